@@ -1,0 +1,1 @@
+"""Ladon, a camera referee for «Всё на ладони»."""

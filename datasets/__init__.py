@@ -1,0 +1,1 @@
+"""Strokes, symbols, cards, the deck, labelled gestures and their file formats."""

@@ -1,0 +1,1 @@
+"""Our ONNX networks: running them and training them."""

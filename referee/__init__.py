@@ -1,0 +1,1 @@
+"""The jobs that join the parts: video to move, evaluation, training runs."""

@@ -1,0 +1,1 @@
+"""Both games and their bots, as pure functions: no clock, file, socket or NumPy."""

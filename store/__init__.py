@@ -1,0 +1,1 @@
+"""The database: games, gestures, keys and model versions."""

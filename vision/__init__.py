@@ -1,0 +1,1 @@
+"""Pictures in; tracks, drawings, finger counts, slaps and card photos out."""
