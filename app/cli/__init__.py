@@ -1,1 +1,92 @@
-"""The command line."""
+"""The command line. Commands parse, call and print; their heavy imports wait until they run."""
+
+import importlib
+import io
+import os
+import re
+import sys
+from importlib import metadata
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from ladon.cli.options import tell
+from ladon.datasets.errors import BadInput
+
+# In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
+COMMAND_MODULES: list[str] = [
+]
+
+BAD_INPUT = 2
+
+
+class PlainErrors(TyperGroup):
+    """Ends a command that cannot go on with one line that names the cause, and no traceback."""
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BadInput as error:
+            message, code = str(error), BAD_INPUT
+        except BrokenPipeError:
+            raise  # `ladon track ... | head`: Typer ends quietly.
+        except OSError as error:
+            cause = error.strerror or str(error)
+            message, code = (f"{error.filename}: {cause}", BAD_INPUT) if error.filename else (cause, 1)
+        except ImportError as error:
+            library = re.search(r"(\S+\.so[.\d]*): cannot open shared object", str(error))
+            if library is None:
+                raise
+            message, code = f"the system library {library[1]} is missing; `ladon doctor` says how to install it", 1
+        tell(f"ladon: {message}")
+        raise typer.Exit(code)
+
+
+def build_app() -> typer.Typer:
+    """Every command under one root."""
+    app = typer.Typer(
+        name="ladon",
+        cls=PlainErrors,
+        help="A camera referee for the party game «Всё на ладони».",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_root)
+    bench = typer.Typer(help="Measure speed beside a baseline. Alone, it measures hand tracking.")
+    for name in COMMAND_MODULES:
+        module = importlib.import_module(f"ladon.cli.{name}")
+        if hasattr(module, "register"):
+            module.register(app)
+        if hasattr(module, "register_bench"):
+            module.register_bench(bench)
+    app.add_typer(bench, name="bench")
+    return app
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"ladon {metadata.version('ladon-referee')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """The options that come before a command."""
+
+
+def main() -> None:
+    """The ``ladon`` program."""
+    # OpenCV reports on standard error what we report better ourselves, such as a missing camera.
+    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe would use the ANSI code page, which cannot hold every name.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    build_app()(prog_name="ladon")

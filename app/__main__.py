@@ -1,0 +1,5 @@
+"""``python -m ladon`` is the ``ladon`` program."""
+
+from ladon.cli import main
+
+main()
