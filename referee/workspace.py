@@ -1,0 +1,68 @@
+"""Everything that one data folder holds, each part opened when it is first needed."""
+
+import os
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from platformdirs import user_data_path
+
+from ladon.datasets.errors import BadInput
+
+if TYPE_CHECKING:
+    from ladon.datasets.library import CardLibrary
+    from ladon.referee.recogniser import Recogniser
+    from ladon.store.database import Database
+
+
+class Workspace:
+    """The database, the cards and the recogniser of one data folder. Safe to share between threads."""
+
+    def __init__(self, data_dir: Path | None = None, db_url: str | None = None) -> None:
+        """With no folder: ``LADON_DATA``, or else the platform's. With no URL: ``LADON_DB``, or else SQLite."""
+        folder = data_dir or os.environ.get("LADON_DATA") or user_data_path("ladon", appauthor=False)
+        self.data_dir = Path(folder).expanduser().absolute()
+        if self.data_dir.exists() and not self.data_dir.is_dir():
+            raise BadInput(f"the data folder {self.data_dir} is a file, not a folder")
+        self.db_url = db_url or os.environ.get("LADON_DB") or None
+        self._opening = threading.RLock()
+        self._database: Database | None = None
+        self._library: CardLibrary | None = None
+        self._recogniser: Recogniser | None = None
+
+    @property
+    def database(self) -> "Database":
+        with self._opening:
+            if self._database is None:
+                from ladon.store.database import Database
+
+                self._database = Database.open(self.data_dir, self.db_url)
+            return self._database
+
+    @property
+    def library(self) -> "CardLibrary":
+        with self._opening:
+            if self._library is None:
+                from ladon.datasets.library import CardLibrary
+
+                self._library = CardLibrary(self.data_dir)
+            return self._library
+
+    @property
+    def recogniser(self) -> "Recogniser":
+        with self._opening:
+            if self._recogniser is None:
+                from ladon.referee.recogniser import Recogniser
+
+                self._recogniser = Recogniser(self.data_dir, self.database)
+            return self._recogniser
+
+    def close(self) -> None:
+        if self._database is not None:
+            self._database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
