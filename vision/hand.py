@@ -1,0 +1,86 @@
+"""One hand's 21 joints, and what its pose says."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ladon.vision.crops import Crop, Points, distance
+
+WRIST, INDEX_KNUCKLE, INDEX_TIP, MIDDLE_KNUCKLE, LITTLE_KNUCKLE = 0, 5, 8, 9, 17
+KNUCKLES, TIPS = [5, 9, 13, 17], [8, 12, 16, 20]
+BONES = [(joint - 1 if joint % 4 != 1 else WRIST, joint) for joint in range(1, 21)]
+
+_STEADY = [0, 1, 2, 3, 5, 6, 9, 10, 13, 14, 17, 18]  # joints that stay put when fingers curl
+
+
+@dataclass(frozen=True)
+class Hand:
+    points: Points
+    """21 x 3 in MediaPipe's order: x and y in pixels, and depth from the wrist on the same scale."""
+    world: Points
+    """21 x 3 in metres, round the hand's centre, on the picture's axes."""
+    presence: float
+    """How sure the network is that this is a hand."""
+    rightness: float
+    """How sure it is that this is a right hand, if the picture is not mirrored. Unreliable."""
+
+    @property
+    def flat(self) -> Points:
+        return self.points[:, :2]
+
+    @property
+    def tip(self) -> Points:
+        return self.points[INDEX_TIP, :2]
+
+    @property
+    def box(self) -> tuple[float, float, float, float]:
+        (left, top), (right, bottom) = self.flat.min(axis=0).tolist(), self.flat.max(axis=0).tolist()
+        return left, top, right, bottom
+
+    @property
+    def length(self) -> float:
+        return palm_length(self.flat)
+
+    @property
+    def reach(self) -> Points:
+        """For each finger, wrist to tip over wrist to knuckle: about 1.8 straight and 0.9 curled."""
+        from_wrist = np.linalg.norm(self.points - self.points[WRIST], axis=1)
+        return np.asarray(from_wrist[TIPS] / np.maximum(from_wrist[KNUCKLES], 1e-6), np.float32)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(np.sort(self.reach)[1] > 1.4 and self.reach[1:].mean() > 1.45)
+
+    @property
+    def is_pointing(self) -> bool:
+        """The index finger stands out from the others. The middle one may keep it company."""
+        return bool(self.reach[0] > 1.25 and self.reach[0] - self.reach[2:].mean() > 0.3)
+
+    def moved(self, by: Points) -> "Hand":
+        return replace(self, points=(self.points + np.append(by, 0)).astype(np.float32))
+
+
+def palm_length(joints: Points) -> float:
+    """Wrist to middle knuckle in pixels, or what the width says it would be if it were not foreshortened."""
+    along = distance(joints[WRIST], joints[MIDDLE_KNUCKLE])
+    return max(along, 1.4 * distance(joints[INDEX_KNUCKLE], joints[LITTLE_KNUCKLE]), 1.0)
+
+
+def crop_round(joints: Points) -> Crop:
+    """The crop that the landmark network expects for a hand that was just here."""
+    up = joints[[5, 9, 9, 13]].mean(axis=0) - joints[WRIST]
+    up = up / max(float(np.hypot(*up)), 1e-6)
+    axes = np.array([[-up[1], up[0]], up])
+    along = joints[_STEADY] @ axes.T
+    low, high = along.min(axis=0), along.max(axis=0)
+    centre = ((low + high) / 2 + [0, 0.1 * (high - low)[1]]) @ axes
+    return Crop(centre.astype(np.float32), max(2 * float((high - low).max()), 8.0), up)
+
+
+def same_hand(a: Points, b: Points) -> bool:
+    """Whether two sets of joints are one hand read twice. Two real hands never have their knuckles in one place."""
+    palm = [WRIST, *KNUCKLES]
+    size = max(palm_length(a), palm_length(b))
+    joint_by_joint = float(np.linalg.norm(a[palm] - b[palm], axis=1).mean())
+    centres, wrists = distance(a[KNUCKLES].mean(axis=0), b[KNUCKLES].mean(axis=0)), distance(a[WRIST], b[WRIST])
+    return joint_by_joint < 0.35 * size or max(centres, wrists) < 0.35 * size
