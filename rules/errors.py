@@ -1,0 +1,31 @@
+"""Why the rules refuse something. A reason never holds anything that its reader may not know."""
+
+from typing import Any
+
+
+class Refused(Exception):
+    """The message is the reason in English. ``code`` and ``params`` let a page say it in another language."""
+
+    def __init__(self, code: str, reason: str, **params: Any) -> None:
+        super().__init__(reason)
+        self.code = code
+        self.params = params
+
+
+class Malformed(Refused):
+    """Not a move, or not a game, at all."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("malformed", reason)
+
+
+class NotYours(Refused):
+    """Somebody else's move."""
+
+
+class NotNow(Refused):
+    """A move that is not legal in this position."""
+
+
+class Stale(NotNow):
+    """A move that answers an earlier version of the game."""

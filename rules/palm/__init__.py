@@ -1,0 +1,1 @@
+"""«Всё на ладони»: a symbol passed round the ring from palm to palm."""
