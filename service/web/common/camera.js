@@ -1,0 +1,123 @@
+// The browser's camera, and its frames as JPEG with their capture times.
+
+import { h } from "./dom.js";
+import { t } from "./phrases.js";
+
+const LONGEST_SIDE = 960;
+const JPEG_QUALITY = 0.85;
+const REASONS = {
+  NotAllowedError: "refused",
+  SecurityError: "refused",
+  NotFoundError: "missing",
+  OverconstrainedError: "missing",
+};
+
+/** Its message says what to do. `reason` is insecure, refused, missing, busy or lost. */
+export class CameraError extends Error {
+  constructor(reason) {
+    super(t(`camera.${reason}`));
+    this.reason = reason;
+  }
+}
+
+export async function listCameras() {
+  const devices = (await navigator.mediaDevices?.enumerateDevices()) ?? [];
+  return devices.filter((device) => device.kind === "videoinput" && device.deviceId);
+}
+
+/** Throws a CameraError. `facing` is "user" or "environment"; `onLost(error)` hears of an unplugged camera. */
+export async function openCamera({ deviceId, facing, onLost } = {}) {
+  if (!navigator.mediaDevices?.getUserMedia) throw new CameraError("insecure");
+  const video = { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
+  if (deviceId) video.deviceId = { ideal: deviceId };
+  if (facing) video.facingMode = { ideal: facing };
+  try {
+    return new Camera(await navigator.mediaDevices.getUserMedia({ video }), onLost);
+  } catch (error) {
+    throw new CameraError(REASONS[error.name] ?? "busy");
+  }
+}
+
+class Camera {
+  #canvas = h("canvas");
+  #video = null;
+  #captured = null;
+  #waiting = [];
+
+  constructor(stream, onLost) {
+    this.stream = stream;
+    stream.getVideoTracks()[0].addEventListener("ended", () => onLost?.(new CameraError("lost")));
+    // Browsers deliver frames only to a video that is in the page, so one stays there, unseen.
+    this.#video = this.preview();
+    this.#video.className = "unseen";
+    document.body.append(this.#video);
+    this.#watch();
+  }
+
+  /** A new <video> that shows the camera. */
+  preview() {
+    const video = h("video", { autoplay: true, muted: true, playsinline: true, "aria-hidden": true });
+    video.srcObject = this.stream;
+    return video;
+  }
+
+  /** The newest frame not yet taken, as `{t, jpeg}`; it waits for one if need be. Null once the camera is closed. */
+  async nextFrame() {
+    while (this.#video && this.#captured === null) await new Promise((resolve) => this.#waiting.push(resolve));
+    if (!this.#video) return null;
+    const t = this.#captured;
+    this.#captured = null;
+    return { t, jpeg: await this.snapshot(LONGEST_SIDE) };
+  }
+
+  /** The picture now, as a JPEG Blob. */
+  snapshot(longestSide = Infinity) {
+    const { videoWidth, videoHeight } = this.#video;
+    const scale = Math.min(1, longestSide / Math.max(videoWidth, videoHeight));
+    const [width, height] = [Math.round(videoWidth * scale), Math.round(videoHeight * scale)];
+    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
+    this.#canvas.getContext("2d", { willReadFrequently: true }).drawImage(this.#video, 0, 0, width, height);
+    // toBlob waits for an idle moment, which a busy page may not have for a second.
+    const text = atob(this.#canvas.toDataURL("image/jpeg", JPEG_QUALITY).split(",")[1] ?? "");
+    const bytes = new Uint8Array(text.length);
+    for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+    return new Blob([bytes], { type: "image/jpeg" });
+  }
+
+  close() {
+    for (const track of this.stream.getTracks()) track.stop();
+    this.#video?.remove();
+    this.#video = null;
+    this.#release();
+  }
+
+  #watch() {
+    const video = this.#video;
+    if (!video) return;
+    const arrived = (now, metadata) => {
+      if (video.videoWidth) this.#captured = (metadata?.captureTime ?? now) / 1000;
+      this.#release();
+      this.#watch();
+    };
+    if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(arrived);
+    else setTimeout(() => arrived(performance.now()), 1000 / 30);
+  }
+
+  #release() {
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+}
+
+/** A frame as the service takes it: the capture time in seconds as a little-endian float64, then the JPEG. */
+export function packFrame({ t, jpeg }) {
+  const time = new DataView(new ArrayBuffer(8));
+  time.setFloat64(0, t, true);
+  return new Blob([time, jpeg]);
+}
+
+/** Keep the screen on, now and each time that the page comes back into view. */
+export function keepAwake() {
+  const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
+  document.addEventListener("visibilitychange", ask);
+  ask();
+}

@@ -1,0 +1,62 @@
+"""Real Chromium. A page fails its test if a script throws, or if it asks any other host for anything."""
+
+import shutil
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+PATIENCE_MS = 180_000
+LAPTOP = {"viewport": {"width": 1280, "height": 720}}
+PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+# Playwright runs an event loop in this thread, which would break other folders' async tests if it outlived a module.
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser") or playwright.chromium.executable_path
+        if not Path(path).exists():
+            pytest.skip("Chromium is not installed: install it, or run `playwright install chromium`")
+        # phone.test is loopback under a name that browsers do not trust, as they do not trust a LAN address.
+        args = ["--disable-gpu", "--mute-audio", "--host-resolver-rules=MAP phone.test 127.0.0.1"]
+        chromium = playwright.chromium.launch(executable_path=path, args=args, timeout=PATIENCE_MS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def open_page(browser):
+    """`open_page(url)` gives a page on a device of its own, with a fake camera. With no url it stays blank."""
+    contexts, faults = [], []
+
+    def check_request(request):
+        url = urlsplit(request.url)
+        if url.scheme in ("http", "https") and url.hostname not in ("127.0.0.1", "localhost", "phone.test"):
+            faults.append(f"asked another host for {request.url}")
+
+    def check_console(message):
+        if "Content Security Policy" in message.text:
+            faults.append(message.text)
+
+    def open_page(url=None, *, phone=False, locale="en-GB", **options):
+        device = PHONE if phone else LAPTOP
+        context = browser.new_context(locale=locale, reduced_motion="reduce", **{**device, **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE_MS)
+        context.add_init_script(path=Path(__file__).with_name("fake_camera.js"))
+        context.on("request", check_request)
+        context.on("console", check_console)
+        context.on("weberror", lambda error: faults.append(error.error.stack or error.error.message))
+        page = context.new_page()
+        if url:
+            page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
