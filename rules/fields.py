@@ -17,10 +17,7 @@ def given(value: Json, name: str) -> bool:
 
 
 def whole_number(value: Json, name: str, allowed: range) -> int:
-    number = value.get(name)
-    if not isinstance(number, int) or isinstance(number, bool) or number not in allowed:
-        raise Malformed(f"{name} must be a whole number from {allowed[0]} to {allowed[-1]}")
-    return number
+    return _within(value.get(name), name, allowed)
 
 
 def flag(value: Json, name: str, default: bool | None = None) -> bool:
@@ -41,11 +38,27 @@ def text(value: Json, name: str, default: str | None = None) -> str:
     return _line(value[name] if given(value, name) else default, name)
 
 
+def seats(value: Json, name: str, players: int) -> list[int]:
+    """An optional list of seats, in order and each once."""
+    numbers = value[name] if given(value, name) else []
+    if not isinstance(numbers, list | tuple):
+        raise Malformed(f"{name} must be a list of seats")
+    return sorted({_within(number, f"each of {name}", range(players)) for number in numbers})
+
+
 def player_names(request: Json, allowed: range) -> list[str]:
     names = request.get("players")
     if not isinstance(names, list | tuple) or len(names) not in allowed:
         raise Malformed(f"players must be a list of {allowed[0]} to {allowed[-1]} names")
     return [_line(name, f"players[{seat}]") for seat, name in enumerate(names)]
+
+
+def _within(value: object, where: str, allowed: range) -> int:
+    """JSON does not tell 3 from 3.0, so neither do we."""
+    low, high = allowed[0], allowed[-1]
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high or value % 1:
+        raise Malformed(f"{where} must be a whole number from {low} to {high}")
+    return int(value)
 
 
 def _line(value: object, where: str) -> str:

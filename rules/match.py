@@ -13,8 +13,9 @@ from ladon.rules.chance import LiveChance, LoggedChance
 from ladon.rules.engine import Actor, Game, Json, SelfMove, World
 from ladon.rules.errors import Malformed, Stale
 from ladon.rules.palm.game import PalmGame
+from ladon.rules.smileys.game import SmileysGame
 
-GAMES: dict[str, Game[Any]] = {"ladon": PalmGame()}
+GAMES: dict[str, Game[Any]] = {"ladon": PalmGame(), "smileys": SmileysGame()}
 
 LOG_FORMAT = 1
 VERSIONS = range(2**63)

@@ -1,0 +1,1 @@
+"""«Смайлики»: a shedding game, with a slap."""
