@@ -4,7 +4,7 @@ import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import cv2
 
@@ -46,11 +46,18 @@ def list_cameras() -> list[CameraInfo]:
     devices = {int(path.name[5:]) for path in Path("/dev").glob("video*") if path.name[5:].isdecimal()}
     cameras = []
     for number in sorted(devices.union(range(_PROBED))):
-        capture = cv2.VideoCapture(number)
+        capture = _capture(number)
         if capture.isOpened():
             cameras.append(CameraInfo(number, _device_name(number)))
         capture.release()
     return cameras
+
+
+def _capture(number: int) -> cv2.VideoCapture:
+    """OpenCV fills standard error with warnings about a missing camera, which we report better ourselves."""
+    logs: Any = getattr(cv2.utils, "logging", cv2)  # The switch moved between releases.
+    logs.setLogLevel(0)
+    return cv2.VideoCapture(number)
 
 
 def _device_name(number: int) -> str | None:
@@ -75,7 +82,7 @@ def _why_not(number: int) -> str:
 def _open(number: int) -> cv2.VideoCapture:
     if not 0 <= number < _MOST:
         raise ConnectionError
-    capture = cv2.VideoCapture(number)
+    capture = _capture(number)
     if not capture.isOpened():
         capture.release()
         raise ConnectionError

@@ -17,7 +17,7 @@ Connection = Generator[Shot, None, None]
 """Frames until the source ends (it returns) or breaks (it raises OSError). Closing it frees the device."""
 
 
-class LiveFeed:
+class LiveFeed(Iterator[Shot]):
     """Reads on a thread of its own, so a slow reader skips frames instead of falling behind.
 
     ``connect`` is called once here, so that a source which is not there is an error at once, and again
@@ -49,11 +49,12 @@ class LiveFeed:
             shot, self._waiting = self._waiting, None
             return shot
 
-    def __iter__(self) -> Iterator[Shot]:
+    def __next__(self) -> Shot:
         # Short waits, because on Windows Ctrl-C cannot interrupt an endless one.
         while not self.over or self._waiting is not None:
             if (shot := self.newest(timeout=0.5)) is not None:
-                yield shot
+                return shot
+        raise StopIteration
 
     def close(self) -> None:
         """Safe from any thread. A driver that hangs in a read is left to its daemon thread."""

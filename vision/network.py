@@ -39,7 +39,7 @@ def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
         return
     unread = [container]
     with LiveFeed(name, lambda: _read(unread.pop() if unread else _connect(url, name), name)) as feed:
-        yield iter(feed)
+        yield feed
 
 
 def _connect(url: str, name: str, **options: str) -> InputContainer:

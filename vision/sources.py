@@ -5,7 +5,7 @@ and rise. A source is never mirrored here. What is wrong with one is raised as `
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
 from io import BufferedReader
 from pathlib import Path
@@ -52,7 +52,7 @@ def source_name(source: Source) -> str:
 def open_frames(source: Source) -> Frames:
     """Frames from a source that the user named. A live one skips to its newest frame."""
     if (number := camera_number(source)) is not None:
-        return _open_camera(number)
+        return Camera(number)
     if is_url(source):
         from ladon.vision.network import open_url
 
@@ -68,18 +68,20 @@ def open_upload(file: BinaryIO, limits: Limits | None = None, name: str = "the u
     return _decode(file, head, name, limits or Limits())
 
 
+def check_readable(sources: Iterable[Source]) -> None:
+    """Fail on a mistyped name now, and not after the files before it have been watched."""
+    for source in sources:
+        if is_file(source) and not Path(str(source)).is_fifo():  # What is read from a pipe is gone.
+            with open_frames(source):
+                pass
+
+
 def is_picture(source: Source) -> bool:
     """A file that holds one still picture."""
     if not is_file(source) or not Path(str(source)).is_file():
         return False
     with _open_binary(str(source)) as file:
         return picture_format(file.read(HEAD)) is not None
-
-
-@contextmanager
-def _open_camera(number: int) -> Iterator[Iterator[Shot]]:
-    with Camera(number) as camera:
-        yield iter(camera)
 
 
 @contextmanager

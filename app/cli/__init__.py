@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import os
 import re
 import sys
 from importlib import metadata
@@ -15,8 +14,7 @@ from ladon.cli.options import tell
 from ladon.datasets.errors import BadInput
 
 # In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
-COMMAND_MODULES: list[str] = [
-]
+COMMAND_MODULES: list[str] = []
 
 BAD_INPUT = 2
 
@@ -83,8 +81,6 @@ def _root(
 
 def main() -> None:
     """The ``ladon`` program."""
-    # OpenCV reports on standard error what we report better ourselves, such as a missing camera.
-    os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe would use the ANSI code page, which cannot hold every name.
