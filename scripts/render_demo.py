@@ -1,0 +1,64 @@
+"""Render the round that `ladon demo` referees: four links drawn from our own symbols, the third one wrong.
+
+    python scripts/render_demo.py STAGE
+
+STAGE is the folder of the hand renderer (stage.py and hand.npz), which needs moderngl and ffmpeg.
+"""
+
+import argparse
+import gzip
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from ladon.datasets.cards import Card
+from ladon.datasets.deck import our_symbols
+from ladon.datasets.strokes import Strokes
+
+ROOT = Path(__file__).resolve().parents[1]
+ROUND = ROOT / "referee" / "demo_round"
+FIRST_LINK_TRUTH = ROOT / "tests" / "referee" / "link-1.truth.json.gz"
+
+SYMBOLS = ("zigzag", "circle", "triangle", "plus", "heart")
+DIE = 3
+DRAWN = (3, 3, 2, 3)
+
+
+def unsteady(strokes: Strokes, rng: np.random.Generator) -> Strokes:
+    """A symbol on the deck's 100-unit grid as a hand would draw it: a little skewed, and no line quite straight."""
+    skew = np.eye(2) + rng.normal(0, 0.05, (2, 2))
+    phase = rng.uniform(0, 2 * np.pi, 2)
+    drawn = []
+    for stroke in strokes:
+        corners = np.array(stroke, float)
+        steps = np.linspace(0, len(corners) - 1, 8 * len(corners))
+        points = np.column_stack([np.interp(steps, range(len(corners)), axis) for axis in corners.T])
+        drawn.append(((points + 2 * np.sin(points[:, ::-1] / 15 + phase)) @ skew).tolist())
+    return drawn
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("stage", type=Path)
+    sys.path.insert(0, str(parser.parse_args().stage))
+    from stage import Scene, Stage
+
+    card = Card(tuple(our_symbols()[f"ladon/{name}"] for name in SYMBOLS))
+    stage = Stage()
+    for link, symbol in enumerate(DRAWN, 1):
+        strokes = unsteady(card.symbols[symbol - 1].strokes, np.random.default_rng(link))
+        with tempfile.TemporaryDirectory() as scratch:
+            clip = Path(scratch, f"link-{link}.mp4")
+            stage.record(strokes, Scene.random(link), clip)
+            (ROUND / clip.name).write_bytes(clip.read_bytes())
+            if link == 1:
+                FIRST_LINK_TRUTH.write_bytes(gzip.compress(clip.with_suffix(".json").read_bytes(), mtime=0))
+    (ROUND / "card.json").write_text(json.dumps(card.to_json(), separators=(",", ":")) + "\n")
+    (ROUND / "round.json").write_text(json.dumps({"die": DIE, "drawn": DRAWN}) + "\n")
+
+
+if __name__ == "__main__":
+    main()
