@@ -1,0 +1,139 @@
+"""From a picture of a symbol to the strokes that a finger would make: along its lines, and round its filled shapes."""
+
+import cv2
+import numpy as np
+
+from ladon.datasets.errors import BadInput
+from ladon.datasets.ink import read_ink
+from ladon.datasets.skeleton import Grid, Line, centre_lines, thin
+from ladon.datasets.strokes import Stroke, Strokes
+
+SIDE = 128
+"""The symbol is scaled to this many pixels before it is traced. The lengths below are in those pixels."""
+MARGIN = 4
+FAINTEST_INK = 24
+"""Out of 255. Anything weaker is the grain of the paper."""
+SURELY_FILLED = 0.23 * SIDE
+"""No pen is this deep, from its edge to its middle."""
+PERHAPS_FILLED = 0.085 * SIDE
+LARGEST_DOT = 0.24 * SIDE
+THINNEST_WALL = 2.5
+
+
+def trace_picture(data: bytes) -> Strokes:
+    """The strokes of a PNG or JPEG of one symbol, scaled to fit 0 to 100."""
+    return trace_ink(read_ink(data))
+
+
+def trace_ink(ink: Grid) -> Strokes:
+    """The same from a map of ink, where 0 is the bare ground and 255 is black."""
+    strongest = int(ink.max())
+    if strongest < FAINTEST_INK:
+        raise BadInput("the picture is blank: it needs a dark drawing on a light ground")
+    marks = _without_dust(_marks(ink, strongest))
+    x, y, width, height = cv2.boundingRect(marks)
+    if max(width, height) < 0.08 * min(ink.shape) and cv2.countNonZero(marks) > 0.6 * max(width, height) ** 2:
+        return [[[50.0, 50.0]]]
+
+    window = np.s_[max(y - 1, 0) : y + height + 1, max(x - 1, 0) : x + width + 1]
+    mask, dots = _take_dots(_scaled(ink[window], marks[window]))
+    depth = _depth(mask)
+    skeleton = thin(mask)
+    if hollow := _hollowed(mask, skeleton, depth):
+        skeleton, depth = hollow
+    return _fitted([*map(_simplified, centre_lines(skeleton, depth)), *dots])
+
+
+def _marks(ink: Grid, strongest: int) -> Grid:
+    """Ink over half as strong as the strongest near it, so that a faint line stays and a blurred gap stays open."""
+    reach = max(5, max(ink.shape) // 40) | 1
+    nearby = cv2.dilate(ink, np.ones((reach, reach), np.uint8))
+    return ((ink > nearby // 2) & (ink > max(0.3 * strongest, FAINTEST_INK / 2))).astype(np.uint8)
+
+
+def _without_dust(marks: Grid) -> Grid:
+    """Drop the specks that are much smaller than a dot of the same pen."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(marks)
+    if count <= 2:
+        return marks
+    areas = stats[1:, cv2.CC_STAT_AREA]
+    largest = (labels == 1 + areas.argmax()).astype(np.uint8)
+    edge = cv2.countNonZero(largest - cv2.erode(largest, np.ones((3, 3), np.uint8)))
+    pen = min(2 * areas.max() / max(edge, 1), 0.05 * max(marks.shape))
+    kept = np.append(False, areas >= min(0.25 * pen**2, areas.max()))
+    return np.asarray(kept[labels], np.uint8)
+
+
+def _scaled(ink: Grid, marks: Grid) -> Grid:
+    """The marks at the working size. Shrinking must not break a hairline, nor enlarging leave stairs."""
+    scale = SIDE / max(marks.shape)
+    size = (max(round(marks.shape[1] * scale), 1), max(round(marks.shape[0] * scale), 1))
+    if scale < 1:
+        cover = cv2.resize(marks * 255, size, interpolation=cv2.INTER_AREA)
+        mask = cover > cv2.dilate(cover, np.ones((3, 3), np.uint8)) // 3
+    else:
+        smooth = cv2.resize(ink, size, interpolation=cv2.INTER_CUBIC)
+        reach = round(2 * scale) | 1
+        ridge = smooth > 0.5 * cv2.dilate(smooth, np.ones((reach, reach), np.uint8))
+        cover = cv2.resize(marks * 255, size, interpolation=cv2.INTER_LINEAR)
+        mask = (cover > 100) | (ridge & (cover > 60))
+    return _without_pinholes(np.pad(mask.astype(np.uint8), MARGIN))
+
+
+def _without_pinholes(mask: Grid) -> Grid:
+    """Thinning would draw a ring round each."""
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(1 - mask, connectivity=4)
+    return np.asarray(mask | (stats[:, cv2.CC_STAT_AREA] <= 3)[labels], np.uint8)
+
+
+def _take_dots(mask: Grid) -> tuple[Grid, Strokes]:
+    """The mask without its small solid round marks, and those as strokes of one point."""
+    _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
+    span = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1)
+    deepest = np.zeros(len(stats), np.float32)
+    np.maximum.at(deepest, labels[mask > 0], _depth(mask)[mask > 0])
+    is_dot = (span <= LARGEST_DOT) & (deepest > 0.36 * span)
+    return mask & ~is_dot[labels], [[centre] for centre in centres[is_dot].tolist()]
+
+
+def _hollowed(mask: Grid, skeleton: Grid, depth: Grid) -> tuple[Grid, Grid] | None:
+    """The skeleton and depth once the filled shapes are cut down to their walls, or None if there are none.
+
+    However thick a pen is, it is about as thick everywhere. A filled shape is far deeper than its own thin parts.
+    """
+    if depth.max() < PERHAPS_FILLED:
+        return None
+    along = depth[skeleton > 0]
+    pen = float(np.percentile(along, 25))
+    cores = depth > min(SURELY_FILLED, max(PERHAPS_FILLED, 2.3 * pen))
+    if not cores.any():
+        return None
+    has_lines = pen < PERHAPS_FILLED and np.mean(np.abs(along - pen) <= 0.6) > 0.3
+    wall = max(THINNEST_WALL, 1.5 * pen) if has_lines else THINNEST_WALL
+    _, insides = cv2.connectedComponents((depth > wall).astype(np.uint8))
+    walls = mask & ~np.isin(insides, np.unique(insides[cores]))
+    return thin(walls), _depth(walls)
+
+
+def _depth(mask: Grid) -> Grid:
+    return cv2.distanceTransform(mask, cv2.DIST_L2, cv2.DIST_MASK_5)
+
+
+def _simplified(line: Line) -> Stroke:
+    """Smooth the pixels' stairs away, and keep only the points that shape the line."""
+    points = np.array(line, np.float32)
+    if len(points) < 5:
+        return [list(line[0])] if line[0] == line[-1] else [list(line[0]), list(line[-1])]
+    for _ in range(2):
+        points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3
+    # In two halves: OpenCV takes a line that ends where it began for a polygon, and leaves it open.
+    middle = len(points) // 2
+    first, second = (
+        cv2.approxPolyDP(half, 0.5, closed=False)[:, 0] for half in (points[: middle + 1], points[middle:])
+    )
+    return [[float(x), float(y)] for x, y in (*first, *second[1:])]
+
+
+def _fitted(strokes: Strokes) -> Strokes:
+    scale = 100 / (SIDE + 2 * MARGIN)
+    return [[[round(x * scale, 1), round(y * scale, 1)] for x, y in stroke] for stroke in strokes]
