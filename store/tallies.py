@@ -1,0 +1,57 @@
+"""How many gestures there are, in all, by symbol and by writer."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from sqlalchemy import Connection, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from ladon.datasets.gestures import State
+from ladon.store.gesture_tables import tallies
+
+Kind = Literal["all", "label", "writer"]
+Counted = tuple[str | None, str, State]
+"""A gesture's label, writer and state."""
+
+_COUNTS = ("total", "waiting", "confirmed", "marked")
+
+
+@dataclass(frozen=True)
+class Tally:
+    name: str
+    total: int = 0
+    waiting: int = 0
+    confirmed: int = 0
+    marked: int = 0
+
+
+def read_tallies(connection: Connection, kind: Kind, most: int | None = None) -> list[Tally]:
+    """Largest first."""
+    query = select(tallies).where(tallies.c.kind == kind).order_by(tallies.c.total.desc()).limit(most)
+    found = [Tally(row.name, row.total, row.waiting, row.confirmed, row.marked) for row in connection.execute(query)]
+    return sorted(found, key=lambda tally: (-tally.total, tally.name))
+
+
+def recount(connection: Connection, added: Iterable[Counted] = (), removed: Iterable[Counted] = ()) -> None:
+    """Call it in the transaction that adds or removes them. A changed gesture is one of each."""
+    changes: dict[tuple[Kind, str], Counter[str]] = defaultdict(Counter)
+    for sign, counted in ((1, added), (-1, removed)):
+        for label, writer, state in counted:
+            names: dict[Kind, str | None] = {"all": "", "label": label, "writer": writer}
+            for kind, name in names.items():
+                if name is not None:
+                    changes[kind, name].update({"total": sign, state: sign})
+    if not changes:
+        return
+    insert = postgresql.insert(tallies) if connection.dialect.name == "postgresql" else sqlite.insert(tallies)
+    summed = {count: tallies.c[count] + insert.excluded[count] for count in _COUNTS}
+    connection.execute(
+        insert.on_conflict_do_update(index_elements=["kind", "name"], set_=summed),
+        [
+            {"kind": kind, "name": name, **{count: by[count] for count in _COUNTS}}
+            for (kind, name), by in changes.items()
+        ],
+    )
+    connection.execute(delete(tallies).where(tallies.c.kind.in_(["label", "writer"]), tallies.c.total == 0))
