@@ -1,0 +1,1 @@
+"""Training the matcher. Only this package needs PyTorch."""
