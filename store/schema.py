@@ -12,8 +12,6 @@ games = Table(
     metadata,
     Column("id", Text, primary_key=True),
     Column("game", Text, nullable=False),
-    Column("format", Integer, nullable=False),
-    Column("opening", Text, nullable=False),
     Column("created", Double, nullable=False),
 )
 

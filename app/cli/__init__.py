@@ -14,7 +14,9 @@ from ladon.cli.options import tell
 from ladon.datasets.errors import BadInput
 
 # In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
-COMMAND_MODULES: list[str] = []
+COMMAND_MODULES: list[str] = [
+    "serve",
+]
 
 BAD_INPUT = 2
 

@@ -12,8 +12,6 @@ def upgrade() -> None:
         "games",
         sa.Column("id", sa.Text, primary_key=True),
         sa.Column("game", sa.Text, nullable=False),
-        sa.Column("format", sa.Integer, nullable=False),
-        sa.Column("opening", sa.Text, nullable=False),
         sa.Column("created", sa.Double, nullable=False),
     )
     op.create_table(

@@ -1,0 +1,135 @@
+"""``ladon serve`` and ``ladon keys``."""
+
+import re
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
+from ladon.datasets.errors import BadInput
+
+DbOption = Annotated[
+    str | None,
+    typer.Option(
+        "--db", envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"
+    ),
+]
+KeyName = Annotated[str, typer.Argument(help="Whose key it is.")]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(serve)
+    keys = typer.Typer(help="API keys, for callers on other machines.", no_args_is_help=True)
+    keys.command("create")(create_key)
+    keys.command("list")(list_keys)
+    keys.command("revoke")(revoke_key)
+    app.add_typer(keys, name="keys")
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")] = 8000,
+    lan: Annotated[bool, typer.Option("--lan", help="Let phones and other machines in.")] = False,
+    camera: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="A camera number, file or stream URL, instead of the browser's."),
+    ] = None,
+    data: DataOption = None,
+    db: DbOption = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="URL", envvar="LADON_ALLOW_ORIGIN", help="A site whose pages may call the API. Repeatable."
+        ),
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", envvar="LADON_ALLOW_HOST", help="A DNS name of this server. Repeatable."),
+    ] = None,
+) -> None:
+    """Run the web referee and the API."""
+    from ladon.service.settings import Limits, Settings
+
+    settings = Settings(
+        data_dir=data_folder(data),
+        db_url=db,
+        port=port,
+        lan=lan,
+        camera=camera,
+        origins=tuple(map(parse_origin, _listed(allow_origin))),
+        hosts=tuple(map(parse_host, _listed(allow_host))),
+        limits=Limits.from_environment(),
+    )
+    from ladon.service import server
+
+    server.serve(settings, open_path=None if no_browser else "/")
+
+
+def parse_origin(text: str) -> str:
+    """An origin as a browser spells it: lower case, with no slash and no default port."""
+    parts = re.fullmatch(r"(https?)://([a-z0-9_.-]+|\[[0-9a-f:.]+\])(:[0-9]{1,5})?/?", text.lower())
+    if parts is None:
+        raise BadInput(f"--allow-origin takes one site, such as https://cafe.example, not {text!r}")
+    scheme, host, port = parts.groups("")
+    return f"{scheme}://{host}{'' if (scheme, port) in (('http', ':80'), ('https', ':443')) else port}"
+
+
+def parse_host(text: str) -> str:
+    parts = re.fullmatch(r"([a-z0-9_.-]+?)\.?(:[0-9]{1,5})?", text.lower())
+    if parts is None:
+        raise BadInput(f"--allow-host takes one name, such as ladon.cafe.example, not {text!r}")
+    return parts[1]
+
+
+def _listed(values: list[str] | None) -> list[str]:
+    """People separate a list with commas as often as they repeat the option."""
+    return [item for value in values or () for item in value.replace(",", " ").split()]
+
+
+def create_key(
+    name: KeyName,
+    owner: Annotated[bool, typer.Option("--owner", help="Also open gestures, training and models.")] = False,
+    data: DataOption = None,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a key, and print it this once."""
+    from ladon.referee.workspace import Workspace
+    from ladon.store.keys import Keys
+
+    with Workspace(data_folder(data), db) as workspace:
+        key = Keys(workspace.database).create(name, owner)
+    if as_json:
+        print_json({"name": name, "owner": owner, "key": key})
+    else:
+        print(key)
+        tell("Copy it now: only its hash is kept. Send it as X-API-Key, or as Authorization: Bearer.")
+
+
+def list_keys(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
+    """List the keys by name."""
+    from ladon.referee.workspace import Workspace
+    from ladon.store.keys import Keys
+
+    with Workspace(data_folder(data), db) as workspace:
+        keys = Keys(workspace.database).all()
+    if as_json:
+        print_json([vars(key) for key in keys])
+        return
+    for key in keys:
+        print(
+            f"{datetime.fromtimestamp(key.created):%Y-%m-%d %H:%M}  {'owner ' if key.owner else 'caller'}  {key.name}"
+        )
+    if not keys:
+        tell("There are no keys. `ladon keys create NAME` makes one.")
+
+
+def revoke_key(name: KeyName, data: DataOption = None, db: DbOption = None) -> None:
+    """Revoke a key. A running service refuses it from the next request on."""
+    from ladon.referee.workspace import Workspace
+    from ladon.store.keys import Keys
+
+    with Workspace(data_folder(data), db) as workspace:
+        Keys(workspace.database).revoke(name)
+    tell(f"The key {name!r} is revoked.")

@@ -1,0 +1,85 @@
+"""The log: one JSON object a line, on standard error."""
+
+import json
+import logging
+import os
+import queue
+import re
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+
+from ladon.datasets.errors import BadInput
+
+_BACKLOG = 10_000
+_BATCH_SECONDS = 0.1
+_NOT_FACTS = {*vars(logging.makeLogRecord({})), "message", "color_message"}
+# We log no secret on purpose. This catches one that a library or a traceback quotes.
+_SECRET = re.compile(r"ladon_[\w-]{43}|\b[0-9a-f]{40}\b")
+
+
+class JsonLines(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "event": record.getMessage().strip(),
+            **{name: value for name, value in vars(record).items() if name not in _NOT_FACTS},
+        }
+        if record.exc_info:
+            line["traceback"] = self.formatException(record.exc_info)
+        return _SECRET.sub("[secret]", json.dumps(line, default=str))
+
+
+class BackgroundWriter(logging.Handler):
+    """Writes from a thread of its own. If the reader stalls or the disk fills, lines are lost and games go on."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: queue.Queue[str] = queue.Queue(_BACKLOG)
+        self._closing = threading.Event()
+        self._thread = threading.Thread(target=self._keep_writing, name="ladon-log", daemon=True)
+        self._thread.start()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(queue.Full):
+            self._lines.put_nowait(self.format(record) + "\n")
+
+    def close(self) -> None:
+        self._closing.set()
+        self._thread.join(timeout=2)
+        super().close()
+
+    def _keep_writing(self) -> None:
+        closing = False
+        while not closing:
+            closing = self._closing.wait(_BATCH_SECONDS)
+            text = "".join(self._lines.get() for _ in range(self._lines.qsize())).encode()
+            # Not sys.stderr: a thread stuck inside it would keep the interpreter from exiting.
+            with suppress(OSError):
+                while text:
+                    text = text[os.write(2, text) :]
+
+
+@contextmanager
+def structured_logs() -> Iterator[None]:
+    """``LADON_LOG`` sets the level. By default a terminal gets only warnings, and a file or pipe every request."""
+    level = os.environ.get("LADON_LOG") or ("warning" if sys.stderr.isatty() else "info")
+    if level.lower() not in ("debug", "info", "warning", "error"):
+        raise BadInput(f"LADON_LOG must be debug, info, warning or error, not {level!r}")
+    handler = BackgroundWriter()
+    handler.setFormatter(JsonLines())
+    root = logging.getLogger()
+    root.addHandler(handler)
+    # Libraries stay at warnings: below that, uvicorn quotes URLs and the messages of sockets.
+    root.setLevel(logging.WARNING)
+    logging.getLogger("ladon").setLevel(level.upper())
+    logging.captureWarnings(True)
+    try:
+        yield
+    finally:
+        root.removeHandler(handler)
+        handler.close()

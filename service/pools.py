@@ -1,0 +1,75 @@
+"""Vision's bounded pools. Past their size a job is refused at once, so games never wait behind a picture."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from ladon.service.problems import Busy
+from ladon.service.settings import Limits
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Lane:
+    """Some worker threads, and a waiting line of fixed length."""
+
+    def __init__(self, name: str, workers: int, waiting: int) -> None:
+        self.name = name
+        self.capacity = workers + waiting
+        self.jobs = 0
+        self._counting = threading.Lock()
+        self._executor = ThreadPoolExecutor(workers, thread_name_prefix=f"ladon-{name}")
+
+    def refuse_if_full(self) -> None:
+        if self.jobs >= self.capacity:
+            raise Busy(f"the server is at its limit of {self.capacity} {self.name} at a time; try again shortly")
+
+    async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._counting:
+            self.refuse_if_full()
+            self.jobs += 1
+        future = self._executor.submit(job, *args, **kwargs)
+        # A place is freed when the work ends, not when its caller stops waiting.
+        future.add_done_callback(self._leave)
+        return await asyncio.wrap_future(future)
+
+    def close(self) -> None:
+        self._executor.shutdown(wait=False, cancel_futures=True)
+
+    def _leave(self, _: Future[T]) -> None:
+        with self._counting:
+            self.jobs -= 1
+
+
+class VisionPool:
+    """A lane for each size of job, so that a table's camera does not queue behind somebody's ten-minute upload."""
+
+    def __init__(self, limits: Limits) -> None:
+        cores = usable_cores()
+        self.drawings = Lane("drawings", cores, limits.waiting_drawings)
+        self.pictures = Lane("pictures", cores, limits.waiting_pictures)
+        self.videos = Lane("videos", max(1, cores // 2), limits.waiting_videos)
+        self.lanes = (self.drawings, self.pictures, self.videos)
+
+    async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work on one picture or frame, or raise ``Busy``."""
+        return await self.pictures.run(job, *args, **kwargs)
+
+    async def run_long(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work on a whole video, or raise ``Busy``."""
+        return await self.videos.run(job, *args, **kwargs)
+
+    def close(self) -> None:
+        for lane in self.lanes:
+            lane.close()
+
+
+def usable_cores() -> int:
+    """The cores that this process may run on, which in a container can be fewer than the machine has."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,136 @@
+"""Running the service: its ports, what it tells the person who started it, and a clean stop."""
+
+import asyncio
+import errno
+import gc
+import logging
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI
+
+from ladon.datasets.errors import BadInput
+from ladon.referee.workspace import Workspace
+from ladon.service.app import create_app
+from ladon.service.logs import structured_logs
+from ladon.service.settings import Settings
+
+GRACE_SECONDS = 10
+"""How long a request that is under way may still take once the service is told to stop."""
+KEEP_ALIVE_SECONDS = 75
+
+log = logging.getLogger("ladon.service")
+
+
+def serve(settings: Settings, open_path: str | None = "/") -> None:
+    """Serve until SIGINT or SIGTERM. Once it is ready, open ``open_path`` in the browser, unless that is None."""
+    with structured_logs(), ExitStack() as stack:
+        plain = stack.enter_context(_listen(settings.port, settings.lan))
+        settings = replace(settings, port=plain.getsockname()[1])
+        workspace = stack.enter_context(Workspace(settings.data_dir, settings.db_url))
+        # Whatever cannot be opened is reported now, in one line, and not by the first request.
+        facts = {"database": str(workspace.database)}
+        app = create_app(settings, workspace)
+        listeners = [(_Server(_config(app, settings)), plain)]
+
+        def announce() -> None:
+            gc.freeze()  # What has been loaded stays for good, so full collections need not walk it and stall a move.
+            log.info("started", extra={"port": settings.port, **facts})
+            _greet(settings, open_path)
+
+        _allow_many_sockets(settings.limits.sockets)
+        _run(listeners, announce)
+        log.info("stopped")
+
+
+class _Server(uvicorn.Server):
+    """One listener among several. Uvicorn would have each take the signals, and raise them again at the end."""
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield
+
+
+def _run(listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], None]) -> None:
+    """The first listener runs the app's lifespan, so it is the first to start and the last to stop."""
+    main = listeners[0][0]
+    stopping = threading.Event()
+
+    def stop(*_: object) -> None:
+        for server, _socket in listeners:
+            server.force_exit = stopping.is_set()  # A second Ctrl+C does not wait.
+        stopping.set()
+
+    async def run_all() -> None:
+        tasks = []
+        for server, listening in listeners:
+            tasks.append(asyncio.create_task(server.serve([listening])))
+            while not server.started and not tasks[-1].done():
+                await asyncio.sleep(0.01)
+        if main.started:
+            ready()
+        while not stopping.is_set() and not any(task.done() for task in tasks):
+            await asyncio.sleep(0.1)
+        for (server, _), task in reversed(list(zip(listeners, tasks, strict=True))):
+            server.should_exit = True
+            await task
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, stop)
+    with asyncio.Runner(loop_factory=main.config.get_loop_factory()) as runner:
+        runner.run(run_all())
+
+
+def _config(app: FastAPI, settings: Settings, **more: Any) -> uvicorn.Config:
+    return uvicorn.Config(
+        app,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=GRACE_SECONDS,
+        timeout_keep_alive=KEEP_ALIVE_SECONDS,
+        # A little over our own limit, so that the usual refusal is ours, and names it.
+        ws_max_size=2 * settings.limits.message_bytes,
+        ws_per_message_deflate=False,
+        **{"lifespan": "on", **more},
+    )
+
+
+def _listen(port: int, lan: bool) -> socket.socket:
+    try:
+        listening = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
+    except OSError as error:
+        cause = "is in use, perhaps by another Ladon" if error.errno == errno.EADDRINUSE else "cannot be opened"
+        raise BadInput(f"port {port} {cause} ({os.strerror(error.errno or 0)}); choose another with --port") from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
+
+
+def _allow_many_sockets(sockets: int) -> None:
+    """The usual soft limit is 256 or 1,024 open files, which a café's phones would pass."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * sockets if hard == resource.RLIM_INFINITY else min(2 * sockets, hard)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _greet(settings: Settings, open_path: str | None) -> None:
+    url = f"http://127.0.0.1:{settings.port}"
+    print(f"Ladon is at {url}{open_path or '/'}", flush=True)
+    print(f"The API is described at {url}/docs. Ctrl+C stops it.", flush=True)
+    # With no desktop, Python would start a text browser in this very terminal.
+    has_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
+    if open_path is not None and has_desktop:
+        threading.Thread(target=webbrowser.open, args=(url + open_path,), daemon=True).start()

@@ -1,0 +1,58 @@
+"""How one service process is set up, and the limits that it keeps."""
+
+import os
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Self
+
+from ladon.datasets.errors import BadInput
+
+MB = 1_000_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Each stands well above real use, and ``LADON_MAX_<NAME>`` changes it."""
+
+    json_bytes: int = 16 * MB
+    json_depth: int = 32
+    upload_bytes: int = 1000 * MB
+    picture_bytes: int = 40 * MB
+    message_bytes: int = 8 * MB
+    video_seconds: int = 600
+    pixels: int = 40_000_000
+    sockets: int = 5000
+    requests_per_second: int = 500
+    """From one address. Callers on this machine are not counted."""
+    waiting_videos: int = 8
+    waiting_pictures: int = 32
+    waiting_drawings: int = 512
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        chosen = {}
+        for limit in fields(cls):
+            variable = f"LADON_MAX_{limit.name.upper()}"
+            if value := os.environ.get(variable, "").strip():
+                if not value.isdecimal():
+                    raise BadInput(f"{variable} must be a whole number, not {value!r}")
+                chosen[limit.name] = int(value)
+        return cls(**chosen)
+
+
+@dataclass(frozen=True)
+class Settings:
+    data_dir: Path | None = None
+    db_url: str | None = None
+    port: int = 8000
+    lan: bool = False
+    """Listen on every address, not only on loopback."""
+    https_port: int | None = None
+    """Where phones get the same service over TLS, which a browser demands before it opens the camera."""
+    camera: str | None = None
+    """A camera number, file or stream URL that the server itself watches."""
+    origins: tuple[str, ...] = ()
+    """Other sites whose pages may call the API."""
+    hosts: tuple[str, ...] = ()
+    """Names for this server, besides its addresses and the machine's own name."""
+    limits: Limits = field(default_factory=Limits)

@@ -1,0 +1,62 @@
+"""API keys. Only a key's hash is stored, so a copy of the database opens nothing."""
+
+import hashlib
+import re
+import secrets
+import time
+from dataclasses import dataclass
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.exc import IntegrityError
+
+from ladon.datasets.errors import BadInput, NotFound
+from ladon.store.database import Database
+from ladon.store.schema import api_keys
+
+PREFIX = "ladon_"
+_COLUMNS = (api_keys.c.name, api_keys.c.owner, api_keys.c.created)
+
+
+def digest(secret: str) -> str:
+    """A plain hash is enough: our secrets are long and random, so there is nothing to guess."""
+    return hashlib.sha256(secret.encode(errors="surrogatepass")).hexdigest()
+
+
+@dataclass(frozen=True)
+class ApiKey:
+    name: str
+    owner: bool
+    """It also opens gestures, training and models."""
+    created: float
+
+
+class Keys:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, name: str, owner: bool = False) -> str:
+        """Make a key. It is returned this once, and cannot be read back."""
+        if not re.fullmatch(r"\w[\w .@-]{0,63}", name):
+            raise BadInput(f"{name!r} cannot name a key: use up to 64 letters, digits, spaces and . @ - _")
+        key = PREFIX + secrets.token_urlsafe(32)
+        row = {"name": name, "digest": digest(key), "owner": owner, "created": time.time()}
+        try:
+            with self._database.write() as connection:
+                connection.execute(insert(api_keys), row)
+        except IntegrityError:
+            raise BadInput(f"there is already a key named {name!r}") from None
+        return key
+
+    def find(self, key: str) -> ApiKey | None:
+        with self._database.engine.connect() as connection:
+            row = connection.execute(select(*_COLUMNS).where(api_keys.c.digest == digest(key))).first()
+        return ApiKey(*row) if row else None
+
+    def all(self) -> list[ApiKey]:
+        with self._database.engine.connect() as connection:
+            return [ApiKey(*row) for row in connection.execute(select(*_COLUMNS).order_by(api_keys.c.name))]
+
+    def revoke(self, name: str) -> None:
+        with self._database.write() as connection:
+            if not connection.execute(delete(api_keys).where(api_keys.c.name == name)).rowcount:
+                raise NotFound(f"there is no key named {name!r}; `ladon keys list` shows them")

@@ -1,0 +1,112 @@
+"""Fixtures for every folder. Each imports what it needs, so that a test of the rules loads no web framework."""
+
+import os
+from contextlib import ExitStack, closing
+
+import pytest
+
+
+def pytest_addoption(parser):
+    parser.addoption("--full", action="store_true", help="run the heavy checks at full size, such as 50 kills")
+
+
+@pytest.fixture(scope="session")
+def full_size(request):
+    return request.config.getoption("--full")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _keep_off_the_real_data(tmp_path_factory):
+    """A test that forgets ``--data`` must not touch the developer's own games."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LADON_DATA", str(tmp_path_factory.mktemp("default-data")))
+        if "LADON_DB" in os.environ:
+            patch.delenv("LADON_DB")
+        yield
+
+
+@pytest.fixture
+def data_dir(tmp_path):
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def workspace(data_dir):
+    """On the same folder as ``client``."""
+    from ladon.referee.workspace import Workspace
+
+    with Workspace(data_dir) as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    from tests.servers import PostgreSQL
+
+    with closing(PostgreSQL()) as cluster:
+        yield cluster
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def db_url(request):
+    """Runs a test twice: with None for SQLite, and with the URL of an empty PostgreSQL database."""
+    return request.getfixturevalue("postgresql").new_database() if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def database(data_dir, db_url):
+    from ladon.store.database import Database
+
+    with closing(Database.open(data_dir, db_url)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def make_client(data_dir):
+    """Starts the app in this process with the given Settings, and gives a client on loopback."""
+    from fastapi.testclient import TestClient
+
+    from ladon.service.app import create_app
+    from ladon.service.settings import Settings
+
+    with ExitStack() as stack:
+
+        def make(**settings):
+            # The test client always calls a socket's host "testserver".
+            app = create_app(Settings(**{"data_dir": data_dir, "hosts": ("testserver",), **settings}))
+            return stack.enter_context(TestClient(app, client=("127.0.0.1", 50000)))
+
+        yield make
+
+
+@pytest.fixture
+def client(make_client):
+    return make_client()
+
+
+@pytest.fixture
+def remote(client):
+    """The same app as ``client``, called from a phone on the LAN."""
+    from fastapi.testclient import TestClient
+
+    phone = TestClient(client.app, client=("192.168.1.23", 50000))
+    phone.portal = client.portal  # One event loop, as in a real server.
+    return phone
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """One real ``ladon serve`` that many tests share."""
+    from tests.servers import Server
+
+    with Server(tmp_path_factory.mktemp("server")) as running:
+        yield running
+
+
+@pytest.fixture
+def start_server(data_dir):
+    """Starts a real ``ladon serve`` on this test's folder, with the given options."""
+    from tests.servers import Server
+
+    with ExitStack() as stack:
+        yield lambda *options, **more: stack.enter_context(Server(data_dir, *options, **more))
