@@ -57,7 +57,7 @@ class SmileysState:
     slaps: int = 0
     """How many slaps have begun, which tells one from the next."""
     winner: int | None = None
-    event: Event = Event("deal")  # noqa: RUF009 (frozen, so it is safe to share)
+    event: Event = Event("deal")
     stack: bool = False
     bots: tuple[int, ...] = ()
 
