@@ -89,9 +89,9 @@ class Games:
         """Whom a token stands for, in whichever game."""
         return self._log.holder(token)
 
-    def issue_token(self, game_id: str, seat: int) -> str:
-        """One more token for a seat, such as for the phone that scanned its code."""
-        if seat not in range(len(self._find(game_id).match.players)):
+    def issue_token(self, game_id: str, seat: int | None) -> str:
+        """One more token for a seat, or with None for the host: such as for the phone that scanned its code."""
+        if seat not in (None, *range(len(self._find(game_id).match.players))):
             raise NotFound(f"this game has no seat {seat}")
         return self._log.issue_token(Player(game_id, seat))
 

@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 
 from ladon.referee.games import Games
 from ladon.referee.workspace import Workspace
-from ladon.service import games, monitoring
+from ladon.service import games, monitoring, recognition, stream
 from ladon.service.access import Gate
 from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
@@ -18,9 +18,12 @@ from ladon.service.openapi import DESCRIPTION, document_shared_parts
 from ladon.service.pools import VisionPool
 from ladon.service.problems import answer_with_problems
 from ladon.service.settings import Settings
+from ladon.service.table.pages import add_pages
 from ladon.store.keys import Keys
 
 ROUTERS: list[APIRouter] = [
+    recognition.router,
+    stream.router,
     games.router,
     monitoring.router,
 ]
@@ -54,6 +57,7 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
     )
     for router in ROUTERS:
         app.include_router(router)
+    add_pages(app)
     answer_with_problems(app)
     document_shared_parts(app)
     _add_middleware(app, settings)
@@ -69,7 +73,7 @@ def _add_middleware(app: FastAPI, settings: Settings) -> None:
             CORSMiddleware,
             allow_origins=settings.origins,
             allow_methods=["*"],
-            allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "X-API-Key"],
+            allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Prefer", "X-API-Key"],
             expose_headers=["Location", "Retry-After"],
         )
     app.state.metrics = monitoring.Metrics()

@@ -3,12 +3,13 @@
 import json
 import re
 
-from fastapi import UploadFile
-from starlette.datastructures import Headers
+from starlette.datastructures import Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ladon.service.problems import Problem
 from ladon.service.settings import MB, Limits
+
+MAX_PICTURE_BYTES = 40 * MB
 
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}"'))
@@ -100,8 +101,12 @@ def _holds_broken_text(text: bytes) -> bool:
     return False
 
 
-async def read_picture(upload: UploadFile, limit: int = Limits.picture_bytes) -> bytes:
-    """An uploaded picture's bytes. An upload may be far larger than we would hold in memory."""
+async def read_upload(upload: UploadFile, what: str, limit: int) -> bytes:
+    """An upload waits on disk, and may be far larger than we would hold in memory."""
     if (upload.size or 0) > limit:
-        raise too_large("the picture", limit)
+        raise too_large(what, limit)
     return await upload.read()
+
+
+async def read_picture(upload: UploadFile) -> bytes:
+    return await read_upload(upload, "the picture", MAX_PICTURE_BYTES)

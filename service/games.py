@@ -32,6 +32,10 @@ RetryKey = Annotated[
         description="Any text, new for each move. A repeat applies nothing, and gives the first reply again.",
     ),
 ]
+Prefer = Annotated[
+    str | None,
+    Header(description="`return=minimal` withholds the View, for a shared screen that moves on a player's behalf."),
+]
 
 
 @router.post("", status_code=201, response_model=schemas.GameCreated, summary="Start a game")
@@ -51,13 +55,21 @@ async def view_game(game_id: GameId, token: TokenDep, games: GamesDep) -> Respon
     return json_reply(await run_in_threadpool(lambda: games.view(games.authorise(game_id, token))))
 
 
-@router.post("/{game_id}/moves", response_model=schemas.View, summary="Make a move")
+@router.post(
+    "/{game_id}/moves",
+    response_model=schemas.View,
+    summary="Make a move",
+    responses={204: {"description": "Made, and `Prefer: return=minimal` asked for no View."}},
+)
 async def make_move(
-    game_id: GameId, move: MoveBody, token: TokenDep, games: GamesDep, retry_key: RetryKey = None
+    game_id: GameId, move: MoveBody, token: TokenDep, games: GamesDep, retry_key: RetryKey = None, prefer: Prefer = None
 ) -> Response:
     """The move is stored before the new View is sent. A refused move changes nothing."""
     refuse_if_not_json(move)
-    return json_reply(await run_in_threadpool(lambda: games.move(games.authorise(game_id, token), move, retry_key)))
+    view = await run_in_threadpool(lambda: games.move(games.authorise(game_id, token), move, retry_key))
+    if prefer and "return=minimal" in prefer.lower():
+        return Response(status_code=204, headers={"Preference-Applied": "return=minimal"})
+    return json_reply(view)
 
 
 @router.websocket("/{game_id}/live")

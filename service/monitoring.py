@@ -3,8 +3,10 @@
 A request is recorded by its route's template. Its path, query and headers are not, so no token can reach a log.
 """
 
+import asyncio
 import logging
 import time
+from functools import cache
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
@@ -66,7 +68,8 @@ class Recorder:
             nonlocal status
             if message["type"] == "http.response.start":
                 status = message["status"]
-                headers = [*message.get("headers", ()), *_HEADERS]
+                headers = list(message.get("headers", ()))
+                headers += [header for header in _HEADERS if header not in headers]
                 if scope["path"].startswith("/v1/games"):  # Tokens and secrets must not rest in a cache.
                     headers.append((b"cache-control", b"no-store"))
                 message = {**message, "headers": headers}
@@ -76,6 +79,10 @@ class Recorder:
             await self.app(scope, receive, send_and_note)
         except ClientDisconnect:
             status = status or 499
+        except asyncio.CancelledError:  # The grace period of a shutdown is over. Uvicorn would answer 500.
+            if status:
+                raise
+            await Problem(503, "the service is stopping", "stopping").response()(scope, receive, send_and_note)
         except Exception:
             if status:
                 raise
@@ -103,9 +110,20 @@ class Health(BaseModel):
     model: str = Field(description="The version of the matcher in use.")
 
 
+@cache
+def _load_hand_models() -> None:
+    """Not at start-up, so that the games of a restarted service are back before OpenCV has even loaded."""
+    import numpy as np
+
+    from ladon.vision.hands import HandFinder
+
+    HandFinder().find(np.zeros((64, 64, 3), np.uint8))
+
+
 @router.get("/healthz", summary="Is it ready?")
 def health(workspace: WorkspaceDep) -> Health:
     """200 once the models are loaded, for as long as the database answers."""
+    _load_hand_models()
     with workspace.database.engine.connect() as connection:
         connection.execute(text("SELECT 1"))
     return Health(status="ok", model=workspace.recogniser.matcher.version)

@@ -20,7 +20,7 @@ and a refusal is one problem message followed by close code 4000 + its status.
 |---|---|---|
 | `/v1/games/{game_id}/live` | `{"token"}` | the View now, and at each change |
 | `/v1/recognize/live` | `{"card", "surface", "mirror", "key"}`, of which only `card` is required | `{"type": "ready"}` |
-| | a frame, as a binary message: its time in seconds (a big-endian float64), then a JPEG or PNG | `{"type": "frame", "t", "palm", "tip", "touching", "drawing", "trouble"}`, and after a drawing `{"type": "recognition", ...Recognition}` |
+| | a frame, as a binary message: its time in seconds (a little-endian float64), then a JPEG or PNG | `{"type": "frame", "t", "palm", "tip", "touching", "drawing", "trouble"}`, after a `{"type": "recognition", ...Recognition}` if a drawing has just ended; or `{"type": "dropped"}` when the server is busy |
 | | `{"type": "card", "card"}`, to change the card | `{"type": "ready"}` |
 | | `{"type": "end"}`, after the last frame | the drawing under way, if any, then `{"type": "end", "drawings"}` |
 """  # noqa: E501

@@ -7,11 +7,15 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
+from ladon.referee.video_workers import VideoWorkers
 from ladon.service.problems import Busy
 from ladon.service.settings import Limits
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_MOST_WORKERS = 8
+"""Threads share one interpreter, so a larger machine is better used by more service processes."""
 
 
 class Lane:
@@ -49,10 +53,12 @@ class VisionPool:
     """A lane for each size of job, so that a table's camera does not queue behind somebody's ten-minute upload."""
 
     def __init__(self, limits: Limits) -> None:
-        cores = usable_cores()
+        cores = min(usable_cores(), _MOST_WORKERS)
         self.drawings = Lane("drawings", cores, limits.waiting_drawings)
         self.pictures = Lane("pictures", cores, limits.waiting_pictures)
-        self.videos = Lane("videos", max(1, cores // 2), limits.waiting_videos)
+        videos_at_once = max(1, cores - 1)
+        self.videos = Lane("videos", videos_at_once, limits.waiting_videos)
+        self.video_workers = VideoWorkers(videos_at_once)
         self.lanes = (self.drawings, self.pictures, self.videos)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -66,10 +72,11 @@ class VisionPool:
     def close(self) -> None:
         for lane in self.lanes:
             lane.close()
+        self.video_workers.close()
 
 
 def usable_cores() -> int:
-    """The cores that this process may run on, which in a container can be fewer than the machine has."""
+    """The cores that this process may run on, which can be fewer than the machine has."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 
 from ladon.datasets.errors import BadInput, NotFound, TooLarge, UnreadableFormat
 from ladon.referee.games import UnknownToken
+from ladon.referee.video_workers import WorkerLost
 from ladon.rules.errors import NotNow, NotYours, Refused
 from ladon.store.database import cause
 
@@ -76,6 +77,7 @@ class Busy(Problem):
 
 _STATUSES: dict[type[Exception], int] = {
     UnknownToken: 401,
+    WorkerLost: 503,
     NotFound: 404,
     TooLarge: 413,
     UnreadableFormat: 415,
@@ -100,6 +102,10 @@ def as_problem(error: Exception) -> Problem | None:
             return Problem(status, str(error))
     if isinstance(error, (*_STORE_ERRORS, OSError)):
         return _storage_trouble(error)
+    if isinstance(error, ImportError):  # Vision loads on first use, and may miss a system library.
+        return Problem(
+            503, f"the server's installation is incomplete ({error}); run `ladon doctor` there", "installation"
+        )
     return None
 
 
@@ -112,7 +118,7 @@ def answer_with_problems(app: FastAPI) -> None:
             raise error
         return problem.response()
 
-    for kind in (HTTPException, RequestValidationError, Refused, OSError, *_STATUSES, *_STORE_ERRORS):
+    for kind in (HTTPException, RequestValidationError, Refused, OSError, ImportError, *_STATUSES, *_STORE_ERRORS):
         app.add_exception_handler(kind, handle)
 
 
@@ -149,7 +155,7 @@ def _invalid_request(error: RequestValidationError) -> Problem:
 
 
 def _storage_trouble(error: Exception) -> Problem:
-    reason = error.strerror if isinstance(error, OSError) and error.strerror else cause(error)
+    reason = cause(error)
     log.error("storage failed", extra={"cause": reason})
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     if no_room or any(words in reason.lower() for words in ("disk is full", "no space left", "could not extend")):

@@ -21,6 +21,7 @@ from fastapi import FastAPI
 from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.service.app import create_app
+from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
 from ladon.service.settings import Settings
 
@@ -35,12 +36,16 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
     """Serve until SIGINT or SIGTERM. Once it is ready, open ``open_path`` in the browser, unless that is None."""
     with structured_logs(), ExitStack() as stack:
         plain = stack.enter_context(_listen(settings.port, settings.lan))
-        settings = replace(settings, port=plain.getsockname()[1])
+        port = plain.getsockname()[1]
+        secure = stack.enter_context(_listen_beside(port)) if settings.lan else None
+        settings = replace(settings, port=port, https_port=secure.getsockname()[1] if secure else None)
         workspace = stack.enter_context(Workspace(settings.data_dir, settings.db_url))
         # Whatever cannot be opened is reported now, in one line, and not by the first request.
-        facts = {"database": str(workspace.database)}
+        facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
         app = create_app(settings, workspace)
         listeners = [(_Server(_config(app, settings)), plain)]
+        if secure:
+            listeners.append((_Server(_config(app, settings, lifespan="off", **_tls_files(workspace))), secure))
 
         def announce() -> None:
             gc.freeze()  # What has been loaded stays for good, so full collections need not walk it and stall a move.
@@ -115,6 +120,21 @@ def _listen(port: int, lan: bool) -> socket.socket:
     return listening
 
 
+def _listen_beside(port: int) -> socket.socket:
+    """The next port if it is free, so that a phone which accepted the certificate once need not be warned again."""
+    try:
+        return _listen(port + 1, lan=True)
+    except (BadInput, OverflowError):
+        return _listen(0, lan=True)
+
+
+def _tls_files(workspace: Workspace) -> dict[str, str]:
+    from ladon.service.tls import certificate  # cryptography is slow to import, and only --lan needs it.
+
+    certfile, keyfile = certificate(workspace.data_dir)
+    return {"ssl_certfile": str(certfile), "ssl_keyfile": str(keyfile)}
+
+
 def _allow_many_sockets(sockets: int) -> None:
     """The usual soft limit is 256 or 1,024 open files, which a café's phones would pass."""
     if sys.platform != "win32":
@@ -129,6 +149,10 @@ def _allow_many_sockets(sockets: int) -> None:
 def _greet(settings: Settings, open_path: str | None) -> None:
     url = f"http://127.0.0.1:{settings.port}"
     print(f"Ladon is at {url}{open_path or '/'}", flush=True)
+    for address in lan_addresses()[:1] if settings.lan else ():
+        print(
+            f"Phones reach it at http://{address}:{settings.port}, or for their cameras https on {settings.https_port}"
+        )
     print(f"The API is described at {url}/docs. Ctrl+C stops it.", flush=True)
     # With no desktop, Python would start a text browser in this very terminal.
     has_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

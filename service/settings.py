@@ -17,10 +17,8 @@ class Limits:
     json_bytes: int = 16 * MB
     json_depth: int = 32
     upload_bytes: int = 1000 * MB
-    picture_bytes: int = 40 * MB
     message_bytes: int = 8 * MB
     video_seconds: int = 600
-    pixels: int = 40_000_000
     sockets: int = 5000
     requests_per_second: int = 500
     """From one address. Callers on this machine are not counted."""
