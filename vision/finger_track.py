@@ -1,0 +1,128 @@
+"""Follows the hand that draws on one palm, and its fingertip.
+
+Two networks share the work. Ours is quick and precise but learned from renders; MediaPipe's learned
+from real hands. So ours places the tip only while MediaPipe's vouches for a hand that ends near it,
+and otherwise MediaPipe's tip is used as it is.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from ladon.models.tracking import fingertip
+from ladon.models.tracking.fingertip import Fingertip
+from ladon.vision.crops import Points, distance
+from ladon.vision.frame import Image
+from ladon.vision.hand import WRIST, Hand, crop_round, palm_length, same_hand
+from ladon.vision.hands import PRESENT, RING_DIRECTIONS, confirm, reaching_crop, ring
+from ladon.vision.mediapipe_nets import read_hand
+from ladon.vision.palm_plane import palm_crop
+
+CONFIDENT = 0.5
+AGREEMENT = 0.45
+"""Palm lengths within which the two networks are taken to mean the same tip."""
+
+_VOUCHED_FOR = 1.5  # seconds
+_READ_EVERY = 5  # frames, while the networks agree
+_OUT_OF_REACH = 2.5  # palm lengths from the palm's centre
+
+
+@dataclass(frozen=True)
+class Finger:
+    tip: Points
+    hand: Hand
+    contact: float | None = None
+    """The chance that it touches, by the look of this frame alone. None where only MediaPipe saw it."""
+
+
+def guess_fingertip(image: Image, palm: Points) -> Fingertip | None:
+    """What our own network sees over a palm, in the picture's pixels, if it is confident."""
+    crop = palm_crop(palm, fingertip.SPAN)
+    guess = fingertip.find_fingertip(crop.cut(image, fingertip.SIZE))
+    if guess.confidence < CONFIDENT:
+        return None
+    at, ahead = crop.to_picture(np.array([guess.at, guess.at + guess.direction]), fingertip.SIZE)
+    return replace(guess, at=at, direction=(ahead - at) / distance(ahead, at))
+
+
+class FingerTrack:
+    def __init__(self) -> None:
+        self.hand: Hand | None = None
+        self._last_guess: Points | None = None
+        self._vouched_at = -np.inf
+        self._seen_at = -np.inf
+        self._since_reading = 0
+        self._searches = 0
+
+    def offer(self, hand: Hand, t: float, palm: Points) -> None:
+        """Take up a hand that was found by other means, if it is a better bet than the one followed."""
+        centre = palm_crop(palm, 1).centre
+        limit = _OUT_OF_REACH * palm_length(palm) if self.hand is None else distance(self.hand.tip, centre)
+        if distance(hand.tip, centre) < limit and not same_hand(hand.flat, palm):
+            self.hand, self._seen_at, self._vouched_at = hand, t, -np.inf
+
+    def follow(self, image: Image, t: float, palm: Points, search: bool) -> Finger | None:
+        """The finger in the next frame, if it was seen. ``search`` allows a look round the palm for a lost one."""
+        length, centre = palm_length(palm), palm_crop(palm, 1).centre
+        guess = guess_fingertip(image, palm)
+        vouched = guess is not None and t - self._vouched_at < _VOUCHED_FOR
+        if guess is not None and self._last_guess is not None:
+            step = guess.at - self._last_guess
+            vouched &= float(np.hypot(*step)) < AGREEMENT * length
+            if vouched and self.hand is not None:
+                self.hand = self.hand.moved(step)
+        elif guess is not None and self.hand is not None:
+            vouched &= distance(guess.at, self.hand.tip) < AGREEMENT * length
+        self._last_guess = None if guess is None else guess.at
+
+        self._since_reading += 1
+        far = self.hand is None or distance(self.hand.tip, centre) > length
+        read = None
+        if self._since_reading >= (_READ_EVERY if vouched else 2 if far and guess is None else 1):
+            self._since_reading = 0
+            read = self._read(image, palm, guess, search)
+        if read is not None:
+            agrees = guess is not None and distance(read.tip, guess.at) < AGREEMENT * length
+            if agrees or not vouched or (read.is_pointing and read.presence > 0.9):
+                self.hand, self._seen_at, vouched = read, t, agrees
+                self._vouched_at = t if agrees else -np.inf
+
+        if self.hand is None:
+            return None
+        if vouched and guess is not None:
+            self._seen_at = t
+            return Finger(guess.at, self.hand, guess.contact)
+        if t - self._seen_at > 0.3 or distance(self.hand.tip, centre) > _OUT_OF_REACH * length:
+            self.hand = None
+            return None
+        fresh = self._seen_at == t or (far and self._since_reading > 0)
+        return Finger(self.hand.tip, self.hand) if fresh else None
+
+    def _read(self, image: Image, palm: Points, guess: Fingertip | None, search: bool) -> Hand | None:
+        """MediaPipe's view of the hand: where it was, or else where it is likeliest to be."""
+        length, followed = palm_length(palm), None
+        if self.hand is not None:
+            followed = read_hand(image, crop_round(self.hand.flat))
+            if followed.presence < PRESENT or same_hand(followed.flat, palm):
+                followed = None
+            elif guess is None or distance(followed.tip, guess.at) < AGREEMENT * length:
+                return followed
+        self._searches += 1
+        if guess is not None and (self._searches % 3 or self.hand is not None):
+            size = length * (1.1, 1.3, 0.9)[self._searches // 2 % 3]
+            found = confirm(image, reaching_crop(guess.at, guess.direction, size), [palm])
+            if found is not None and distance(found.tip, guess.at) < AGREEMENT * length:
+                return found
+            return followed or found
+        if not search:
+            return None
+        found = confirm(image, next(islice(ring(palm), self._searches % RING_DIRECTIONS, None)), [palm])
+        return found if found is not None and reaches_for(found, palm) else None
+
+
+def reaches_for(hand: Hand, palm: Points) -> bool:
+    """Whether a hand could be about to draw on a palm: of a likely size, with its finger nearer than its wrist."""
+    centre = palm_crop(palm, 1).centre
+    likely_size = 0.45 < hand.length / palm_length(palm) < 2.4
+    return likely_size and distance(hand.tip, centre) < distance(hand.flat[WRIST], centre)

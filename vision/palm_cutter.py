@@ -1,0 +1,108 @@
+"""Cuts the track of a finger over one palm into drawings.
+
+A drawing starts when the tip comes within the palm's outline and ends when it has left. Only then,
+with the whole path known, is it settled where the finger touched.
+"""
+
+from collections import deque
+
+import numpy as np
+
+from ladon.models.tracking import touch
+from ladon.vision import ink
+from ladon.vision.crops import Points, distance
+from ladon.vision.drawing import Drawing
+from ladon.vision.palm_plane import PalmPlane, over_palm
+from ladon.vision.sample import Sample, usual_trouble
+
+LEFT_FOR = 0.45
+"""Seconds outside the outline that end a drawing."""
+UNSEEN_FOR, UNSEEN_FRAMES = 0.55, 7
+"""A finger that vanishes over the palm has gone when both of these have passed."""
+STILL_FOR = 3.5
+"""Seconds that a finger may rest or hover in one place before its drawing counts as finished."""
+LONGEST = 45.0
+
+_LEAD_IN = 0.5  # seconds of the approach that the touch network gets to see
+_LIVE_WINDOW = 60  # samples
+_MOVE = 0.12  # palm lengths that count as more than a tremor
+_SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
+
+
+class PalmCutter:
+    def __init__(self) -> None:
+        self._path: deque[tuple[Sample, Points]] = deque()
+        self._started: float | None = None
+        self._over_at = self._moved_at = -np.inf
+        self._anchor = np.full(2, np.inf, np.float32)
+        self._unseen = 0
+
+    @property
+    def busy(self) -> bool:
+        return self._started is not None
+
+    def add(self, sample: Sample) -> Drawing | None:
+        """Take the next frame's sample, and give the drawing that it ends."""
+        t = sample.t
+        self._unseen += 1
+        if sample.palm is not None and sample.tip is not None:
+            self._note(sample, PalmPlane.of(sample.palm).place(sample.tip))
+        if self._started is None:
+            while self._path and self._path[0][0].t < t - _LEAD_IN:
+                self._path.popleft()
+            return None
+        if self._path[-1][0].t > self._over_at:
+            gone = t - self._over_at > LEFT_FOR
+        else:
+            gone = t - self._over_at > UNSEEN_FOR and self._unseen >= UNSEEN_FRAMES
+        return self.finish() if gone or t - self._moved_at > STILL_FOR or t - self._started > LONGEST else None
+
+    def touching(self) -> bool:
+        """Whether the finger touches in the newest frame. Less sure than the drawing, which has hindsight."""
+        if not self.busy or self._unseen or self._over_at < self._path[-1][0].t:
+            return False
+        return bool(touch.touch_chances(_resampled(list(self._path)[-_LIVE_WINDOW:])[2])[-1] > 0.5)
+
+    def finish(self) -> Drawing | None:
+        path, was_busy = list(self._path), self.busy
+        self._path.clear()
+        self._started = None
+        return drawing_on_palm(path) if was_busy else None
+
+    def _note(self, sample: Sample, place: Points) -> None:
+        self._path.append((sample, place))
+        self._unseen = 0
+        if distance(place, self._anchor) > _MOVE:
+            self._anchor, self._moved_at = place, sample.t
+        if over_palm(place):
+            self._over_at = sample.t
+            if self._started is None and sample.t - self._moved_at < STILL_FOR:
+                self._started = sample.t
+
+
+def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
+    """The drawing in a finished path, unless the finger only passed, rested or did not point."""
+    over = [sample for sample, place in path if over_palm(place)]
+    if len(over) < 4 or np.mean([sample.pointing for sample in over]) < 0.3:
+        return None
+    times, places, features = _resampled(path)
+    chances = touch.touch_chances(features)
+    touching = ink.likeliest_touch(chances)
+    by_mediapipe = float(np.mean([sample.contact is None for sample in over]))
+    places = ink.smoothed(places, 0.9 + 0.8 * by_mediapipe)
+    if ink.ink_length(places, touching) < _SHORTEST_INK or np.ptp(places[touching], axis=0).max() < _SMALLEST:
+        return None
+    return Drawing(
+        strokes=ink.strokes_of(times, places, touching),
+        start=float(times[touching][0]),
+        end=float(times[touching][-1]),
+        alternatives=[(odds, ink.strokes_of(times, places, other)) for odds, other in ink.other_touches(chances)],
+        trouble=usual_trouble(over),
+        landmarks=[sample.to_json() for sample, _ in path],
+    )
+
+
+def _resampled(path: list[tuple[Sample, Points]]) -> tuple[ink.Array, ink.Array, ink.Array]:
+    times = np.array([sample.t for sample, _ in path])
+    contact = np.array([sample.contact for sample, _ in path], float)
+    return touch.resample(times, np.array([place for _, place in path], float), contact)
