@@ -52,7 +52,7 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
             log.info("started", extra={"port": settings.port, **facts})
             _greet(settings, open_path)
 
-        _allow_many_sockets(settings.limits.sockets)
+        allow_many_sockets(settings.limits.sockets)
         _run(listeners, announce)
         log.info("stopped")
 
@@ -135,7 +135,7 @@ def _tls_files(workspace: Workspace) -> dict[str, str]:
     return {"ssl_certfile": str(certfile), "ssl_keyfile": str(keyfile)}
 
 
-def _allow_many_sockets(sockets: int) -> None:
+def allow_many_sockets(sockets: int) -> None:
     """The usual soft limit is 256 or 1,024 open files, which a café's phones would pass."""
     if sys.platform != "win32":
         import resource

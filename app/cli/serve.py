@@ -1,4 +1,4 @@
-"""``ladon serve`` and ``ladon keys``."""
+"""``ladon serve``, ``ladon keys`` and ``ladon bench service``."""
 
 import re
 from datetime import datetime
@@ -25,6 +25,10 @@ def register(app: typer.Typer) -> None:
     keys.command("list")(list_keys)
     keys.command("revoke")(revoke_key)
     app.add_typer(keys, name="keys")
+
+
+def register_bench(bench: typer.Typer) -> None:
+    bench.command("service")(bench_service)
 
 
 def serve(
@@ -133,3 +137,21 @@ def revoke_key(name: KeyName, data: DataOption = None, db: DbOption = None) -> N
     with Workspace(data_folder(data), db) as workspace:
         Keys(workspace.database).revoke(name)
     tell(f"The key {name!r} is revoked.")
+
+
+def bench_service(
+    games: Annotated[int, typer.Option(min=1, max=900, help="How many games are live at once.")] = 200,
+    seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long each load lasts.")] = 20,
+    db: Annotated[
+        str | None, typer.Option(metavar="URL", help="A scratch PostgreSQL database: the games stay in it.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure the service: recognition beside $P, many live games beside one, and long videos beside short."""
+    from ladon.service.bench.report import run_benchmark
+
+    report = run_benchmark(games, seconds, db, tell)
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print(report.to_text())

@@ -1,0 +1,94 @@
+"""Starting a server, calling it cheaply, and watching what it spends."""
+
+import asyncio
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+from ladon.datasets.errors import BadInput
+
+
+class Client:
+    """One kept-alive connection. A full HTTP library would use more CPU than the server that it measures."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def send(self, method: str, path: str, body: bytes = b"", headers: Mapping[str, str] = {}) -> bytes:
+        """The body of the reply. A refusal spoils the measurement, so it is raised."""
+        fields = {"Host": "127.0.0.1", "Content-Type": "application/json", "Content-Length": len(body), **headers}
+        lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items()), "", ""]
+        self._writer.write("\r\n".join(lines).encode() + body)
+        head = await self._reader.readuntil(b"\r\n\r\n")
+        length = re.search(rb"content-length: (\d+)", head)
+        reply = await self._reader.readexactly(int(length[1]) if length else 0)
+        if not head.startswith(b"HTTP/1.1 2"):
+            raise RuntimeError(f"{method} {path} was refused: {reply.decode()}")
+        return reply
+
+    async def json(self, method: str, path: str, value: object = None, headers: Mapping[str, str] = {}) -> Any:
+        return json.loads(await self.send(method, path, b"" if value is None else json.dumps(value).encode(), headers))
+
+
+@dataclass(frozen=True)
+class Running:
+    """A server process. Its figures count its workers too."""
+
+    port: int
+    process: psutil.Process
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Client]:
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        try:
+            yield Client(reader, writer)
+        finally:
+            writer.close()
+
+    def cpu_seconds(self) -> float:
+        return float(sum(sum(process.cpu_times()[:2]) for process in self._family()))
+
+    def megabytes(self) -> float:
+        return float(sum(process.memory_info().rss for process in self._family())) / 1e6
+
+    def _family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+
+@contextmanager
+def ladon_server(db_url: str | None) -> Iterator[Running]:
+    """As people run it, logs and all, on a folder that is thrown away."""
+    with tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder:
+        options = ["--port", "0", "--no-browser", "--data", folder, *(["--db", db_url] if db_url else [])]
+        with python_server(["ladon", "serve", *options]) as server:
+            yield server
+
+
+@contextmanager
+def python_server(arguments: Sequence[str]) -> Iterator[Running]:
+    """Run a module whose first line of output holds its address."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LADON_")}
+    command = [sys.executable, "-m", *arguments]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as process,
+    ):
+        try:
+            address = re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline() if process.stdout else b"")
+            if address is None:
+                process.wait()
+                log.seek(0)
+                raise BadInput(f"the server did not start: {log.read().decode(errors='replace').strip()}")
+            yield Running(int(address[1]), psutil.Process(process.pid))
+        finally:
+            with suppress(ProcessLookupError):
+                process.terminate()
