@@ -41,27 +41,45 @@ class PalmTrack:
         self._since_reading += 1
         if self._since_reading >= (_READ_EVERY if flowed and not self._doubts else 2):
             self._since_reading = 0
-            self._correct(read_hand(image, crop_round(self.joints)), t, flowed, cover is not None)
+            self._correct(read_hand(image, crop_round(self.joints)), t, flowed, cover)
         if not flowed or t - self._key_time > _KEY_LIFE:
             self._set_key(image, t, cover)
 
-    def _correct(self, hand: Hand, t: float, flowed: bool, covered: bool) -> None:
+    def _correct(self, hand: Hand, t: float, flowed: bool, cover: Points | None) -> None:
+        covered = cover is not None
         if hand.presence < PRESENT or not hand.is_open:
             self._doubts = 0 if covered and flowed else self._doubts + 1
             self.lost = t - self._seen_at > (_PATIENCE_COVERED * (1 + 2 * flowed) if covered else _PATIENCE)
             return
+        # Under another hand the landmarks guess at the hidden joints, so the palm keeps the shape it had.
+        target = hand.flat if cover is None else self._moved_onto(hand.flat, cover)
         core = [WRIST, *KNUCKLES]
-        off = float(np.linalg.norm(hand.flat[core] - self.joints[core], axis=1).mean()) / self.length
-        if covered and flowed and off > _FAR_OFF and self._doubts < 4:
+        off = float(np.linalg.norm(target[core] - self.joints[core], axis=1).mean()) / self.length
+        if covered and off > _FAR_OFF and self._doubts < (4 if flowed else 1):
             self._doubts += 1  # more likely the landmarks have slipped onto the other hand
             return
         self._doubts, self._seen_at = 0, t
-        self._readings = self._readings + 1 if flowed and off <= _FAR_OFF else 1
-        gain = max(1 / self._readings, 0.2)
-        if covered and self._readings > 1:
-            gain = 0.03 + 2 * max(off - 0.12, 0)
-        self.joints = self.joints + np.float32(gain) * (hand.flat - self.joints)
+        if off > _FAR_OFF:
+            self._readings, gain, target = 1, 1.0, hand.flat
+        elif covered:
+            gain = 0.06 + 2 * max(off - 0.1, 0) if flowed else 0.4
+        else:
+            self._readings = self._readings + 1 if flowed else 1
+            gain = max(1 / self._readings, 0.2)
+        self.joints = self.joints + np.float32(gain) * (target - self.joints)
         self._key_joints = transform(self._to_key, self.joints)
+
+    def _moved_onto(self, read: Points, cover: Points) -> Points:
+        """The joints as they are, shifted, turned and scaled to fit the visible ones among those just read."""
+        clearance = np.linalg.norm(self.joints[:, None] - cover, axis=2).min(axis=1) / self.length
+        weights = np.clip(clearance - 0.25, 0.02, 0.3)
+        own, seen = self.joints @ [1, 1j], read @ [1, 1j]
+        for _ in range(3):  # each round listens less to the joints that fit worst
+            weights = weights / weights.sum()
+            own = own - weights @ own
+            fitted = own * (weights @ (seen * own.conj())) / (weights @ np.abs(own) ** 2 + 1e-9) + weights @ seen
+            weights = weights / (1 + (np.abs(fitted - seen) / (0.1 * self.length)) ** 2)
+        return np.column_stack([fitted.real, fitted.imag]).astype(np.float32)
 
     def _set_key(self, image: Image, t: float, cover: Points | None) -> None:
         crop = palm_crop(self.joints, _SPAN)
