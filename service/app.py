@@ -14,10 +14,13 @@ from ladon.service import games, monitoring, recognition, stream
 from ladon.service.access import Gate
 from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
+from ladon.service.labelling import page as labelling
 from ladon.service.openapi import DESCRIPTION, document_shared_parts
 from ladon.service.pools import VisionPool
 from ladon.service.problems import answer_with_problems
 from ladon.service.settings import Settings
+from ladon.service.table import routes as table
+from ladon.service.table import seating
 from ladon.service.table.pages import add_pages
 from ladon.store.keys import Keys
 
@@ -25,6 +28,9 @@ ROUTERS: list[APIRouter] = [
     recognition.router,
     stream.router,
     games.router,
+    labelling.router,
+    table.router,
+    seating.router,
     monitoring.router,
 ]
 

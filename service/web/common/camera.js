@@ -108,10 +108,10 @@ class Camera {
   }
 }
 
-/** A frame as the service takes it: the capture time in seconds as a little-endian float64, then the JPEG. */
+/** A frame as the service takes it: the capture time in seconds as a big-endian float64, then the JPEG. */
 export function packFrame({ t, jpeg }) {
   const time = new DataView(new ArrayBuffer(8));
-  time.setFloat64(0, t, true);
+  time.setFloat64(0, t);
   return new Blob([time, jpeg]);
 }
 

@@ -1,0 +1,28 @@
+"""A revealed round's drawings, as records for the labelling queue."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from ladon.rules.engine import Json
+from ladon.service.table.room import Link
+
+
+def played_drawings(game_id: str, view: Json, tracks: Mapping[Link, list[dict[str, Any]]]) -> Iterator[Json]:
+    """Each is suggested as what its player answered. After a break the die would be the wrong label."""
+    names = [symbol["name"] for symbol in view["card"]["symbols"]]
+    answers = {answer["seat"]: answer["symbol"] for answer in view["answers"]}
+    for attempt, chain in enumerate(view["attempts"], start=1):
+        for index, link in enumerate(chain):
+            if not link["strokes"]:
+                continue
+            seat = (view["first"] + index) % len(view["players"])
+            # An answer tells of the latest attempt only.
+            meant = view["die"] if index == 0 else answers[seat] if attempt == view["attempt"] else None
+            yield {
+                "strokes": link["strokes"],
+                "writer": view["players"][seat],
+                "sitting": game_id,
+                "suggested": meant and names[meant - 1],
+                "candidates": [name for name in names if name],
+                "landmarks": tracks.get((view["round"], attempt, index)) if link.get("start") is not None else None,
+            }

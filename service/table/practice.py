@@ -1,0 +1,120 @@
+"""The camera check and practice. Nothing is secret here, so the page is told all that the referee sees."""
+
+import base64
+import json
+import secrets
+import time
+from collections import deque
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from ladon.datasets.cards import Card
+from ladon.datasets.errors import BadInput
+from ladon.service.dependencies import Services
+from ladon.service.table.feed import Feed, Report, Wishes
+from ladon.vision.drawing import Drawing, Sight
+from ladon.vision.frame import Frame, Image
+
+CLIPS_FOLDER = "camera-checks"
+_LEAD_IN_SECONDS = 1.5
+_MOST_KEPT_FRAMES = 900
+_PREVIEW_WIDTH = 480
+
+
+class Task(BaseModel):
+    """One known symbol to draw."""
+
+    id: str = Field(max_length=64)
+    card: object
+    answer: int = Field(ge=1, le=5)
+    keep: bool = False
+    """The table agreed to keep the clip. Without this no frame outlives its reading."""
+
+
+class PracticeWishes(Wishes):
+    task: Task | None = None
+
+
+class PracticeFeed(Feed[PracticeWishes]):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, PracticeWishes(), is_owner=True)
+        self._seen: Report = {}
+        self._result: Report | None = None
+        self._bearing: float | None = None
+        self._film: deque[tuple[float, bytes]] = deque(maxlen=_MOST_KEPT_FRAMES)
+
+    def report(self) -> Report:
+        return {**self._seen, "result": self._result, "error": self.error}
+
+    def look(self, frame: Frame) -> None:
+        from ladon.vision.seats import arm_bearing
+
+        task = self.wishes.task
+        sight, is_new_stream = self.see(frame)
+        height, width = frame.image.shape[:2]
+        if sight.busy and sight.palm is not None:
+            self._bearing = arm_bearing(sight.palm, (width, height))
+        self._seen = _describe(sight, width, height)
+        if self.wishes.source == "server":
+            self._seen["preview"] = base64.b64encode(_jpeg(frame.image, _PREVIEW_WIDTH, quality=60)).decode()
+        is_due = task is not None and (self._result is None or self._result["task"] != task.id)
+        if is_new_stream or not (task and task.keep and is_due):
+            self._film.clear()
+        if task and is_due:
+            if task.keep:
+                self._record(frame, sight)
+            if sight.finished:
+                self._judge(task, sight.finished)
+
+    def _record(self, frame: Frame, sight: Sight) -> None:
+        self._film.append((frame.t, _jpeg(frame.image, frame.image.shape[1], quality=95)))
+        while not (sight.busy or sight.finished) and self._film[0][0] < frame.t - _LEAD_IN_SECONDS:
+            self._film.popleft()
+
+    def _judge(self, task: Task, drawing: Drawing) -> None:
+        workspace = self.services.workspace
+        card = workspace.library.resolve(task.card)
+        recognition = workspace.recogniser.recognize_drawing(card, drawing).to_json()
+        self._result = {"task": task.id, "recognition": recognition, "trouble": drawing.trouble, "kept": None}
+        self._result["bearing"] = self._bearing
+        if task.keep:
+            self._result["kept"] = str(self._keep(card, task.answer))
+
+    def _keep(self, card: Card, answer: int) -> Path:
+        """A clip and its label, side by side, as ``ladon evaluate`` reads them. No name is kept."""
+        from ladon.referee.labelling.kept_clips import write_clip
+        from ladon.vision.pictures import decode_picture
+
+        folder = self.services.workspace.data_dir / CLIPS_FOLDER
+        clip = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.webm"
+        label = {"format": 1, "card": card.to_json(), "answer": answer, "mirror": self.wishes.mirror}
+        try:
+            write_clip((Frame(decode_picture(jpeg), t) for t, jpeg in self._film), clip)
+            clip.with_suffix(".json").write_text(json.dumps(label), encoding="utf-8")
+        except OSError:
+            clip.unlink(missing_ok=True)
+            raise
+        return folder
+
+
+def _describe(sight: Sight, width: int, height: int) -> Report:
+    """Positions are shares of the picture's width and height."""
+    return {
+        "palm": None if sight.palm is None else (sight.palm / (width, height)).round(3).tolist(),
+        "tip": sight.tip and [round(sight.tip[0] / width, 3), round(sight.tip[1] / height, 3)],
+        "touching": sight.touching,
+        "hands": sight.palm is not None,
+        "busy": sight.busy,
+        "trouble": sight.trouble,
+    }
+
+
+def _jpeg(image: Image, width: int, quality: int) -> bytes:
+    import cv2
+
+    size = (width, max(1, round(image.shape[0] * width / image.shape[1])))
+    done, encoded = cv2.imencode(".jpg", cv2.resize(image, size), [cv2.IMWRITE_JPEG_QUALITY, quality])
+    if not done:
+        raise BadInput("the frame cannot be encoded as a JPEG")
+    return encoded.tobytes()

@@ -1,0 +1,56 @@
+"""Single-use codes that seat a phone. A QR code is there for anyone to photograph, so it holds no token."""
+
+import secrets
+import time
+
+from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, Table, Text, delete, insert, select, update
+
+from ladon.store.database import Database
+from ladon.store.games import Player
+from ladon.store.keys import digest
+from ladon.store.schema import metadata
+
+LIFETIME_SECONDS = 3600
+
+invitations = Table(
+    "invitations",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("seat", Integer),
+    Column("expires", Double, nullable=False),
+    Column("used", Boolean, nullable=False),
+)
+
+
+class Invitations:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def create(self, player: Player) -> str:
+        """A new code for a seat, or for the host. That seat's earlier codes stop working."""
+        code = secrets.token_urlsafe(16)
+        place = {"game_id": player.game_id, "seat": player.seat}
+        row = {**place, "digest": digest(code), "expires": time.time() + LIFETIME_SECONDS, "used": False}
+        with self._database.write() as connection:
+            connection.execute(delete(invitations).filter_by(**place, used=False))
+            connection.execute(insert(invitations), row)
+        return code
+
+    def use(self, code: str) -> Player | None:
+        """Whom the code seats, or None if it is unknown, used or old. Of two phones that race, one gets it."""
+        claim = (
+            update(invitations)
+            .where(invitations.c.digest == digest(code), ~invitations.c.used, invitations.c.expires > time.time())
+            .values(used=True)
+            .returning(invitations.c.game_id, invitations.c.seat)
+        )
+        with self._database.write() as connection:
+            row = connection.execute(claim).first()
+        return Player(*row) if row else None
+
+    def seats(self, game_id: str, *, used: bool) -> list[int]:
+        """The seats that have a used code, or those that have an unused one."""
+        query = select(invitations.c.seat).filter_by(game_id=game_id, used=used)
+        with self._database.engine.connect() as connection:
+            return sorted({seat for seat in connection.scalars(query) if seat is not None})
