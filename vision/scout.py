@@ -15,7 +15,8 @@ _CHANGE = 10  # grey levels
 
 
 class Scout:
-    def __init__(self) -> None:
+    def __init__(self, threshold: float = 0.35) -> None:
+        self._threshold = threshold
         self.brightness = 255.0
         """The grey level of the frame's bright parts."""
         self._now = self._before = self._at_search = np.zeros(_THUMBNAIL[::-1], np.uint8)
@@ -48,9 +49,9 @@ class Scout:
         changes = self._changes(self._at_search, _CHANGE)
         if len(changes) < 3 and self._misses > 3 and self._waited < _STILL_WAIT:
             return []
-        region, threshold = whole(image), 0.4
+        region, threshold = whole(image), self._threshold
         if self._misses % 2:
-            parts, threshold = tiles(image), 0.5
+            parts, threshold = tiles(image), self._threshold + 0.15
             region = parts[self._searches % len(parts)]
             self._searches += 1
             if len(changes) >= 3:
