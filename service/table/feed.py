@@ -6,7 +6,6 @@ always sent whole, so a reconnection needs no memory of the connection before.
 
 import asyncio
 import math
-import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import aclosing, suppress
@@ -20,6 +19,7 @@ from ladon.datasets.errors import BadInput
 from ladon.service.dependencies import Services
 from ladon.service.problems import Busy, Problem, as_problem
 from ladon.service.sockets import receive, until_one_ends
+from ladon.service.stream import unpack_frame
 from ladon.service.table.server_camera import server_frames
 from ladon.vision.drawing import Sight
 from ladon.vision.frame import Frame
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 STALL_SECONDS = 1.5
 _REOPEN_SECONDS = 2.0
 _RECHECK_SECONDS = 1.0
-_TIME = struct.Struct(">d")
 
 Report = dict[str, Any]
 
@@ -44,15 +43,6 @@ class Wishes(BaseModel):
 
 
 W = TypeVar("W", bound=Wishes)
-
-
-def unpack_frame(message: bytes) -> Frame:
-    """A capture time in seconds, as a big-endian float64, and then a picture."""
-    from ladon.vision.pictures import decode_picture
-
-    if len(message) <= _TIME.size or not math.isfinite(t := _TIME.unpack_from(message)[0]):
-        raise BadInput("a frame must be its time in seconds, as a big-endian float64, and then a JPEG")
-    return Frame(decode_picture(message[_TIME.size :], name="the frame"), t)
 
 
 class Feed(ABC, Generic[W]):

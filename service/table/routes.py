@@ -30,7 +30,8 @@ from ladon.service.dependencies import (
 )
 from ladon.service.problems import Problem
 from ladon.service.sockets import first_message, refusing
-from ladon.service.table.feed import serve_feed, unpack_frame
+from ladon.service.stream import unpack_frame
+from ladon.service.table.feed import serve_feed
 from ladon.service.table.played import played_drawings
 from ladon.service.table.practice import PracticeFeed
 from ladon.service.table.room import GameFeed, Room
@@ -124,7 +125,7 @@ async def post_frame(
     rooms: RoomsDep,
     feed: Annotated[str, Form(max_length=64, description="Any name, the same for all of one camera's frames.")],
     wishes: Annotated[str, Form(max_length=2000, examples=['{"source": "page", "watching": true}'])],
-    frame: Annotated[UploadFile | None, File(description="A big-endian float64 of seconds, then a JPEG.")] = None,
+    frame: Annotated[UploadFile | None, File(description="A little-endian float64 of seconds, then a JPEG.")] = None,
 ) -> dict[str, Any]:
     """For phones that refuse `wss://` on a self-signed certificate. The reply is the socket's report."""
     check_json(wishes.encode(), services_of(request).settings.limits.json_depth)
@@ -148,7 +149,7 @@ async def practice_camera(socket: WebSocket) -> None:
 
 
 @router.post(
-    "/games/{game_id}/gestures", dependencies=[owner_only], summary="Queue this round's drawings for labelling"
+    "/games/{game_id}/gestures", dependencies=[owner_only], summary="Queue a round's drawings for labelling"
 )
 def queue_round(host: HostDep, games: GamesDep, workspace: WorkspaceDep, rooms: RoomsDep) -> Queued:
     """At the reveal, with the table's consent. They wait unconfirmed, and sending them twice adds nothing."""

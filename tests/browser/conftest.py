@@ -7,6 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.servers import Server
+
 PATIENCE_MS = 180_000
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
@@ -26,6 +28,14 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=path, args=args, timeout=PATIENCE_MS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="session")
+def lan_server(tmp_path_factory):
+    """A server that phones can reach, as phone.test."""
+    with Server(tmp_path_factory.mktemp("lan"), "--lan", "--allow-host", "phone.test") as running:
+        running.phone_url = f"http://phone.test:{running.port}"
+        yield running
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 // Calls to the service.
 
 import { t } from "./phrases.js";
+import { recall, remember } from "./storage.js";
 
 const MOVE_TRIES = 4;
 const MOVE_TIMEOUT_MS = 20_000;
@@ -14,9 +15,15 @@ export class ApiError extends Error {
   }
 }
 
+/** For a table screen on another machine than the server, such as a café's tablet. */
+export function useApiKey(key) {
+  remember("key", key);
+}
+
 /** Send `json` or a `body` (FormData, Blob), and give the reply's JSON, or null when it is empty. */
 export async function request(method, path, { token, json, body, headers = {}, signal } = {}) {
   const all = { ...headers };
+  if (recall("key")) all["X-API-Key"] = recall("key");
   if (token) all.Authorization = `Bearer ${token}`;
   if (json !== undefined) all["Content-Type"] = "application/json";
   let response, text;

@@ -61,13 +61,13 @@ class Camera {
     return video;
   }
 
-  /** The newest frame not yet taken, as `{t, jpeg}`; it waits for one if need be. Null once the camera is closed. */
-  async nextFrame() {
+  /** The newest frame not yet taken, as `{t, jpeg, canvas}`, waiting for one if need be. Null once closed. */
+  async nextFrame(longestSide = LONGEST_SIDE) {
     while (this.#video && this.#captured === null) await new Promise((resolve) => this.#waiting.push(resolve));
     if (!this.#video) return null;
     const t = this.#captured;
     this.#captured = null;
-    return { t, jpeg: await this.snapshot(LONGEST_SIDE) };
+    return { t, jpeg: this.snapshot(longestSide), canvas: this.#canvas };
   }
 
   /** The picture now, as a JPEG Blob. */
@@ -108,10 +108,10 @@ class Camera {
   }
 }
 
-/** A frame as the service takes it: the capture time in seconds as a big-endian float64, then the JPEG. */
+/** A frame as the service takes it: the capture time in seconds as a little-endian float64, then the JPEG. */
 export function packFrame({ t, jpeg }) {
   const time = new DataView(new ArrayBuffer(8));
-  time.setFloat64(0, t);
+  time.setFloat64(0, t, true);
   return new Blob([time, jpeg]);
 }
 
