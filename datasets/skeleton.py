@@ -22,6 +22,8 @@ End = tuple[int, int]
 NEIGHBOUR_BITS = np.array([[128, 1, 2], [64, 0, 4], [32, 16, 8]], np.float32)
 STRAIGHT_ON = -0.6
 """Two lines that leave a junction are one stroke if the cosine between them is under this."""
+WIDEST_CROSSING = 10
+"""In pixels. Junctions further apart are details of the drawing, however thick its pen."""
 
 
 def thin(mask: Grid) -> Grid:
@@ -101,17 +103,19 @@ def _with_crossings_merged(lines: list[Line], depth: Grid) -> list[Line]:
     kept = []
     for line in lines:
         start, finish = line[0], line[-1]
-        if start in junctions and finish in junctions and len(line) <= _at(depth, start) + _at(depth, finish):
+        if start in junctions and finish in junctions:
             merged = list(dict.fromkeys(junctions[start] + junctions[finish]))
-            junctions.update(dict.fromkeys(merged, merged))
-        else:
-            kept.append(line)
+            reach = min(_at(depth, start) + _at(depth, finish), WIDEST_CROSSING)
+            if len(line) <= reach and all(math.dist(a, b) <= reach for a, b in combinations(merged, 2)):
+                junctions.update(dict.fromkeys(merged, merged))
+                continue
+        kept.append(line)
 
     def rooted(line: Line) -> Line:
         if line[0] not in junctions:
             return line
         xs, ys = zip(*junctions[line[0]], strict=True)
-        bent = min(math.ceil(_at(depth, line[0])), len(line) // 2)
+        bent = min(math.ceil(_at(depth, line[0])), len(line) // 3 + 1)
         return [(sum(xs) / len(xs), sum(ys) / len(ys)), *line[bent:]]
 
     return [rooted(rooted(line)[::-1]) for line in kept] or lines

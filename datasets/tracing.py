@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.fitting import fitted
 from ladon.datasets.ink import read_ink
 from ladon.datasets.skeleton import Grid, Line, centre_lines, thin
 from ladon.datasets.strokes import Stroke, Strokes
@@ -41,7 +42,7 @@ def trace_ink(ink: Grid) -> Strokes:
     skeleton = thin(mask)
     if hollow := _hollowed(mask, skeleton, depth):
         skeleton, depth = hollow
-    return _fitted([*map(_simplified, centre_lines(skeleton, depth)), *dots])
+    return fitted([*map(_simplified, centre_lines(skeleton, depth)), *dots])
 
 
 def _marks(ink: Grid, strongest: int) -> Grid:
@@ -132,8 +133,3 @@ def _simplified(line: Line) -> Stroke:
         cv2.approxPolyDP(half, 0.5, closed=False)[:, 0] for half in (points[: middle + 1], points[middle:])
     )
     return [[float(x), float(y)] for x, y in (*first, *second[1:])]
-
-
-def _fitted(strokes: Strokes) -> Strokes:
-    scale = 100 / (SIDE + 2 * MARGIN)
-    return [[[round(x * scale, 1), round(y * scale, 1)] for x, y in stroke] for stroke in strokes]

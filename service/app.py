@@ -10,7 +10,7 @@ from fastapi_offline import FastAPIOffline
 
 from ladon.referee.games import Games
 from ladon.referee.workspace import Workspace
-from ladon.service import games, monitoring, recognition, stream
+from ladon.service import cards, games, monitoring, recognition, stream
 from ladon.service.access import Gate
 from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
@@ -28,6 +28,7 @@ ROUTERS: list[APIRouter] = [
     recognition.router,
     stream.router,
     games.router,
+    cards.router,
     labelling.router,
     table.router,
     seating.router,

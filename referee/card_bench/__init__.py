@@ -1,0 +1,1 @@
+"""How well printed cards are read back from simulated photos."""

@@ -1,0 +1,71 @@
+"""How much a printed glyph looks like each of the digits 1 to 5, at each angle. No font is needed."""
+
+from functools import cache
+from itertools import product
+
+import cv2
+import numpy as np
+
+from ladon.datasets.paths import path_strokes
+from ladon.datasets.skeleton import Grid
+
+ANGLES = np.arange(0, 360, 10)
+"""Clockwise, in degrees."""
+
+# The usual forms of each digit in print, on a grid of 100.
+FORMS = (
+    ("M50 0 V100", "M15 22 L62 0 V100", "M10 18 L52 0 V100 M5 100 H98"),
+    ("M5 20 C20 -10 95 -6 92 30 C88 52 40 68 4 100 H100",),
+    (
+        "M6 12 C40 -12 92 0 90 25 Q86 46 38 48 Q98 48 98 74 C94 106 30 106 2 86",
+        "M8 0 H92 L42 40 Q100 40 98 72 C90 108 24 104 2 84",
+    ),
+    ("M74 100 V0 L0 70 H104", "M46 0 L0 72 H104 M74 38 V100"),
+    ("M88 0 H18 L10 46 C50 28 100 42 98 70 C94 106 30 106 2 86",),
+)
+WIDTHS = (0.48, 0.62, 0.78)
+PENS = (10, 24)
+PATCH = 24
+
+
+def digit_scores(glyph: Grid) -> Grid:
+    """Correlations, up to 1, by digit and angle."""
+    patch = _unit(_patch(glyph))
+    return np.array([(templates @ patch).max(axis=0) for templates in _templates()])
+
+
+@cache
+def _templates() -> list[Grid]:
+    """For each digit: its forms, by angle, by pixel."""
+    middle = ((PATCH - 1) / 2, (PATCH - 1) / 2)
+    turns = [cv2.getRotationMatrix2D(middle, -float(angle), 1) for angle in ANGLES]
+
+    def at_every_angle(patch: Grid) -> list[Grid]:
+        return [_unit(cv2.warpAffine(patch, turn, (PATCH, PATCH))) for turn in turns]
+
+    return [
+        np.array([at_every_angle(_patch(_printed(*style))) for style in product(forms, WIDTHS, PENS)])
+        for forms in FORMS
+    ]
+
+
+def _printed(form: str, width: float, pen: int) -> Grid:
+    lines = [(np.array(stroke) * (width, 1) + 20).astype(np.int32) for stroke in path_strokes(form, step=6)]
+    return cv2.polylines(np.zeros((140, 140), np.uint8), lines, isClosed=False, color=(1,), thickness=pen)
+
+
+def _patch(glyph: Grid) -> Grid:
+    """Centred and scaled by its moments, which unlike its box do not change as it turns, and blurred."""
+    moments = cv2.moments(glyph, binaryImage=True)
+    centre = np.array([moments["m10"], moments["m01"]]) / moments["m00"]
+    radius = np.sqrt((moments["mu20"] + moments["mu02"]) / moments["m00"]) + 0.1
+    fine = 3 * PATCH
+    scale = 0.24 * fine / radius
+    placing = np.column_stack([np.eye(2) * scale, (fine - 1) / 2 - scale * centre])
+    placed = cv2.warpAffine(glyph.astype(np.float32), placing, (fine, fine))
+    return cv2.GaussianBlur(cv2.resize(placed, (PATCH, PATCH), interpolation=cv2.INTER_AREA), (0, 0), 0.9)
+
+
+def _unit(patch: Grid) -> Grid:
+    centred = patch.ravel() - patch.mean()
+    return np.asarray(centred / (np.linalg.norm(centred) + 1e-9))
