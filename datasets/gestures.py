@@ -61,7 +61,7 @@ class Gesture:
     suggested: str | None = None
     suggested_by: Labeller | None = None
     candidates: tuple[str, ...] = ()
-    """The symbols on the card that was in play, if one was."""
+    """Labels to offer a reviewer: the card that was in play, or else the model's best five."""
     landmarks: list[dict[str, Any]] = field(default_factory=list)
     history: tuple[Change, ...] = ()
 
@@ -173,4 +173,5 @@ def identify(gesture: Gesture, copy: int = 0) -> str:
     given = gesture.id or ""
     if not copy and len(given) == 28 and given.startswith(drawing) and set(given) <= set("0123456789abcdef"):
         return given
-    return drawing + hashlib.sha256(f"{copy} {gesture.label or gesture.suggested}".encode()).hexdigest()[:8]
+    said = gesture.label or (gesture.suggested if gesture.suggested_by == "person" else None)
+    return drawing + hashlib.sha256(f"{copy} {said}".encode()).hexdigest()[:8]

@@ -11,20 +11,37 @@ from ladon.models.recognition import Recognition
 from ladon.vision.drawing import Drawing
 
 if TYPE_CHECKING:
+    from ladon.referee.learned import Learned
     from ladon.store.database import Database
 
 
 class Recogniser:
-    """Thread-safe. With no arguments it is the shipped model alone."""
+    """Follows its store with no restart, and is thread-safe. With no arguments it is the shipped model alone."""
 
     def __init__(self, data_dir: Path | None = None, database: "Database | None" = None) -> None:
-        self.matcher = Matcher.load()
+        self._source: Matcher | Learned
+        if data_dir is None or database is None:
+            self._source = Matcher.load()
+        else:
+            from ladon.referee import learned  # SQLAlchemy is slow to import, and the shipped model needs none.
+
+            self._source = learned.Learned(data_dir, database)
+
+    @property
+    def matcher(self) -> Matcher:
+        """The model that serves now."""
+        return self._source if isinstance(self._source, Matcher) else self._source.matcher()
 
     def recognize(self, card: Card, strokes: Strokes) -> Recognition:
-        return self.matcher.match(card, strokes)
+        return self.matcher.match(card, strokes, examples=self._examples(card))
 
     def recognize_drawing(self, card: Card, drawing: Drawing) -> Recognition:
         """A drawing seen outside the range that works is never ``sure``, however well it matches."""
-        found = self.matcher.match(card, drawing.strokes, alternatives=drawing.alternatives)
+        found = self.matcher.match(
+            card, drawing.strokes, alternatives=drawing.alternatives, examples=self._examples(card)
+        )
         found = replace(found, start=drawing.start, end=drawing.end)
         return replace(found, sure=False, reason=drawing.trouble) if drawing.trouble else found
+
+    def _examples(self, card: Card) -> dict[str, list[Strokes]]:
+        return {} if isinstance(self._source, Matcher) else self._source.examples(card)

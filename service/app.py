@@ -5,13 +5,12 @@ from contextlib import ExitStack, asynccontextmanager, closing
 from importlib import metadata
 
 from fastapi import APIRouter, FastAPI
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 
 from ladon.referee.games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service import cards, games, monitoring, recognition, stream
-from ladon.service.access import Gate
+from ladon.service.access import AllowedSites, Gate
 from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
 from ladon.service.labelling import page as labelling
@@ -77,7 +76,7 @@ def _add_middleware(app: FastAPI, settings: Settings) -> None:
     app.add_middleware(Gate, settings=settings)
     if settings.origins:
         app.add_middleware(
-            CORSMiddleware,
+            AllowedSites,
             allow_origins=settings.origins,
             allow_methods=["*"],
             allow_headers=["Authorization", "Content-Type", "Idempotency-Key", "Prefer", "X-API-Key"],

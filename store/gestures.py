@@ -98,6 +98,10 @@ class GestureStore:
                 untouched = (gestures.c.id == old.gesture.id) & (gestures.c.record == dump_json(old.gesture.to_json()))
                 connection.execute(update(gestures).where(untouched).values(_columns(new)))
 
+    def set_clip(self, gesture_id: str, clip: dict[str, Any] | None) -> None:
+        with self._database.write() as connection:
+            connection.execute(update(gestures).where(gestures.c.id == gesture_id).values(clip=_json(clip)))
+
     def remove(self, gesture_id: str) -> None:
         if not self._remove(gestures.c.id == gesture_id):
             raise NotFound(f"there is no gesture {gesture_id[:80]!r}")
@@ -222,6 +226,7 @@ def _counted(gesture: Gesture) -> Counted:
 
 
 def _columns(entry: Entry) -> dict[str, Any]:
+    """All but the clip, which is attached on its own."""
     gesture = entry.gesture
     return {
         "id": gesture.id,
@@ -230,9 +235,12 @@ def _columns(entry: Entry) -> dict[str, Any]:
         "label": gesture.label,
         "writer": gesture.writer,
         "certainty": entry.certainty,
-        "doubt": entry.doubt and json.dumps(entry.doubt),
-        "clip": entry.clip and json.dumps(entry.clip),
+        "doubt": _json(entry.doubt),
     }
+
+
+def _json(note: dict[str, Any] | None) -> str | None:
+    return None if note is None else json.dumps(note)
 
 
 def _entry(row: Row[Any]) -> Entry:

@@ -89,12 +89,12 @@ class ModelStore:
             if version != (SHIPPED, *promoted)[-1]:
                 _set_promoted(connection, (*promoted, version))
 
-    def roll_back(self, steps: int = 1) -> None:
+    def roll_back(self) -> None:
         with changing(self._database) as connection:
             promoted = read_learning(connection).promoted
             if not promoted:
                 raise NothingToRollBack("there is nothing to roll back: the shipped model is serving")
-            _set_promoted(connection, promoted[:-steps])
+            _set_promoted(connection, promoted[:-1])
 
 
 def _set_promoted(connection: Connection, promoted: tuple[str, ...]) -> None:

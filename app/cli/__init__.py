@@ -16,6 +16,12 @@ from ladon.datasets.errors import BadInput
 # In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
 COMMAND_MODULES: list[str] = [
     "serve",
+    "rounds",
+    "track",
+    "doctor",
+    "evaluate",
+    "gestures",
+    "train",
 ]
 
 BAD_INPUT = 2

@@ -88,9 +88,10 @@ def read(lines: Iterator[Line]) -> Iterator[Gesture]:
             if current is not None:
                 yield current.gesture()
             current = _Rows(number, {key: row[key] for key in _NAMING if row.get(key)}, row.get("details", ""))
-            if "gesture" in row and (key := hash(tuple(current.names.items()))) in seen:
+            key = hash(tuple(current.names.items()))
+            if "gesture" in row and key in seen:
                 raise BadInput(f"line {number}: this gesture began earlier; the rows of one gesture must be together")
-            seen.add(hash(tuple(current.names.items())))
+            seen.add(key)
         current.add(row.get("stroke", ""), point)
     if current is not None:
         yield current.gesture()

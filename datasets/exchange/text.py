@@ -112,10 +112,7 @@ class Numbers:
     def read(self, text: str, what: str, *, thousandths: bool = False) -> float:
         """Whole numbers stay whole. ``thousandths`` reads milliseconds as seconds, with no rounding."""
         plain = self._plain(text, what)
-        if thousandths:
-            value = float(Decimal(plain).scaleb(-3))
-        else:
-            value = float(plain)
+        value = float(Decimal(plain).scaleb(-3) if thousandths else plain)
         if not math.isfinite(value):
             raise BadInput(f"{what} is not a finite number")
         return int(plain) if not thousandths and plain.lstrip("+-").isdigit() else value

@@ -1,0 +1,1 @@
+"""The labelling page and its routes: gestures, training and models. They are the owner's alone."""

@@ -1,0 +1,127 @@
+"""Work that outlasts a request: cutting a video, checking the store, training. A job lives in one process."""
+
+import asyncio
+import logging
+import secrets
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, FastAPI, Request
+
+from ladon.datasets.errors import NotFound
+from ladon.service.dependencies import owner_only
+from ladon.service.labelling.schemas import JobOut
+from ladon.service.problems import as_problem
+
+Kind = Literal["video", "check", "training"]
+Result = dict[str, Any]
+
+_REMEMBERED = 100
+
+log = logging.getLogger("ladon.service")
+
+
+class Stopped(Exception):
+    """Raised inside a job's work, once someone has asked it to stop."""
+
+
+class Job:
+    def __init__(self, kind: Kind) -> None:
+        self.status = JobOut(
+            id=secrets.token_hex(8), kind=kind, state="running", stage=None, progress=0, result=None, error=None
+        )
+        self.stopping = threading.Event()
+
+    def report(self, progress: float, stage: str | None = None) -> None:
+        """For the work to call as it goes. This is also where it is stopped."""
+        if self.stopping.is_set():
+            raise Stopped
+        self.status.progress, self.status.stage = round(progress, 3), stage
+
+
+class Jobs:
+    """Used from the event loop only."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def start(self, kind: Kind, work: Callable[[Job], Awaitable[Result]]) -> Job:
+        finished = [key for key, job in self._jobs.items() if job.status.state != "running"]
+        for key in finished[:-_REMEMBERED]:
+            del self._jobs[key]
+        job = Job(kind)
+        self._jobs[job.status.id] = job
+        task = asyncio.create_task(self._run(job, work))
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+        return job
+
+    def all(self) -> list[Job]:
+        return list(reversed(self._jobs.values()))
+
+    def running(self, kind: Kind) -> Job | None:
+        return next((job for job in self.all() if (job.status.kind, job.status.state) == (kind, "running")), None)
+
+    def get(self, job_id: str) -> Job:
+        if job_id not in self._jobs:
+            raise NotFound(f"there is no job {job_id[:80]!r} in this process")
+        return self._jobs[job_id]
+
+    async def close(self) -> None:
+        for job in self._jobs.values():
+            job.stopping.set()
+        await asyncio.gather(*self._tasks)
+
+    async def _run(self, job: Job, work: Callable[[Job], Awaitable[Result]]) -> None:
+        status = job.status
+        try:
+            status.result = await work(job)
+            status.state, status.progress = "done", 1
+        except Stopped:
+            status.state = "stopped"
+        except Exception as error:
+            problem = as_problem(error)
+            if problem is None:
+                log.exception("a job failed", extra={"kind": status.kind})
+            status.state = "failed"
+            status.error = problem.detail if problem else "it failed unexpectedly; the server's log has the cause"
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.jobs = Jobs()
+    try:
+        yield
+    finally:
+        await app.state.jobs.close()
+
+
+async def _jobs(request: Request) -> Jobs:
+    jobs: Jobs = request.app.state.jobs
+    return jobs
+
+
+JobsDep = Annotated[Jobs, Depends(_jobs)]
+
+router = APIRouter(prefix="/v1/jobs", tags=["training"], dependencies=[owner_only], lifespan=_lifespan)
+
+
+@router.get("", summary="List recent jobs, newest first")
+async def list_jobs(jobs: JobsDep) -> list[JobOut]:
+    return [job.status for job in jobs.all()]
+
+
+@router.get("/{job_id}", summary="See how far a job has come")
+async def get_job(job_id: str, jobs: JobsDep) -> JobOut:
+    return jobs.get(job_id).status
+
+
+@router.post("/{job_id}/stop", summary="Ask a job to stop", status_code=202)
+async def stop_job(job_id: str, jobs: JobsDep) -> JobOut:
+    """Training that was stopped goes on from its last checkpoint when it is started again."""
+    job = jobs.get(job_id)
+    job.stopping.set()
+    return job.status
