@@ -1,0 +1,51 @@
+// QR codes: one for each seat, and one for a phone that is passed round as the camera.
+
+import { dialog, fill, h } from "../common/dom.js";
+import { invite, qrCode, seatingPanel } from "../common/seating.js";
+import { t as palm } from "../palm/phrases.js";
+import { spaceButton } from "./parts.js";
+import { t } from "./phrases.js";
+
+function cameraCode(game, open) {
+  const code = h("div", { class: "stack centred" });
+  const words = h("div", { class: "stack" }, h("p", {}, t("cameraPhoneHelp")), h("p", { class: "muted" }, palm("certificateWarning")));
+
+  async function showCode() {
+    try {
+      const invitation = await invite(game.id, game.host_token, { camera: true });
+      fill(code, qrCode(invitation, t("cameraPhone")), h("button", { class: "quiet", onclick: showCode }, t("newCode")));
+    } catch (error) {
+      fill(code, h("p", { class: "notice" }, error.message));
+    }
+  }
+
+  const ontoggle = ({ target }) => target.open && showCode();
+  return h("details", { class: "camera-code", open, ontoggle }, h("summary", {}, t("cameraPhone")), h("div", { class: "panel" }, code, words));
+}
+
+function codes(session, onSeated) {
+  const keep = (seated) => {
+    session.change({ seated });
+    onSeated?.();
+  };
+  return [seatingPanel(session.game, { onSeated: keep }), cameraCode(session.game, session.camera === "phones")];
+}
+
+export function lobbyScreen(session, { onDone, onLeave }) {
+  const back = h("button", { class: "quiet", onclick: () => onLeave() }, t("back"));
+  return {
+    element: h(
+      "section",
+      { class: "stack centred" },
+      h("h1", {}, t("seatPhones")),
+      codes(session),
+      h("p", { class: "muted" }, t("phonesOptional")),
+      h("div", { class: "row centred" }, back, spaceButton({ onclick: onDone }, t("carryOn"))),
+    ),
+  };
+}
+
+export function openPhones(session, onSeated) {
+  const close = h("button", { class: "quiet", onclick: () => box.close() }, palm("close"));
+  const box = dialog(t("phones"), h("div", { class: "row spread" }, h("h2", {}, t("phones")), close), codes(session, onSeated));
+}

@@ -1,0 +1,109 @@
+// What the camera check and practice share: the picture with the referee's view over it, and one known symbol.
+
+import { randomId, request } from "../common/api.js";
+import { listCameras } from "../common/camera.js";
+import { fill, h, s } from "../common/dom.js";
+import { t as common } from "../common/phrases.js";
+import { remember } from "../common/storage.js";
+import { PALM_OUTLINE } from "../common/strokes.js";
+import { Feed } from "../palm/feed.js";
+import { t as palm } from "../palm/phrases.js";
+import { checkbox } from "./parts.js";
+import { t } from "./phrases.js";
+import { cameraChoice, Source } from "./source.js";
+
+const BONES = [[0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17]];
+
+export function easiestCards() {
+  return request("GET", "/v1/cards?level=blue");
+}
+
+export class Rehearsal {
+  element = h("div", { class: "rehearsal stack" });
+  #picture = h("div", { class: "viewfinder" });
+  #served = h("img", { alt: "" });
+  #overlay = s("svg", { class: "overlay", viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true });
+  #status = h("p", { class: "view-status", role: "status" });
+  #devices = h("span");
+  #kept = h("small", { class: "muted" });
+  #keep = false;
+  #task = null;
+
+  /** `kind` is "page" or "server". `onResult({recognition, trouble, bearing})` hears each task's drawing once. */
+  constructor(kind, { onResult }) {
+    Object.assign(this, { kind, onResult });
+    this.feed = new Feed("/v1/table/practice", { wishes: { watching: true }, onReport: (report) => this.#hear(report) });
+    this.source = new Source(this.feed, () => this.#showCamera());
+    const mirror = checkbox(t("mirror"), cameraChoice().mirror, (on) => this.#choose({ mirror: on }));
+    const keep = checkbox(t("keepClips"), false, (on) => {
+      this.#keep = on;
+      this.#wishTask();
+    });
+    this.settings = h("div", { class: "camera-settings" }, h("div", { class: "row" }, this.#devices, mirror), keep, this.#kept);
+    fill(this.element, this.#status, this.settings);
+    this.source.use(kind);
+  }
+
+  /** Watch for symbol `answer` of `card`. */
+  ask(card, answer) {
+    this.#task = { id: randomId(), card: card.id, answer };
+    this.#wishTask();
+  }
+
+  rest() {
+    this.#task = null;
+    this.#wishTask();
+  }
+
+  close() {
+    this.source.close();
+    this.feed.close();
+  }
+
+  #wishTask() {
+    this.feed.wish({ task: this.#task && { ...this.#task, keep: this.#keep } });
+  }
+
+  #choose(changes) {
+    remember("camera", { ...cameraChoice(), ...changes });
+    this.source.use(this.kind);
+  }
+
+  async #showCamera() {
+    const { camera, error } = this.source;
+    if (error) {
+      const retry = h("button", { onclick: () => this.source.use(this.kind) }, palm("tryAgain"));
+      return fill(this.element, h("p", { class: "notice", role: "alert" }, error), h("div", {}, retry));
+    }
+    const guide = s("svg", { class: "guide", viewBox: "0 0 200 240", role: "img", "aria-label": t("holdHere") }, s("path", { d: PALM_OUTLINE }));
+    fill(this.#picture, camera?.preview() ?? this.#served, guide, this.#overlay);
+    this.#picture.classList.toggle("as-mirror", !cameraChoice().mirror);
+    fill(this.element, this.#picture, this.#status, this.settings);
+    const devices = camera ? await listCameras() : [];
+    const inUse = camera?.stream.getVideoTracks()[0].getSettings().deviceId;
+    const option = ({ deviceId, label }, index) =>
+      h("option", { value: deviceId, selected: deviceId === inUse }, label || t("cameraNumber", { n: index + 1 }));
+    const onchange = ({ target }) => this.#choose({ deviceId: target.value });
+    fill(this.#devices, devices.length > 1 && h("select", { "aria-label": t("camera"), onchange }, devices.map(option)));
+  }
+
+  #hear(report) {
+    const { palm: joints, tip, touching, busy, hands, trouble, preview, result, error } = report;
+    if (preview) this.#served.src = `data:image/jpeg;base64,${preview}`;
+    this.#picture.classList.toggle("found", Boolean(hands));
+    fill(
+      this.#overlay,
+      joints && s("path", { class: "bones", d: BONES.map((bone) => `M${bone.map((joint) => joints[joint]).join("L")}`).join("") }),
+      tip && s("path", { class: ["tip", touching && "touching"], d: `M${tip}h0.0001` }),
+    );
+    const good = busy || (hands && !trouble);
+    const advice = good ? null : common(`trouble.${trouble ?? "no_hands"}`);
+    const words = error ?? advice ?? `✓ ${t(busy ? "drawing" : "goodView")}`;
+    if (this.#status.textContent !== words) this.#status.textContent = words;
+    this.#status.classList.toggle("good", Boolean(good));
+    if (!result || result.task !== this.#task?.id) return;
+    if (result.kept) this.#kept.textContent = t("keptIn", { folder: result.kept });
+    this.rest();
+    this.onResult(result);
+  }
+}

@@ -1,0 +1,128 @@
+// The home page: who plays, with which cards, and through which camera.
+
+import { fill, h, toast } from "../common/dom.js";
+import { recall, remember } from "../common/storage.js";
+import { palmPicture, replay } from "../common/strokes.js";
+import { checkbox } from "./parts.js";
+import { t } from "./phrases.js";
+
+const FEWEST = 2;
+const MOST = 10;
+const NAMED_LEVELS = ["blue", "green", "red", "purple", "saved"];
+
+/** The game in a picture: a star that turns into a house. */
+const STORY = [
+  [[[50, 0], [62, 35], [99, 36], [70, 58], [80, 94], [50, 73], [20, 94], [30, 58], [1, 36], [38, 35], [50, 0]]],
+  [[[50, 0], [68, 28], [98, 40], [78, 56], [84, 94], [50, 85], [17, 95], [22, 57], [2, 41], [33, 27], [50, 0]]],
+  [[[50, 0], [98, 44], [83, 45], [84, 95], [17, 94], [17, 46], [2, 45], [50, 0]]],
+];
+
+function playerList(names) {
+  const element = h("div", { class: "stack" });
+
+  function edit(change, focus) {
+    change();
+    show();
+    element.querySelector(`[data-key="${focus}"]`)?.focus();
+  }
+
+  function row(name, seat) {
+    const n = seat + 1;
+    const label = t("player", { n });
+    const oninput = ({ target }) => (names[seat] = target.value);
+    const small = (key, mark, disabled, onclick) =>
+      h("button", { type: "button", class: "quiet", "data-key": `${key}-${seat}`, "aria-label": t(key, { n }), disabled, onclick }, mark);
+    return h(
+      "li",
+      {},
+      h("span", { class: "seat-number", "aria-hidden": true }, n),
+      h("input", { value: name, placeholder: label, "aria-label": label, "data-key": `name-${seat}`, maxlength: 40, oninput }),
+      small("moveUp", "↑", seat === 0, () => edit(() => names.splice(seat - 1, 2, names[seat], names[seat - 1]), `moveUp-${seat - 1}`)),
+      small("remove", "×", names.length <= FEWEST, () => edit(() => names.splice(seat, 1), "add")),
+    );
+  }
+
+  function show() {
+    const onclick = () => edit(() => names.push(""), `name-${names.length}`);
+    const add = h("button", { type: "button", "data-key": "add", disabled: names.length >= MOST, onclick }, `+ ${t("addPlayer")}`);
+    fill(element, h("ol", { class: "players" }, names.map(row)), add);
+  }
+
+  show();
+  return h("fieldset", {}, h("legend", {}, t("players")), element);
+}
+
+/** Radio buttons for `choices[name]`. An option is `{value, label, help?, level?}`. */
+function radios(choices, name, options) {
+  if (!options.some(({ value }) => value === choices[name])) choices[name] = options[0].value;
+  const option = ({ value, label, help, level }) =>
+    h(
+      "label",
+      { class: "choice", "data-level": level },
+      h("input", { type: "radio", name, value, checked: value === choices[name], onchange: () => (choices[name] = value) }),
+      h("span", {}, label, help && h("small", {}, help)),
+    );
+  return h("fieldset", {}, h("legend", {}, t(name)), h("div", { class: "options" }, options.map(option)));
+}
+
+function hero() {
+  const palms = STORY.map((strokes) => palmPicture(strokes));
+  requestAnimationFrame(() => palms.forEach((palm, index) => palm.isConnected && replay(palm, { duration: 900, delay: index * 1000 })));
+  return h(
+    "header",
+    { class: "hero stack" },
+    h("div", { class: "story" }, palms),
+    h("h1", {}, t("title")),
+    h("p", { class: "muted" }, t("pitch")),
+  );
+}
+
+function elsewhere(offers, onPractice) {
+  const words = (key) => [h("strong", {}, t(key)), h("small", {}, t(`${key}Help`))];
+  return h(
+    "nav",
+    { class: "elsewhere" },
+    offers.owner && h("button", { type: "button", onclick: onPractice }, words("practice")),
+    h("a", { class: "button", href: "/static/smileys/table.html" }, words("smileys")),
+    offers.owner && h("a", { class: "button", href: "/label" }, words("labelling")),
+  );
+}
+
+export function setupScreen(offers, { onStart, onPractice }) {
+  // Consent is asked afresh for each game.
+  const choices = { names: ["", "", "", ""], printed: false, ...recall("setup"), collect: false };
+  const levels = offers.levels.map((level) => ({ value: level, level, label: NAMED_LEVELS.includes(level) ? t(`level.${level}`) : level }));
+  const cameras = [offers.camera && "server", "page", offers.lan && "phones", "none"].filter(Boolean);
+  const start = h("button", { class: "primary big" }, t("start"));
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    remember("setup", choices);
+    const { names, ...rest } = choices;
+    start.disabled = true;
+    await onStart({ ...rest, players: names.map((name, seat) => name.trim() || t("player", { n: seat + 1 })) }).catch((error) =>
+      toast(error.message),
+    );
+    start.disabled = false;
+  }
+
+  const form = h(
+    "form",
+    { class: "panel setup", onsubmit },
+    playerList(choices.names),
+    h(
+      "div",
+      { class: "stack" },
+      radios(choices, "level", levels),
+      checkbox(t("printed"), choices.printed, (on) => (choices.printed = on)),
+      radios(choices, "scoring", [
+        { value: "classic", label: t("classic"), help: t("classicHelp") },
+        { value: "camera", label: t("byCamera"), help: t("byCameraHelp") },
+      ]),
+      radios(choices, "camera", cameras.map((value) => ({ value, label: t(`camera.${value}`) }))),
+    ),
+    h("footer", {}, offers.owner && checkbox(t("collect"), false, (on) => (choices.collect = on)), start),
+  );
+  const practise = () => onPractice(choices.camera === "server" ? "server" : "page");
+  return { element: h("div", { class: "home" }, hero(), form, elsewhere(offers, practise)) };
+}

@@ -1,0 +1,50 @@
+// The table's own camera: this browser's, or the server's.
+
+import { openCamera } from "../common/camera.js";
+import { recall } from "../common/storage.js";
+
+/** Which of this browser's cameras to use, and whether it mirrors. These outlast a game. */
+export function cameraChoice() {
+  return recall("camera", { deviceId: null, mirror: false });
+}
+
+/** Keeps a feed supplied. `onChange()` hears when `camera` or `error` is new. */
+export class Source {
+  camera = null;
+  error = null;
+  #turn = 0;
+
+  constructor(feed, onChange) {
+    Object.assign(this, { feed, onChange });
+  }
+
+  /** "page", "server", or anything else for no camera. */
+  async use(kind) {
+    this.close();
+    const turn = this.#turn;
+    const { deviceId, mirror } = cameraChoice();
+    this.feed.wish({ mirror });
+    this.feed.film(kind === "server" ? kind : null);
+    if (kind === "page") {
+      const opened = await openCamera({ deviceId, onLost: (error) => this.#fail(error) }).catch((error) => error);
+      if (turn !== this.#turn) return opened.close?.();
+      if (opened instanceof Error) return this.#fail(opened);
+      this.camera = opened;
+      this.feed.film(opened);
+    }
+    this.onChange();
+  }
+
+  close() {
+    this.#turn += 1;
+    this.camera?.close();
+    this.camera = this.error = null;
+  }
+
+  #fail(error) {
+    this.close();
+    this.error = error.message;
+    this.feed.film(null);
+    this.onChange();
+  }
+}
