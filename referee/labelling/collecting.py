@@ -26,7 +26,7 @@ def record(workspace: Workspace, given: Record) -> Entry:
     return GestureStore(workspace.database).add(Entry(gesture))
 
 
-def queue_drawings(workspace: Workspace, drawings: Iterable[Record]) -> Added:
+def queue_played(workspace: Workspace, drawings: Iterable[Record]) -> Added:
     """Put drawings in the queue, none confirmed. A game's have their player's answer as ``suggested``."""
     gestures = [parse_gesture({**row, "label": None, "source": row.get("source") or FROM_A_GAME}) for row in drawings]
     return GestureStore(workspace.database).add_new(with_suggestions(workspace, [Entry(g) for g in gestures]))

@@ -8,7 +8,6 @@ from typing import Any
 
 from ladon.vision.frame import Frame
 
-_LONGEST_SIDE = 640
 _MILLISECOND = Fraction(1, 1000)
 
 
@@ -26,7 +25,9 @@ def between(frames: Iterator[Frame], start: float, end: float) -> Iterator[Frame
             yield frame
 
 
-def write_clip(frames: Iterable[Frame], path: Path) -> dict[str, Any] | None:
+def write_clip(
+    frames: Iterable[Frame], path: Path, *, longest_side: int = 640, bit_rate: int = 800_000
+) -> dict[str, Any] | None:
     """A small WebM, which every browser plays. Gives what places the landmarks over it, or None with no frames."""
     import av  # Beside OpenCV it warns on macOS, so it loads only when needed.
 
@@ -35,13 +36,13 @@ def write_clip(frames: Iterable[Frame], path: Path) -> dict[str, Any] | None:
     if first is None:
         return None
     height, width = first.image.shape[:2]
-    scale = min(1.0, _LONGEST_SIDE / max(width, height))
+    scale = min(1.0, longest_side / max(width, height))
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file, av.open(file, "w", format="webm") as container:
         stream = container.add_stream("vp8", rate=30, options={"deadline": "realtime", "cpu-used": "8"})
         assert isinstance(stream, av.VideoStream)
         stream.width, stream.height = (max(2, round(side * scale / 2) * 2) for side in (width, height))
-        stream.pix_fmt, stream.bit_rate, stream.codec_context.time_base = "yuv420p", 800_000, _MILLISECOND
+        stream.pix_fmt, stream.bit_rate, stream.codec_context.time_base = "yuv420p", bit_rate, _MILLISECOND
         stamp = -1
         for frame in chain([first], remaining):
             picture = av.VideoFrame.from_ndarray(frame.image, format="bgr24")

@@ -57,7 +57,7 @@ def add_gesture(gesture: GestureIn, workspace: WorkspaceDep) -> Response:
 @router.post("/queue", summary="Put a game's drawings in the review queue", status_code=201)
 def queue_drawings(drawings: DrawingsIn, workspace: WorkspaceDep) -> AddedOut:
     """Send them only with the table's consent. They change nothing until a person confirms them."""
-    return AddedOut(**asdict(collecting.queue_drawings(workspace, map(dict, drawings.gestures))))
+    return AddedOut(**asdict(collecting.queue_played(workspace, map(dict, drawings.gestures))))
 
 
 @router.get("", summary="List gestures: by default, the review queue", response_model=ListOut)
