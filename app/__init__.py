@@ -1,1 +1,39 @@
-"""Ladon, a camera referee for «Всё на ладони»."""
+"""Ladon, a camera referee for «Всё на ладони». The names here are its whole Python API: see docs/python.md.
+
+Each is loaded on first use, so that importing ``ladon.rules`` costs no NumPy and no model.
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+__all__ = ["BadInput", "Card", "CountedHand", "Frame", "Recognition", "Referee", "Ruling", "Symbol", "count_fingers"]
+
+_HOMES = {
+    "BadInput": "ladon.datasets.errors",
+    "Card": "ladon.datasets.cards",
+    "CountedHand": "ladon.vision.counting",
+    "Frame": "ladon.vision.frame",
+    "Recognition": "ladon.models.recognition",
+    "Referee": "ladon.api",
+    "Ruling": "ladon.referee.clips",
+    "Symbol": "ladon.datasets.cards",
+    "count_fingers": "ladon.api",
+}
+
+if TYPE_CHECKING:
+    from ladon.api import Referee, count_fingers
+    from ladon.datasets.cards import Card, Symbol
+    from ladon.datasets.errors import BadInput
+    from ladon.models.recognition import Recognition
+    from ladon.referee.clips import Ruling
+    from ladon.vision.counting import CountedHand
+    from ladon.vision.frame import Frame
+else:
+    # Hidden from type checkers, which would otherwise accept any misspelt name.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'ladon' has no attribute {name!r}")
+        return getattr(importlib.import_module(_HOMES[name]), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -1,7 +1,7 @@
 """From frames to recognitions, and from a round's recordings to its score."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,14 +30,14 @@ class Viewing:
     def __iter__(self) -> Iterator[Drawing]:
         for frame in self._frames:
             sight = self._watcher.see(frame)
-            self.notice(sight)
+            self.notice(frame, sight)
             if sight.finished:
                 yield sight.finished
         if last := self._watcher.finish():
             yield last
 
-    def notice(self, sight: Sight) -> None:
-        """Called with what each frame showed."""
+    def notice(self, frame: Frame, sight: Sight) -> None:
+        """Called with each frame and what it showed."""
         self._troubles[sight.trouble or NO_DRAWING] += 1
 
     @property
@@ -99,7 +99,7 @@ def recognize_video(
 
 def read_chain(
     recogniser: Recogniser, sources: Sequence[Source], card: Card, surface: Surface = "palm", mirror: bool = False
-) -> Iterator[Recognition]:
+) -> Generator[Recognition, None, None]:
     """A round's links in order: every drawing of one recording, or one from each of several clips.
 
     A clip with no drawing keeps its place, as a link with no symbol, so that no later player takes its blame.
