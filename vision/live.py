@@ -29,6 +29,8 @@ class LiveFeed(Iterator[Shot]):
     def __init__(self, name: str, connect: Callable[[], Connection]) -> None:
         self.name = name
         self.connected = True
+        self.received = 0
+        """How many frames have come, those that were skipped included."""
         self._connect = connect
         self._waiting: Shot | None = None
         self._changed = threading.Condition()
@@ -99,4 +101,5 @@ class LiveFeed(Iterator[Shot]):
                 with self._changed:
                     self._waiting = replace(shot, t=self._clock.tick(began + shot.t))
                     self.connected = True
+                    self.received += 1
                     self._changed.notify_all()

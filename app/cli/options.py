@@ -1,14 +1,20 @@
 """What the commands share: the same options, spelled the same way, and plain output."""
 
 import json
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import platformdirs
 import typer
 
 from ladon.datasets.errors import BadInput
+
+if TYPE_CHECKING:
+    from ladon.referee.recogniser import Recogniser
 
 DataOption = Annotated[
     Path | None,
@@ -20,6 +26,10 @@ DataOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+SurfaceOption = Annotated[
+    Literal["palm", "air"], typer.Option("--surface", help="Where the finger draws: on a palm, or in the air.")
+]
+MirrorOption = Annotated[bool, typer.Option("--mirror", help="The pictures are mirrored, as by a selfie camera.")]
 
 
 def data_folder(option: Path | None) -> Path:
@@ -28,6 +38,20 @@ def data_folder(option: Path | None) -> Path:
     if folder.exists() and not folder.is_dir():
         raise BadInput(f"{folder}: the data folder is a file, not a folder")
     return folder
+
+
+@contextmanager
+def recogniser_of(data: Path | None) -> "Iterator[Recogniser]":
+    """The data folder's active model and examples. A command that only reads creates no database for them."""
+    from ladon.referee.recogniser import Recogniser
+    from ladon.referee.workspace import Workspace
+
+    folder = data_folder(data)
+    if os.environ.get("LADON_DB") or any(folder.glob("*.db")):
+        with Workspace(folder) as workspace:
+            yield workspace.recogniser
+    else:
+        yield Recogniser()
 
 
 def print_json(value: object) -> None:

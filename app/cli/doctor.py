@@ -1,0 +1,38 @@
+"""``ladon doctor``."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from ladon.cli.options import DataOption, JsonOption, data_folder, print_json
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)
+
+
+def doctor(
+    camera: Annotated[
+        str | None,
+        typer.Option(metavar="SOURCE", help="A camera's number, a stream's URL or a recording. [default: the first]"),
+    ] = None,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the installation, the camera and the light.
+
+    Hold an open palm where you will play while it looks, for four seconds. It exits with 1 if Ladon cannot run.
+    """
+    from ladon.referee.doctor import examine
+
+    findings = []
+    for finding in examine(data_folder(data), camera):
+        findings.append(finding)
+        if not as_json:
+            verdict = finding.verdict if finding.verdict == "ok" else finding.verdict.upper()
+            print(f"{verdict:<6}  {finding.check:<9}  {finding.message}", flush=True)
+    if as_json:
+        print_json({"findings": [asdict(finding) for finding in findings]})
+    if any(finding.verdict == "broken" for finding in findings):
+        raise typer.Exit(1)

@@ -1,0 +1,163 @@
+"""``ladon recognize``, ``ladon referee`` and ``ladon demo``."""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ladon.cli.options import (
+    DataOption,
+    JsonOption,
+    MirrorOption,
+    SurfaceOption,
+    data_folder,
+    print_json,
+    recogniser_of,
+    tell,
+)
+from ladon.cli.sketch import sketch
+from ladon.referee.advice import advice
+
+if TYPE_CHECKING:
+    from ladon.datasets.cards import Card
+    from ladon.models.recognition import Recognition
+
+CardOption = Annotated[
+    str, typer.Option("--card", metavar="CARD", help="A card's id, such as blue-07, or a JSON file.")
+]
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(demo)
+    app.command()(recognize)
+    app.command()(referee)
+
+
+def recognize(
+    video: Annotated[str, typer.Argument(metavar="VIDEO", help="A file, a camera's number or a stream's URL.")],
+    card: CardOption,
+    surface: SurfaceOption = "palm",
+    mirror: MirrorOption = False,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say which of a card's symbols was drawn.
+
+    Reads the longest drawing of a recording, or waits for the first drawing from a camera.
+    """
+    from ladon.referee.clips import recognize_video
+    from ladon.vision.sources import is_file, open_frames, source_name
+
+    known = _card(card, data)
+    with open_frames(video) as frames, recogniser_of(data) as recogniser:
+        if not is_file(video):
+            tell(f"Watching {source_name(video)} for a drawing. Ctrl-C stops.")
+        found, drawings = recognize_video(recogniser, frames, known, surface, mirror)
+    if as_json:
+        print_json({**found.to_json(), "drawings": drawings})
+    else:
+        print(_describe(found, known) + (f" (the longest of {drawings} drawings)" if drawings > 1 else ""))
+
+
+def referee(
+    videos: Annotated[
+        list[str], typer.Argument(metavar="VIDEO...", help="A clip for each link, one recording, or a camera.")
+    ],
+    card: CardOption,
+    die: Annotated[int, typer.Option(metavar="N", help="The symbol that the first player had to draw, 1 to 5.")],
+    players: Annotated[
+        int | None, typer.Option(metavar="N", min=2, max=10, help="End the round after this many links.")
+    ] = None,
+    surface: SurfaceOption = "palm",
+    mirror: MirrorOption = False,
+    data: DataOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score one round by camera, and name the link that broke.
+
+    From a camera, the round ends after --players links, or at Ctrl-C.
+    """
+    from ladon.referee.clips import check_die, read_chain
+    from ladon.vision.sources import check_readable, is_file, source_name
+
+    check_die(die)
+    known = _card(card, data)
+    check_readable(videos)
+    with recogniser_of(data) as recogniser, closing(read_chain(recogniser, videos, known, surface, mirror)) as chain:
+        links: Iterator[Recognition] = islice(chain, players)
+        if not is_file(videos[0]):
+            links = _announced(links, source_name(videos[0]))
+        _report(list(links), known, die, as_json)
+
+
+def demo(as_json: JsonOption = False) -> None:
+    """Referee a round from four bundled clips. No camera is needed."""
+    from ladon.datasets.cards import read_card_file
+    from ladon.referee.clips import read_chain
+    from ladon.referee.demo_round import CARD, CLIPS, DIE
+    from ladon.referee.recogniser import Recogniser
+
+    card = read_card_file(CARD)
+    if not as_json:
+        print("Four players pass a symbol from palm to palm, in clips rendered with MakeHuman's hand.")
+        print("The card:", ", ".join(_name(card, number) for number in range(1, len(card.symbols) + 1)), flush=True)
+    chain = list(read_chain(Recogniser(), CLIPS, card))
+    if not as_json:
+        print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")
+    _report(chain, card, DIE, as_json)
+    if not as_json:
+        print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
+
+
+def _card(card: str, data: Path | None) -> "Card":
+    from ladon.api import find_card
+    from ladon.datasets.library import CardLibrary
+
+    return find_card(CardLibrary(data_folder(data)), card)
+
+
+def _announced(links: "Iterator[Recognition]", source: str) -> "Iterator[Recognition]":
+    """Tell the table that each link was seen, but not as what: the round is still secret."""
+    tell(f"Watching {source}. Ctrl-C ends the round.")
+    with suppress(KeyboardInterrupt):
+        for number, link in enumerate(links, 1):
+            tell(f"Link {number} seen.")
+            yield link
+
+
+def _report(chain: "list[Recognition]", card: "Card", die: int, as_json: bool) -> None:
+    from ladon.referee.clips import Ruling
+
+    ruling = Ruling.of(chain, die)
+    if as_json:
+        print_json(ruling.to_json())
+        return
+    print(f"The die: {_name(card, die)}")
+    for number, link in enumerate(chain, 1):
+        print(f"Link {number}: {'right' if link.symbol == die else 'WRONG'}  {_describe(link, card)}")
+    if ruling.broke_at is not None:
+        print(f"The chain broke at link {ruling.broke_at + 1}.")
+    elif chain:
+        print("The chain held.")
+    print(f"Stars: {ruling.stars}")
+
+
+def _describe(found: "Recognition", card: "Card") -> str:
+    if found.symbol is None:
+        return f"nothing drawn; {advice(found.reason)}"
+    parts = [
+        f"symbol {_name(card, found.symbol)}",
+        f"{found.probabilities[found.symbol - 1]:.0%}",
+        f"from {found.start:.1f} to {found.end:.1f} s",
+        "sure" if found.sure else f"not sure; {advice(found.reason)}",
+        *(f"suspected foul: {foul}" for foul in found.fouls),
+    ]
+    return ", ".join(parts)
+
+
+def _name(card: "Card", number: int) -> str:
+    name = card.symbols[number - 1].name
+    return f"{number} ({name.removeprefix('ladon/')})" if name else str(number)

@@ -1,0 +1,19 @@
+"""The reasons for a doubtful recognition, and what to do about each, in plain words."""
+
+ADVICE = {
+    "no_hands": "no hands were seen: hold an open palm in the middle of the picture",
+    "no_palm": "no open palm was seen: hold it flat, with the fingers straight",
+    "too_dark": "it is too dark: turn on a lamp, and keep windows behind the camera",
+    "too_far": "the hands are too far away: bring them closer to the camera",
+    "too_close": "the hands are too close: move them back until the whole palm is in view",
+    "too_slanted": "the palm is seen too much from the side: turn it to the camera, or tilt the camera down",
+    "off_edge": "the palm is at the edge of the picture: move it to the middle",
+    "no_drawing": "no finger drew anything",
+    "too_small": "the drawing is too small to read",
+    "no_match": "the drawing is like none of the five symbols",
+    "ambiguous": "the drawing is like more than one symbol",
+}
+
+
+def advice(reason: str | None) -> str:
+    return ADVICE.get(reason or "", (reason or "").replace("_", " "))
