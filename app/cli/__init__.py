@@ -19,6 +19,7 @@ COMMAND_MODULES: list[str] = [
     "rounds",
     "track",
     "doctor",
+    "tracking",
     "evaluate",
     "gestures",
     "train",
