@@ -3,13 +3,15 @@
 import ipaddress
 import re
 import socket
-import time
 from collections import OrderedDict
 from enum import IntEnum
+from functools import lru_cache
+from time import monotonic
 from typing import TYPE_CHECKING
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ladon.service.problems import Problem, as_problem
@@ -140,6 +142,14 @@ class Gate:
         raise Problem(403, "that Origin may not call this server; --allow-origin lets a site in", "foreign-origin")
 
 
+class AllowedSites(CORSMiddleware):
+    """CORS for the allow-list. Any other site's request, its preflight too, goes on to the gate to be refused."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        allowed = scope["type"] == "http" and Headers(scope=scope).get("origin") in self.allow_origins
+        await (super().__call__ if allowed else self.app)(scope, receive, send)
+
+
 class RateLimit:
     """A token bucket for each address, a few seconds deep."""
 
@@ -148,7 +158,7 @@ class RateLimit:
         self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
 
     def count(self, address: str) -> None:
-        now, depth = time.monotonic(), self.per_second * _BURST_SECONDS
+        now, depth = monotonic(), self.per_second * _BURST_SECONDS
         left, then = self._buckets.pop(address, (depth, now))
         left = min(depth, left + (now - then) * self.per_second)
         self._buckets[address] = (left - 1 if left >= 1 else left, now)
@@ -163,6 +173,7 @@ def _bearer(headers: Headers) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
+@lru_cache(maxsize=1024)
 def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         address = ipaddress.ip_address(text)

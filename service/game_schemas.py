@@ -181,6 +181,23 @@ class SmileysCard(BaseModel):
     number: int | None
 
 
+class Need(BaseModel):
+    """What the next card must match."""
+
+    colours: list[Colour]
+    number: int | None
+    plus2: bool = Field(description="Any +2 may follow, and no Reverse, Joker or Funny.")
+
+
+class Event(BaseModel):
+    """What just happened, as everyone at the table saw it."""
+
+    type: Literal["deal", "play", "draw", "slap", "slowest", "last", "catch"]
+    seat: Seat | None
+    drew: int
+    by: Seat | None = Field(description="Who caught `seat`.")
+
+
 class SmileysView(_View):
     game: Literal["smileys"]
     phase: Literal["play", "slap", "over"]
@@ -193,6 +210,14 @@ class SmileysView(_View):
     stock: int
     pile: int
     winner: Seat | None
+    need: Need
+    penalty: int = Field(description="The cards owed for a +2 that has not been paid.")
+    called: list[Seat] = Field(description="The seats that have called their last card.")
+    slapped: list[Seat] = Field(description="The seats that have slapped so far, in order.")
+    slaps: int = Field(description="How many slaps this game has had.")
+    event: Event
+    stack: bool
+    bots: list[Seat]
 
 
 View = LadonView | SmileysView

@@ -137,7 +137,8 @@ def _framework_refusal(error: HTTPException) -> Problem:
         return _storage_trouble(error.__cause__)
     if isinstance(error.__cause__, UnicodeError):
         return Problem(422, "the body is not UTF-8 text")
-    return Problem(422, f"the body cannot be parsed: {error.detail}")
+    reason = error.__cause__ if isinstance(error.__cause__, ValueError) else error.detail
+    return Problem(422, f"the body cannot be parsed: {reason}")
 
 
 def _invalid_request(error: RequestValidationError) -> Problem:

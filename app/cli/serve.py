@@ -80,7 +80,7 @@ def parse_origin(text: str) -> str:
 
 
 def parse_host(text: str) -> str:
-    parts = re.fullmatch(r"([a-z0-9_.-]+?)\.?(:[0-9]{1,5})?", text.lower())
+    parts = re.fullmatch(r"([a-z0-9_.-]*[a-z0-9])\.?(:[0-9]{1,5})?", text.lower())
     if parts is None:
         raise BadInput(f"--allow-host takes one name, such as ladon.cafe.example, not {text!r}")
     return parts[1]
