@@ -3,8 +3,9 @@
 Points are complex numbers here, ``x + iy``, so that turning and scaling are one multiplication.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence, Sized
 from itertools import accumulate, pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,7 @@ FEATURES = 5
 """Of a piece: x, y, dx, dy, and 1 to tell it from padding."""
 
 _ROUNDING_ERROR = 1e-12
+_Number = TypeVar("_Number", bound=np.generic)
 
 
 def to_sketch(strokes: Strokes) -> Sketch:
@@ -44,7 +46,7 @@ def to_strokes(sketch: Sketch) -> Strokes:
     return [np.column_stack([line.real, line.imag]).tolist() for line in sketch]
 
 
-def split_like(points: Line, lines: Sequence[Sequence[object] | Line]) -> Sketch:
+def split_like(points: NDArray[_Number], lines: Iterable[Sized]) -> list[NDArray[_Number]]:
     """Cut ``points`` into runs as long as ``lines``."""
     return [points[start:stop] for start, stop in pairwise(accumulate(map(len, lines), initial=0))]
 

@@ -49,3 +49,6 @@ class Matcher:
 
     def embed(self, drawings: Sequence[Strokes]) -> NDArray[np.float32]:
         return self._encoder([to_sketch(strokes) for strokes in drawings]).view(np.float32).reshape(len(drawings), -1)
+
+    def compare(self, a: NDArray[np.float32], b: NDArray[np.float32]) -> Scores:
+        return likeness(*(side.view(np.complex64).reshape(len(side), 8, -1) for side in (a, b)))

@@ -1,7 +1,5 @@
 """How alike two embeddings are, over every angle that one may be turned by."""
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,14 +15,20 @@ SHARPNESS = 20.0
 """Log odds for each unit of cosine."""
 TILT = np.radians(16)
 """How far from upright people usually draw."""
+TURNED = 0.05
+"""How likely an angle far from upright is, beside 1 for upright: enough for a V not to be a caret, and no more."""
+
+_USUAL_PEAK = 3.0
+"""About how many angles share in a good match. Dividing by it keeps a likeness near the best cosine."""
 
 
-@cache
 def turn_prior(turned: float) -> Scores:
-    """How likely each angle is, beside 1 for upright. ``turned`` is what is left for an angle far from upright."""
     upright = np.exp((np.cos(ANGLES) - 1) / TILT**2)
     prior: Scores = (turned + (1 - turned) * upright).astype(np.float32)
     return prior
+
+
+_PRIOR = turn_prior(TURNED)
 
 
 def cosines(drawings: Embeddings, symbols: Embeddings) -> Scores:
@@ -34,8 +38,12 @@ def cosines(drawings: Embeddings, symbols: Embeddings) -> Scores:
     return turned.reshape(len(drawings), len(symbols), len(ANGLES))
 
 
-def likeness(drawings: Embeddings, symbols: Embeddings, turned: float) -> Scores:
+def odds_by_angle(turned_cosines: Scores) -> Scores:
+    odds: Scores = np.exp(SHARPNESS * (turned_cosines - 1)) * _PRIOR
+    return odds
+
+
+def likeness(drawings: Embeddings, symbols: Embeddings, _: float = 0) -> Scores:
     """(drawings, symbols): about the cosine at the best angle, less a toll if that is far from upright."""
-    odds = np.exp(SHARPNESS * (cosines(drawings, symbols) - 1)) @ turn_prior(turned)
-    scores: Scores = 1 + np.log(odds / 3) / SHARPNESS
+    scores: Scores = 1 + np.log(odds_by_angle(cosines(drawings, symbols)).sum(2) / _USUAL_PEAK) / SHARPNESS
     return scores

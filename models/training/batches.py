@@ -26,8 +26,6 @@ DRAWINGS = 3
 
 @dataclass(frozen=True)
 class Corpus:
-    """With no real drawings, batches are of made-up shapes and digits alone."""
-
     alphabets: list[Alphabet]
     doodles: list[Sketch]
 

@@ -32,7 +32,7 @@ class Canvas(nn.Module):
         super().__init__()
         angle = torch.arange(SPOKES)[:, None].expand(-1, len(RADII)).flatten() * (2 * math.pi / SPOKES)
         radius = torch.tensor(RADII).repeat(SPOKES)
-        sharpness = 0.5 / (0.1 * radius).clamp(min=0.12) ** 2
+        sharpness = 0.5 / (0.1 * radius).clamp(min=0.1) ** 2
         x, y = radius * angle.cos(), radius * angle.sin()
         # A Gaussian's exponent is linear in (x, y, x² + y², 1), so one product gives it for every cell.
         cells = torch.stack([2 * x, 2 * y, -torch.ones_like(x), -(radius**2)]) * sharpness
@@ -50,6 +50,12 @@ class Canvas(nn.Module):
         channels = [ink, c2 * cos2 + s2 * sin2, s2 * cos2 - c2 * sin2, c4 * cos4 + s4 * sin4, s4 * cos4 - c4 * sin4]
         picture = torch.stack(channels, 1) / (0.5 + ink[:, None]).sqrt()
         return picture.reshape(-1, len(channels), SPOKES, len(RADII))
+
+    def by_length(self, pieces: Tensor) -> Tensor:
+        """The same for a large batch, in half the time: short drawings are not padded to the longest."""
+        counts, order = pieces[..., -1].sum(1).int().sort()
+        runs = zip(order.chunk(4), counts.chunk(4), strict=True)
+        return torch.cat([self(pieces[run, : lengths[-1]]) for run, lengths in runs])[order.argsort()]
 
 
 def _fade(exponent: Tensor) -> Tensor:
@@ -91,9 +97,9 @@ def _slants(direction: Tensor) -> Tensor:
 class PolarConv(nn.Module):
     """A convolution over three spokes, wrapping round the circle."""
 
-    def __init__(self, inputs: int, outputs: int, radii: int = 3, stride: int = 1, padding: int = 1) -> None:
+    def __init__(self, inputs: int, outputs: int, stride: int = 1, padding: int = 1) -> None:
         super().__init__()
-        self.conv = nn.Conv2d(inputs, outputs, (3, radii), stride, (0, padding), bias=False)
+        self.conv = nn.Conv2d(inputs, outputs, 3, stride, (0, padding), bias=False)
         self.norm = nn.BatchNorm2d(outputs)
 
     def forward(self, features: Tensor) -> Tensor:
@@ -106,16 +112,16 @@ class RingMixer(nn.Module):
 
     seen: Tensor
 
-    def __init__(self, width: int, distances: tuple[int, ...]) -> None:
+    def __init__(self, inputs: int, outputs: int, distances: tuple[int, ...]) -> None:
         super().__init__()
         seen = (torch.arange(SECTORS)[:, None] + torch.tensor(distances)) % SECTORS
         self.register_buffer("seen", seen.flatten(), persistent=False)
-        self.mix = nn.Linear(width * len(distances), width, bias=False)
-        self.norm = nn.BatchNorm1d(width)
+        self.mix = nn.Linear(inputs * len(distances), outputs, bias=False)
+        self.norm = nn.BatchNorm1d(outputs)
 
     def forward(self, ring: Tensor) -> Tensor:
         gathered = ring.index_select(1, self.seen).reshape(-1, self.mix.in_features)
-        return ring + torch.relu(self.norm(self.mix(gathered))).reshape(-1, SECTORS, self.mix.out_features)
+        return torch.relu_(self.norm(self.mix(gathered))).reshape(-1, SECTORS, self.mix.out_features)
 
 
 class Network(nn.Module):
@@ -126,13 +132,10 @@ class Network(nn.Module):
     def __init__(self, width: int = 160) -> None:
         super().__init__()
         self.canvas = Canvas()
-        self.local = nn.Sequential(
-            PolarConv(5, 24, padding=0),
-            PolarConv(24, 64, stride=2),
-            PolarConv(64, 64),
-            PolarConv(64, width, radii=5, padding=0),
-        )
-        self.ring = nn.Sequential(RingMixer(width, (0, 4, 8, 12)), RingMixer(width, (-2, 0, 2)))
+        self.local = nn.Sequential(PolarConv(5, 24, padding=0), PolarConv(24, 64, stride=2), PolarConv(64, 64))
+        self.sectors = RingMixer(64 * (len(RADII) // 2), width, (-1, 0, 1))
+        self.across = RingMixer(width, width, (0, 4, 8, 12))
+        self.beside = RingMixer(width, width, (-2, 0, 2))
         self.head = nn.Linear(width, CHANNELS)
         phase = torch.arange(HARMONICS)[:, None] * torch.arange(SECTORS) * (2 * math.pi / SECTORS)
         fourier = torch.stack([phase.cos(), -phase.sin()], 1)
@@ -140,8 +143,11 @@ class Network(nn.Module):
         self.register_buffer("fourier", fourier.flatten(0, 1), persistent=False)
 
     def forward(self, pieces: Tensor) -> Tensor:
-        picture = self.canvas(pieces).contiguous(memory_format=torch.channels_last)
-        ring = self.ring(self.local(picture).flatten(2).transpose(1, 2))
+        picture = self.canvas.by_length(pieces) if self.training else self.canvas(pieces)
+        local = self.local(picture.contiguous(memory_format=torch.channels_last))
+        ring = self.sectors(local.permute(0, 2, 3, 1).flatten(2))
+        ring = ring + self.across(ring)
+        ring = ring + self.beside(ring)
         spectrum = self.fourier @ self.head(ring)
         spectrum = spectrum / ((spectrum * spectrum).sum((1, 2), keepdim=True) + 1e-9).sqrt()
         return spectrum.reshape(-1, HARMONICS, 2, CHANNELS).transpose(2, 3)

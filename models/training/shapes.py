@@ -41,7 +41,7 @@ def drawn(shape: Shape, rng: Generator, slip: float) -> Sketch:
 
 def family(rng: Generator, size: int) -> list[Shape]:
     """Shapes that each differ from an earlier one by a single change."""
-    shapes = [[_part(rng), *(_extra(rng) for _ in range(rng.choice([0, 0, 0, 1, 1, 2, 3])))]]
+    shapes = [[_part(rng), *(_extra(rng) for _ in range(rng.choice([0, 0, 0, 0, 1, 1, 2])))]]
     while len(shapes) < size:
         shape = _changed(shapes[rng.integers(len(shapes))], rng)
         if not any(_same_ink(shape, other, rng) for other in shapes):
@@ -73,7 +73,7 @@ def _same_ink(first: Shape, second: Shape, rng: Generator) -> bool:
     """Whether no point of either is far from the other."""
     a, b = (np.concatenate([resample(line, 0.2) for line in drawn(shape, rng, 0)]) for shape in (first, second))
     gaps = np.abs(a[:, None] - b)
-    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < 0.24)
+    return bool(max(gaps.min(0).max(), gaps.min(1).max()) < 0.3)
 
 
 def _part(rng: Generator) -> Part:
@@ -142,7 +142,7 @@ def _changed(shape: Shape, rng: Generator) -> Shape:
     part, others = shape[index], shape[:index] + shape[index + 1 :]
     kind = rng.random()
     if kind < 0.2:
-        return [*shape[:4], _extra(rng)]
+        return [*shape[:3], _extra(rng)]
     if kind < 0.3:
         return others if any(len(other.knots) > 1 for other in others) else [_part(rng)]
     if kind < 0.4:
