@@ -33,6 +33,8 @@ class Episode:
     drawing: Row
     answer: int
     """From 1."""
+    stranger: Row | None
+    """A drawing from the same group of a symbol that is not among the five, if the group has one."""
 
 
 def read_rows(path: Path, split: str | None = None) -> list[Row]:
@@ -55,13 +57,14 @@ def episodes(rows: Iterable[Row], count: int, seed: int) -> Iterator[Episode]:
         raise BadInput(
             f"an episode needs five labels in one group, each with {FEWEST_DRAWINGS} drawings by two writers or more"
         )
-    rng = random.Random(seed)
+    rng, aside = random.Random(seed), random.Random(f"strangers {seed}")
     for _ in range(count):
         labels = groups[rng.choice(sorted(groups))]
         five, answer = rng.sample(sorted(labels), 5), rng.randrange(5)
         drawing = rng.choice(labels[five[answer]])
         symbols = [rng.choice([row for row in labels[name] if row.writer != drawing.writer]) for name in five]
-        yield Episode(symbols, drawing, answer + 1)
+        others = sorted(labels.keys() - five)
+        yield Episode(symbols, drawing, answer + 1, aside.choice(labels[aside.choice(others)]) if others else None)
 
 
 def _usable(labels: dict[str, list[Row]]) -> dict[str, list[Row]]:

@@ -23,6 +23,7 @@ COMMAND_MODULES: list[str] = [
     "evaluate",
     "gestures",
     "train",
+    "matcher",
 ]
 
 BAD_INPUT = 2
