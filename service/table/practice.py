@@ -19,6 +19,8 @@ from ladon.vision.frame import Frame, Image
 CLIPS_FOLDER = "camera-checks"
 _LEAD_IN_SECONDS = 1.5
 _MOST_KEPT_FRAMES = 900
+_KEPT_SIDE = 1280
+_KEPT_BIT_RATE = 6_000_000
 _PREVIEW_WIDTH = 480
 
 
@@ -90,7 +92,8 @@ class PracticeFeed(Feed[PracticeWishes]):
         clip = folder / f"{time.strftime('%Y%m%d-%H%M%S')}-{secrets.token_hex(2)}.webm"
         label = {"format": 1, "card": card.to_json(), "answer": answer, "mirror": self.wishes.mirror}
         try:
-            write_clip((Frame(decode_picture(jpeg), t) for t, jpeg in self._film), clip)
+            frames = (Frame(decode_picture(jpeg), t) for t, jpeg in self._film)
+            write_clip(frames, clip, longest_side=_KEPT_SIDE, bit_rate=_KEPT_BIT_RATE)
             clip.with_suffix(".json").write_text(json.dumps(label), encoding="utf-8")
         except OSError:
             clip.unlink(missing_ok=True)

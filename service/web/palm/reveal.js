@@ -24,7 +24,9 @@ export function revealBoard(view, { move, actions } = {}) {
   function update(newer) {
     view = newer;
     row = chainRow(view, { attempt, onTap: move && (({ seat }) => overrule(view, seat, move)) });
-    const stars = h("p", { class: "won" }, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: view.stars.at(-1) }));
+    const hint = move && h("small", { class: "muted" }, t("tapToOverrule"));
+    const won = h("span", { class: "won" }, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: view.stars.at(-1) }));
+    const stars = h("p", { class: "row verdict" }, won, hint);
     fill(
       element,
       h(

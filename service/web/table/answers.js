@@ -12,6 +12,7 @@ const THINKING_MS = 4000;
 const BEAT_MS = 900;
 const HANDS_UP_MS = 600;
 const SECONDS_TO_OBJECT = 6;
+const LOOKS_AT_HANDS = 3;
 const NUMBERS = [1, 2, 3, 4, 5];
 
 class Answers {
@@ -20,6 +21,9 @@ class Answers {
   #tapped = new Map();
   #count = null;
   #countId = null;
+  #looks = 0;
+  #countsPhoneSeats = false;
+  #canCount = false;
   #run = 0;
   #sending = false;
   #countdown = new Countdown("revealIn", () => this.#send());
@@ -37,20 +41,23 @@ class Answers {
   }
 
   update() {
-    const { view, report } = this.table;
-    const recount = h("button", { "data-key": "recount", onclick: () => this.#countFingers() }, t("countAgain"));
+    const { view } = this.table;
+    const recount = h("button", { "data-key": "recount", onclick: () => this.#countFingers({ everyone: true }) }, t("countAgain"));
     const shift = h("button", { "data-key": "shift", onclick: () => this.#shiftSeats() }, t("turnSeats"));
     const reveal = spaceButton({ onclick: () => this.#send(), disabled: !this.#complete() }, t("reveal"));
     fill(this.#seats, view.asked.map((seat) => this.#seat(seat)));
-    fill(this.#actions, report.can_count && recount, this.#counted.size > 0 && shift, reveal, this.#countdown.element);
+    fill(this.#actions, this.#canCount && recount, this.#count && shift, reveal, this.#countdown.element);
   }
 
-  hear({ counted }) {
+  hear({ counted, can_count: canCount = false }) {
+    if (canCount !== this.#canCount) {
+      this.#canCount = canCount;
+      this.update();
+    }
     if (!counted || counted.id !== this.#countId) return;
-    this.#count = counted;
-    this.#countId = null;
-    this.table.orderCount(null);
+    this.#count = { ...counted, shown: counted.shown.map((number, seat) => this.#count?.shown[seat] ?? number) };
     this.#place();
+    this.#look(!this.#complete() && this.#looks < LOOKS_AT_HANDS);
   }
 
   close() {
@@ -69,9 +76,12 @@ class Answers {
     if (run === this.#run && !allByPhone) this.#countFingers();
   }
 
-  async #countFingers() {
+  /** A hand that holds a phone shows no answer, so those seats are counted only when the table asks. */
+  async #countFingers({ everyone = false } = {}) {
     const run = (this.#run += 1);
+    this.#countsPhoneSeats = everyone;
     this.#countdown.stop();
+    this.#look(false);
     for (const beat of [3, 2, 1]) {
       this.#say(beat, "beat");
       call({ text: t(`say.${beat}`), instead: "count" });
@@ -82,11 +92,22 @@ class Answers {
     chime("show");
     await sleep(HANDS_UP_MS);
     if (run !== this.#run) return;
-    if (!this.table.report.can_count) return this.#say(t("tapNumbers"));
-    this.#say(t("counting"));
+    if (!this.#canCount) return this.#say(t("tapNumbers"));
     this.#tapped.clear();
-    this.#countId = randomId();
-    this.table.orderCount({ id: this.#countId, bearings: this.table.session.bearings });
+    this.#counted.clear();
+    this.#count = null;
+    this.#looks = 0;
+    this.update();
+    this.#look(true);
+  }
+
+  /** A hand may be late, so the camera looks again for the seats that it missed. */
+  #look(wanted) {
+    this.#countId = wanted ? randomId() : null;
+    this.table.orderCount(wanted ? { id: this.#countId, bearings: this.table.session.bearings } : null);
+    if (!wanted) return;
+    this.#looks += 1;
+    this.#say(t("counting"));
   }
 
   /** The table's shift is kept for later rounds: it says how the camera stands to the seats. */
@@ -100,7 +121,8 @@ class Answers {
   #place() {
     const { shown, unplaced } = this.#count;
     const placed = shown.map((number, seat) => [(seat + this.table.session.shift) % shown.length, number]);
-    this.#counted = new Map(placed.filter(([, number]) => number));
+    const counts = ([seat, number]) => number && (this.#countsPhoneSeats || !this.table.hasPhone(seat));
+    this.#counted = new Map(placed.filter(counts));
     const strays = unplaced.length ? `. ${t("unplaced", { numbers: unplaced.join(", ") })}` : "";
     this.#say(this.#complete() ? t("checkNumbers") : t("tapNumbers") + strays);
     this.#changed();

@@ -93,9 +93,11 @@ export function checkScreen(session, { onDone, onLeave }) {
     { class: "row" },
     spaceButton({ onclick: onDone }, t("play")),
     h("button", { onclick: byTaps }, t("playByTaps")),
-    h("button", { class: "quiet", onclick: () => onLeave() }, t("back")),
   );
-  const sounds = h("button", { class: "quiet", onclick: () => openSounds(names) }, `♪ ${t("sounds")}`);
+  const tools = [
+    h("button", { class: "quiet", onclick: () => onLeave() }, t("back")),
+    h("button", { class: "quiet", onclick: () => openSounds(names) }, `♪ ${t("sounds")}`),
+  ];
   const noVoice = h("p", { class: "muted small", hidden: true }, t("noVoice"));
   const element = layout(t("check"), rehearsal, side, actions, noVoice);
   easiestCards().then(
@@ -106,7 +108,7 @@ export function checkScreen(session, { onDone, onLeave }) {
     },
     (error) => toast(error.message),
   );
-  return { element, tools: sounds, close: () => rehearsal.close() };
+  return { element, tools, close: () => rehearsal.close() };
 }
 
 export function practiceScreen(camera, onLeave) {
