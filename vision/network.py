@@ -1,8 +1,11 @@
 """Video from a URL that the user typed: a network camera, or a recording on a web server."""
 
+import errno
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from typing import BinaryIO
 
 import av
 from av.container import InputContainer
@@ -10,14 +13,14 @@ from av.container import InputContainer
 from ladon.datasets.errors import NotFound, UnreadableFormat
 from ladon.vision.live import Connection, LiveFeed
 from ladon.vision.shots import Shot
-from ladon.vision.video import CONTAINERS, decode_video
+from ladon.vision.video import CONTAINERS, decode_video, open_video
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
 TIMEOUT_SECONDS = 10
 _OPTIONS = {
     # No `file`: what a server sends cannot make us read this computer's disk.
-    "protocol_whitelist": ",".join([*SCHEMES, "tls", "rtp", "crypto", "cache"]),
-    "format_whitelist": f"{CONTAINERS},rtsp,rtp,sdp,hls,mpjpeg,live_flv",
+    "protocol_whitelist": ",".join([*SCHEMES, "tls", "rtp", "crypto"]),
+    "format_whitelist": f"{CONTAINERS},rtsp,rtp,sdp,hls,mpjpeg,live_flv,data",
     "rtsp_flags": "prefer_tcp",
     "analyzeduration": "1000000",
 }
@@ -25,27 +28,30 @@ _OPTIONS = {
 
 @contextmanager
 def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
-    """Every frame of a recording; the newest frame of a live stream, until its sender ends it."""
+    """Every frame of a recording; or the newest frame of a live stream, until its sender hangs up."""
     if url.partition(":")[0] not in SCHEMES:
         raise UnreadableFormat(f"{name}: a stream's URL must start with one of {', '.join(SCHEMES)}")
     container = _connect(url, name)
-    if _is_recording(container):
-        if "mov" in container.format.name.split(","):
-            # An MP4's index is often at its end, and a simple server cannot go back. FFmpeg's cache can.
-            container.close()
-            container = _connect(f"cache:{url}", name, read_ahead_limit="-1")
-        with closing(_read(container, name)) as shots:
-            yield _must_finish(shots, name)
-        return
-    unread = [container]
-    with LiveFeed(name, lambda: _read(unread.pop() if unread else _connect(url, name), name)) as feed:
-        yield feed
+    if not _is_recording(container):
+        unread = [container]
+        with LiveFeed(name, lambda: _live(unread.pop() if unread else _connect(url, name), name)) as feed:
+            yield feed
+    elif "mov" in container.format.name.split(","):
+        # An MP4's index is often at its end, and a simple server cannot go back to the start.
+        container.close()
+        with tempfile.TemporaryFile() as copy:
+            _download(url, name, copy)
+            with closing(_recorded(open_video(copy, name), name)) as shots:
+                yield shots
+    else:
+        with closing(_recorded(container, name)) as shots:
+            yield shots
 
 
-def _connect(url: str, name: str, **options: str) -> InputContainer:
+def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
     try:
         return av.open(
-            url, "r", container_options=_OPTIONS | options, timeout=TIMEOUT_SECONDS, metadata_errors="replace"
+            url, "r", container_format, container_options=_OPTIONS, timeout=TIMEOUT_SECONDS, metadata_errors="replace"
         )
     except (av.InvalidDataError, av.ArgumentError, av.EOFError) as error:
         raise UnreadableFormat(f"{name}: not a video stream that we can read") from error
@@ -59,20 +65,35 @@ def _is_recording(container: InputContainer) -> bool:
     return (container.size or 0) > 0 or (container.format.name == "hls" and bool(container.duration))
 
 
-def _read(container: InputContainer, name: str) -> Connection:
-    with container:
-        shots = decode_video(container, name)
-        try:
-            if container.format.name == "mpjpeg" and not _is_recording(container):
-                # A stream of JPEGs has no times of its own: FFmpeg would make up 25 a second.
-                shots = (Shot(shot.image, time.perf_counter(), shot.scale) for shot in shots)
-            yield from shots
-        except av.FFmpegError as error:
-            raise ConnectionError(error.strerror) from error
-
-
-def _must_finish(shots: Connection, name: str) -> Iterator[Shot]:
+@contextmanager
+def _to_the_end(name: str) -> Iterator[None]:
     try:
-        yield from shots
-    except ConnectionError as error:
+        yield
+    except av.FFmpegError as error:
         raise NotFound(f"{name}: the connection broke before the end of the video") from error
+
+
+def _download(url: str, name: str, copy: BinaryIO) -> None:
+    """FFmpeg's ``data`` format passes the bytes through, with the same passwords and timeouts as a stream."""
+    with _connect(url, name, "data") as container, _to_the_end(name):
+        for packet in container.demux():
+            if packet.size:
+                copy.write(bytes(packet))
+    copy.seek(0)
+
+
+def _recorded(container: InputContainer, name: str) -> Connection:
+    with container, _to_the_end(name):
+        yield from decode_video(container, name)
+
+
+def _live(container: InputContainer, name: str) -> Connection:
+    # A stream of JPEGs has no times of its own: FFmpeg would make up 25 a second.
+    timed_here = container.format.name == "mpjpeg"
+    with container, closing(decode_video(container, name)) as shots:
+        try:
+            for shot in shots:
+                yield Shot(shot.image, time.perf_counter(), shot.scale) if timed_here else shot
+        except av.FFmpegError as error:
+            if error.errno != errno.EIO:  # FFmpeg's word for a web server that has said all and hung up.
+                raise ConnectionError(error.strerror) from error
