@@ -1,0 +1,155 @@
+"""Cameras and network streams: the newest frame, and life after a broken connection."""
+
+import functools
+import http.server
+import socket
+import threading
+import time
+import weakref
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+from ladon.datasets.errors import NotFound, UnreadableFormat
+from ladon.vision import network
+from ladon.vision.camera import Camera
+from ladon.vision.live import LiveFeed
+from ladon.vision.sources import open_frames
+from tests.cameras import Rolling, Webcam, plug_in, wait_until
+from tests.videos import assert_quarters, picture_bytes, quarters, read, write_video
+
+
+def numbered(number):
+    return np.full((8, 8, 3), number, np.uint8)
+
+
+@pytest.fixture(autouse=True)
+def _retry_at_once(monkeypatch):
+    monkeypatch.setattr(LiveFeed, "RETRY_SECONDS", 0.01)
+
+
+@pytest.fixture
+def webcam(monkeypatch):
+    webcam = Webcam()
+    plug_in(monkeypatch, {0: webcam})
+    return webcam
+
+
+@pytest.fixture
+def camera(webcam):
+    with Camera(0) as camera:
+        yield camera
+        webcam.plugged_in = False
+
+
+def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_let_go(webcam, camera):
+    pictures = [numbered(number) for number in range(100)]
+    alive = [weakref.ref(picture) for picture in pictures]
+    while pictures:
+        webcam.pictures.put(pictures.pop(0))
+    wait_until(lambda: camera.received == 100)
+    assert sum(picture() is not None for picture in alive) == 1
+    assert next(camera).image[0, 0, 0] == 99
+    assert camera.newest(timeout=0) is None
+
+
+def test_an_unplugged_camera_is_picked_up_again_and_the_gap_counts_as_time(webcam, camera, caplog):
+    webcam.pictures.put(numbered(1))
+    before = camera.newest(timeout=60)
+    webcam.plugged_in, pulled = False, time.monotonic()
+    wait_until(lambda: not camera.connected)
+    assert webcam.holders == 0
+    assert "camera 0 stopped" in caplog.text
+    gap = time.monotonic() - pulled
+    webcam.pictures.put(numbered(2))
+    webcam.plugged_in = True
+    after = camera.newest(timeout=60)
+    assert after.image[0, 0, 0] == 2
+    assert after.t - before.t >= gap
+    assert camera.connected
+
+
+def test_closing_from_another_thread_ends_the_stream_and_frees_the_camera(monkeypatch):
+    webcam = Rolling(quarters())
+    plug_in(monkeypatch, {1: webcam})
+    with open_frames("1") as frames:
+        assert_quarters(next(frames).image)
+        threading.Thread(target=frames.close).start()
+        times = [frame.t for frame in frames]
+    assert times == sorted(set(times))
+    wait_until(lambda: webcam.holders == 0)
+
+
+@pytest.mark.parametrize("number", [9, 200])
+def test_a_missing_camera_lists_those_that_exist(monkeypatch, number):
+    plug_in(monkeypatch, {0: Webcam(), 2: Webcam()})
+    with pytest.raises(NotFound, match=rf"camera {number} .*: 0 \(Webcam 0\), 2 \(Webcam 2\)$"):
+        Camera(number)
+
+
+@contextmanager
+def serving(handler):
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A server as plain as ``python -m http.server``: it cannot send part of a file."""
+    with serving(functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)) as url:
+        yield url
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_recording_on_a_web_server_is_read_frame_by_frame(tmp_path, site, name):
+    write_video(tmp_path / name, np.random.default_rng(0).integers(0, 256, (20, 240, 320, 3), np.uint8))
+    assert [frame.t for frame in read(f"{site}/{name}")] == pytest.approx([n / 30 for n in range(20)], abs=0.001)
+
+
+def test_a_bad_url_names_the_cause_and_not_the_password(tmp_path, site):
+    (tmp_path / "index.html").write_text("<p>No camera here</p>")
+    with pytest.raises(NotFound, match="404") as refusal:
+        read(site.replace("//", "//anna:secret@") + "/gone.mp4")
+    assert "secret" not in str(refusal.value)
+    with pytest.raises(UnreadableFormat, match="not a video stream"):
+        read(f"{site}/index.html")
+    with pytest.raises(UnreadableFormat, match="must start with"):
+        read(f"file://{tmp_path}/index.html")
+
+
+def test_a_server_that_says_nothing_is_given_up_on(monkeypatch):
+    monkeypatch.setattr(network, "TIMEOUT_SECONDS", 0.2)
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(NotFound, match="no answer"):
+        read(f"http://127.0.0.1:{silent.getsockname()[1]}/")
+
+
+def test_a_phones_mjpeg_stream_is_live_and_outlasts_a_stall(monkeypatch):
+    monkeypatch.setattr(network, "TIMEOUT_SECONDS", 2)
+    visits, stall, finish = [], threading.Event(), threading.Event()
+
+    class Phone(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            visits.append(self.path)
+            first = len(visits) == 1
+            self.send_response(200)
+            self.send_header("Content-Type", "multipart/x-mixed-replace;boundary=frame")
+            self.end_headers()
+            jpeg = picture_bytes(quarters() if first else quarters(128, 64), "JPEG")
+            head = f"--frame\r\nContent-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n".encode()
+            while not (stall if first else finish).wait(0.01):
+                self.wfile.write(head + jpeg + b"\r\n")
+            finish.wait(60)
+
+    with serving(Phone) as url, open_frames(f"{url}/video") as frames:
+        before = frames.newest(timeout=60)
+        assert_quarters(before.image)
+        stall.set()
+        after = next(frame for frame in frames if frame.image.shape[1] == 128)
+        assert after.t - before.t >= 2
+        finish.set()
+        wait_until(lambda: frames.over)
