@@ -6,6 +6,7 @@ import re
 from starlette.datastructures import Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ladon.service.access import Rank
 from ladon.service.problems import Problem
 from ladon.service.settings import MB, Limits
 
@@ -31,7 +32,7 @@ class BodyLimits:
         media_type = headers.get("content-type", "application/json").partition(";")[0].strip().lower()
         is_upload = media_type == "multipart/form-data"
         is_json = media_type.endswith(("/json", "+json"))
-        limit = self.limits.upload_bytes if is_upload else self.limits.json_bytes
+        limit = self._upload_limit(scope["ladon.rank"]) if is_upload else self.limits.json_bytes
         declared = headers.get("content-length", "")
         if declared.isdecimal() and int(declared) > limit:
             return await too_large("the body", limit).response()(scope, receive, send)
@@ -52,6 +53,10 @@ class BodyLimits:
             return message
 
         return await self.app(scope, receive_checked, send)
+
+    def _upload_limit(self, rank: Rank) -> int:
+        """A game's routes check the token only once the upload is on disk, and no phone sends more than a picture."""
+        return self.limits.upload_bytes if rank >= Rank.CALLER else min(self.limits.upload_bytes, MAX_PICTURE_BYTES)
 
 
 def too_large(what: str, limit: int) -> Problem:

@@ -115,6 +115,7 @@ class PostgreSQL:
         self.port = free_port()
         self._run("initdb", "--username=ladon", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c shared_buffers=16MB"
+        options += " -c fsync=off"  # Tests kill Ladon, never the machine.
         self._run("pg_ctl", "start", "--wait", f"--timeout={PATIENCE}", "--log=log", "-o", options)
 
     def url(self, name):
