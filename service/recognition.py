@@ -62,7 +62,7 @@ async def recognize(drawing: StrokesToRecognize, request: Request) -> Response:
     return await services.vision.drawings.run(work)
 
 
-class _RefusesEarly(APIRoute):
+class RefusesEarly(APIRoute):
     """FastAPI reads a whole upload before the endpoint runs. When there is no room, we say so first."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
@@ -75,7 +75,7 @@ class _RefusesEarly(APIRoute):
         return check_and_handle
 
 
-_uploads = APIRouter(route_class=_RefusesEarly)
+_uploads = APIRouter(route_class=RefusesEarly)
 
 
 @_uploads.post(
