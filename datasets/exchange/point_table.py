@@ -31,6 +31,7 @@ _COLUMN_OF = {heading: column for column, headings in _HEADINGS.items() for head
 _WRITTEN = ("gesture", "label", "writer", "stroke", "x", "y", "t", "details")
 _NAMING = ("gesture", "label", "writer", "sitting", "group", "split")
 _FORMULA = re.compile(r"'*[=+\-@]")
+_LONGEST_COUNTER = 9
 _TOTALS = ("total", "totals", "sum", "итого", "всего")
 
 csv.field_size_limit(LONGEST_LINE)
@@ -48,10 +49,14 @@ class _Rows:
 
     def goes_on_with(self, row: dict[str, str]) -> bool:
         """A blank cell means "as above". With no gesture column, the stroke's number starting again ends one."""
-        if any(row.get(column) and row[column] != self.names.get(column) for column in _NAMING):
+        changed = [column for column in _NAMING if row.get(column) and row[column] != self.names.get(column)]
+        if changed:
+            # Small numbers may start again for each label or writer. An id may not: that is a half-made edit.
+            if "gesture" not in changed and len(self.names.get("gesture", "")) > _LONGEST_COUNTER:
+                raise BadInput(f"the {changed[0]} differs from that on line {self.line}, where this gesture begins")
             return False
         stroke = row.get("stroke", "")
-        numbered = all(text.isdecimal() and len(text) < 10 for text in (stroke, self.stroke))
+        numbered = all(text.isdecimal() and len(text) <= _LONGEST_COUNTER for text in (stroke, self.stroke))
         return "gesture" in row or not (numbered and int(stroke) < int(self.stroke))
 
     def add(self, stroke: str, point: Point) -> None:
@@ -84,7 +89,8 @@ def read(lines: Iterator[Line]) -> Iterator[Gesture]:
         with on_line(number):
             row = _row(cells, columns)
             point = _point(row, numbers)
-        if current is None or not current.goes_on_with(row):
+            goes_on = current is not None and current.goes_on_with(row)
+        if current is None or not goes_on:
             if current is not None:
                 yield current.gesture()
             current = _Rows(number, {key: row[key] for key in _NAMING if row.get(key)}, row.get("details", ""))
@@ -137,7 +143,7 @@ def _is_remark(cells: list[str], columns: list[str | None]) -> bool:
     """A blank row, a ruled line, a comment, the header again, or the totals under a spreadsheet's columns."""
     row = dict(zip(columns, cells, strict=False))
     filled = [cell for cell in cells if cell.strip("-=_")]
-    if not filled or (filled[0].startswith("#") and not row.get("y", "")[-1:].isdigit()):
+    if not filled or (filled[0].startswith(("#", "```")) and not row.get("y", "")[-1:].isdigit()):
         return True
     if row.get("x", "").casefold() in _HEADINGS["x"] and row.get("y", "").casefold() in _HEADINGS["y"]:
         return True

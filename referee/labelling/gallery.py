@@ -8,8 +8,6 @@ from numpy.typing import NDArray
 
 from ladon.datasets.gestures import Gesture
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher import TURNED
-from ladon.models.scoring import HARMONICS, likeness
 from ladon.referee.workspace import Workspace
 from ladon.store.gestures import GestureStore
 
@@ -43,7 +41,7 @@ class Gallery:
         for start in range(0, len(gestures), step):
             batch = gestures[start : start + step]
             embedded = self._matcher.embed([gesture.strokes for gesture in batch])
-            for gesture, alike in zip(batch, _compare(embedded, self._embedded), strict=True):
+            for gesture, alike in zip(batch, self._matcher.compare(embedded, self._embedded), strict=True):
                 if gesture.id in self._column_of:
                     alike[self._column_of[gesture.id]] = -np.inf
                 by_label = self._by_label(alike)
@@ -57,8 +55,3 @@ class Gallery:
         best = np.sort(table, axis=1)[:, -2:]
         scores: NDArray[np.float64] = np.where(np.isfinite(best[:, 0]), best.mean(axis=1), best[:, -1])
         return scores
-
-
-def _compare(a: NDArray[np.float32], b: NDArray[np.float32]) -> NDArray[np.float32]:
-    first, second = (side.view(np.complex64).reshape(len(side), HARMONICS, -1) for side in (a, b))
-    return likeness(first, second, TURNED)

@@ -5,13 +5,13 @@ from fastapi import APIRouter, Response
 from ladon.datasets.cards import parse_symbol
 from ladon.datasets.exchange.records import require_name
 from ladon.service.dependencies import WorkspaceDep, owner_only
-from ladon.service.labelling import files, gestures, jobs, training
+from ladon.service.labelling import camera, files, gestures, jobs, training
 from ladon.service.labelling.schemas import NewSymbolIn
 from ladon.service.schemas import SymbolOut, json_reply
 from ladon.service.table.pages import page
 
 router = APIRouter()
-for part in (gestures, files, training, jobs):
+for part in (gestures, camera, files, training, jobs):
     router.include_router(part.router)
 
 

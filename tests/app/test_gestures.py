@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from ladon.cli import build_app
+from ladon.referee.training import trials
+from tests.gestures import SHAPES, rows, strokes_of
+
+DOLLAR_ONE = '<Gesture Name="v01" Subject="2" Number="1"><Point X="0" Y="0" /><Point X="4" Y="9" /></Gesture>'
+
+
+@pytest.fixture
+def ladon(data_dir):
+    def run(*words, data=data_dir):
+        return CliRunner().invoke(build_app(), [*map(str, words), *(["--data", str(data)] if data else [])])
+
+    return run
+
+
+def stroke_file(path, writers):
+    made = [{"label": s, "writer": w, "strokes": strokes_of(s, w)} for s in SHAPES for w in writers]
+    path.write_text("".join(f"{json.dumps(row)}\n" for row in made))
+    return path
+
+
+def test_a_folder_is_imported_past_its_bad_files(ladon, tmp_path):
+    folder = tmp_path / "Жесты"
+    (folder / "s02").mkdir(parents=True)
+    (folder / "a broken.MP4").write_text("not a video")
+    (folder / "b.csv").write_text("x,y\n1,\n")
+    (folder / "notes.txt").write_text("left alone")
+    (folder / "s02" / "._v01.xml").write_bytes(b"\0\5\26\7")
+    (folder / "s02" / "v01.xml").write_text(DOLLAR_ONE)
+    result = ladon("gestures", "import", folder, "--json")
+    assert result.exit_code == 2
+    assert (json.loads(result.stdout)["added"], len(json.loads(result.stdout)["failed"])) == (1, 2)
+    assert "a broken.MP4: not a video" in result.stderr
+    assert "b.csv: line 2: y is empty" in result.stderr
+    assert [(row["label"], row["writer"]) for row in rows(ladon("gestures", "export").stdout)] == [("v", "2")]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "ndjson", "xml", "CSV"])
+def test_an_export_moves_a_store_to_another_folder_unchanged(ladon, tmp_path, suffix):
+    ladon("gestures", "import", stroke_file(tmp_path / "in.jsonl", "AB"))
+    out, elsewhere = tmp_path / f"жесты.{suffix}", tmp_path / "elsewhere"
+    assert ladon("gestures", "export", out).exit_code == 0
+    assert "Added 10 gestures" in ladon("gestures", "import", out, data=elsewhere).stdout
+    assert "Added 0 gestures; 10 were" in ladon("gestures", "import", out, data=elsewhere).stdout
+    assert ladon("gestures", "export", data=elsewhere).stdout == ladon("gestures", "export").stdout
+
+
+def test_a_writer_is_deleted_in_one_step(ladon, tmp_path):
+    ladon("gestures", "import", stroke_file(tmp_path / "in.jsonl", ["Аня", "Боря"]))
+    assert ladon("gestures", "delete", "--writer", "Аня").stdout == "Deleted 5 gestures.\n"
+    assert [tally["name"] for tally in json.loads(ladon("gestures", "count", "--json").stdout)["writers"]] == ["Боря"]
+    assert ladon("gestures", "delete", "--writer", "Аня").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["train"], "at least 10 confirmed gestures"),
+        (["models", "rollback"], "nothing to roll back"),
+        (["gestures", "import", "missing.csv"], "missing.csv"),
+        (["gestures", "export", "no/folder.csv"], "folder.csv"),
+    ],
+)
+def test_what_cannot_be_done_is_said_in_one_line(ladon, words, cause):
+    result = ladon(*words)
+    assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert cause in result.stderr
+
+
+@pytest.fixture
+def quick(monkeypatch):
+    pytest.importorskip("torch", reason="the train extra is not installed")
+    monkeypatch.setattr(trials, "HELD_BACK_TRIALS", 10)
+    monkeypatch.setattr(trials, "GENERAL_TRIALS", 10)
+
+
+def test_train_says_when_it_splits_by_sitting(ladon, tmp_path, quick):
+    ladon("gestures", "import", stroke_file(tmp_path / "in.jsonl", "AB"))
+    assert "Split by sitting, since there are fewer than three writers" in ladon("train", "--steps", 1).stdout
+    assert [line[:9] for line in ladon("models", "list").stdout.splitlines()] == ["  tuned-1", "* shipped"]
+
+
+def test_the_learning_benchmark_leaves_nothing_in_the_users_database(ladon, tmp_path, quick, monkeypatch):
+    monkeypatch.setenv("LADON_DB", f"sqlite:///{tmp_path / 'mine.db'}")
+    file = stroke_file(tmp_path / "in.jsonl", "ABCDEFG")
+    figures = json.loads(ladon("bench", "learning", file, "--trials", 10, "--steps", 1, "--json", data=None).stdout)
+    sides = figures["report"]["split"]
+    assert (figures["symbols"], sides["learned"]["gestures"], sides["held_back"]["gestures"]) == (5, 20, 5)
+    assert not (tmp_path / "mine.db").exists()
+
+
+def test_the_store_benchmark_measures_both_sizes(ladon):
+    small, large = json.loads(ladon("bench", "gestures", "--size", 100, "--json", data=None).stdout)
+    assert (small["gestures"], large["gestures"]) == (10, 100)
+    assert large["export_mb"] == pytest.approx(10 * small["export_mb"], rel=0.05)
