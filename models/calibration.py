@@ -1,5 +1,6 @@
 """From likeness to probabilities, and to whether the referee may act without asking."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,10 @@ class Calibration:
     """The likeness at which a symbol is as probable as the drawing being none of the five."""
     sure_from: float = 0.9
     """How probable the best symbol must be, against the others and "none of these"."""
+    digit_from: float = 0.65
+    """The likeness to a digit from which a drawing may be a code."""
+    restart: Sequence[float] = (6.4, -13.9, 16.0, 2.7, 0.0, -18.5, -3.6)
+    """Weights for ``Cut.evidence``. A sum over 0 is a suspected restart."""
 
     def probabilities(self, scores: Scores) -> NDArray[np.float64]:
         odds = np.exp(self.sharpness * (scores - scores.max(-1, keepdims=True)).astype(np.float64))

@@ -10,7 +10,7 @@ from ladon.datasets.errors import BadInput, NotFound
 from ladon.models.calibration import Calibration
 from ladon.models.ink import Sketch, batch_of
 from ladon.models.runtime import WEIGHTS, open_session
-from ladon.models.scoring import HARMONICS, Embeddings
+from ladon.models.scoring import CHANNELS, HARMONICS, Embeddings
 
 SHIPPED = WEIGHTS / "matcher.onnx"
 FORMAT = "ladon-matcher-1"
@@ -37,14 +37,19 @@ class Encoder:
             raise BadInput(f"{path} is corrupt, or not a matcher model: {error}") from error
 
     def __call__(self, sketches: Sequence[Sketch]) -> Embeddings:
-        batches = (batch_of(sketches[start : start + _BATCH]) for start in range(0, len(sketches), _BATCH))
-        pairs = np.concatenate([self._session.run(None, {"pieces": batch})[0] for batch in batches])
-        embeddings: Embeddings = pairs.view(np.complex64)[..., 0]
+        embeddings = np.empty((len(sketches), HARMONICS, CHANNELS), np.complex64)
+        for start in range(0, len(sketches), _BATCH):
+            (pairs,) = self._session.run(None, {"pieces": batch_of(sketches[start : start + _BATCH])})
+            embeddings[start : start + _BATCH] = pairs.view(np.complex64)[..., 0]
         return embeddings
+
+    def mirrored(self, sketches: Sequence[Sketch]) -> Embeddings:
+        """Two symbols are as alike as their mirror images, but the network errs differently on those."""
+        return self([[line.conj() for line in sketch] for sketch in sketches])
 
     def _try_out(self) -> None:
         corner, circle = self(_PROBES)
-        if len(corner) != HARMONICS or not np.allclose([np.linalg.norm(corner), np.linalg.norm(circle)], 1, atol=1e-3):
+        if not np.allclose([np.linalg.norm(corner), np.linalg.norm(circle)], 1, atol=1e-3):
             raise ValueError("its output is not an embedding")
         if np.allclose(corner, circle, atol=1e-5):
             raise ValueError("it cannot tell a corner from a circle")

@@ -9,21 +9,32 @@ from numpy.typing import NDArray
 from ladon.datasets.cards import Card
 from ladon.datasets.strokes import Strokes
 from ladon.models.encoder import SHIPPED, Encoder
+from ladon.models.fouls import Fouls
 from ladon.models.ink import is_point, to_sketch
 from ladon.models.recognition import Recognition
-from ladon.models.scoring import Scores, likeness
+from ladon.models.scoring import CHANNELS, HARMONICS, SHARPNESS, Scores, likeness
+from ladon.models.symbols import SymbolCache
 
 __all__ = ["SHIPPED", "Matcher"]
-TURNED = 0.05
+
+CLOSE_CALL = 0.07
+"""With a smaller lead over the runner-up, the mirror images are compared too."""
+PLAIN_RESTART = 3.0
+"""The log odds from which only the second try is read. Below that, the order of strokes changes no answer."""
 
 
 class Matcher:
+    """Thread-safe."""
+
     def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
         self.version = encoder.version
+        self._encoder = encoder
+        self._symbols, self._mirrored_symbols = SymbolCache(encoder), SymbolCache(encoder.mirrored)
+        self._fouls = Fouls(encoder)
 
     @classmethod
     def load(cls, path: Path | None = None) -> "Matcher":
+        """The shipped model, or the one in a file. A corrupt file raises ``BadInput``."""
         return cls(Encoder(path or SHIPPED))
 
     def match(
@@ -34,21 +45,61 @@ class Matcher:
         alternatives: Sequence[tuple[float, Strokes]] = (),
         examples: Mapping[str, Sequence[Strokes]] = {},
     ) -> Recognition:
-        sketch = to_sketch(strokes)
-        if not sketch:
+        """``alternatives`` are other readings of the drawing, each with its likelihood beside 1 for ``strokes``.
+
+        ``examples`` are further drawings of the symbols, by name.
+        """
+        if not any(strokes):
             return Recognition.nothing(self.version)
-        scores = self.similarities([strokes], [symbol.strokes for symbol in card.symbols])[0]
+        readings = [(1.0, strokes), *(reading for reading in alternatives if reading[0] > 0 and any(reading[1]))]
+        sketches = [to_sketch(drawn) for _, drawn in readings]
+        known = [[symbol.strokes, *filter(any, examples.get(symbol.name or "", ()))] for symbol in card.symbols]
+
+        symbols, embeddings = self._symbols.get(known), self._encoder(sketches)
+        each = symbols.scores(embeddings)
+        scores, best = _weighed(each, [likelihood for likelihood, _ in readings])
+        runner_up, leader = np.sort(scores)[-2:]
+        if leader - runner_up < CLOSE_CALL:
+            second_look = self._mirrored_symbols.get(known).scores(self._encoder.mirrored([sketches[best]]))
+            scores = scores + (second_look[0] - each[best]) / 2
+
+        fouls = []
+        if restart := self._fouls.restart(sketches[best], symbols, each[best]):
+            fouls.append("restart")
+            scores = restart.scores if restart.log_odds > PLAIN_RESTART else scores
+        if self._fouls.is_code(embeddings[best : best + 1], scores):
+            fouls.append("code")
+
         calibration = self._encoder.calibration
-        reason = "too_small" if is_point(sketch) else calibration.doubt(scores)
-        probabilities = calibration.probabilities(scores).tolist()
-        return Recognition(int(scores.argmax()) + 1, probabilities, not reason, strokes, [], self.version, reason)
+        reason = "no_match" if "code" in fouls else calibration.doubt(scores)
+        return Recognition(
+            symbol=int(scores.argmax()) + 1,
+            probabilities=calibration.probabilities(scores).tolist(),
+            sure=not reason and not is_point(sketches[best]),
+            strokes=readings[best][1],
+            fouls=fouls,
+            model=self.version,
+            reason="too_small" if is_point(sketches[best]) else reason,
+        )
 
     def similarities(self, a: Sequence[Strokes], b: Sequence[Strokes]) -> Scores:
-        first, second = (self._encoder([to_sketch(strokes) for strokes in side]) for side in (a, b))
-        return likeness(first, second, TURNED)
+        """A row for each of ``a``. About a cosine: over 0.7 may be one symbol, and under 0.4 is unrelated."""
+        return self.compare(self.embed(a), self.embed(b))
 
     def embed(self, drawings: Sequence[Strokes]) -> NDArray[np.float32]:
-        return self._encoder([to_sketch(strokes) for strokes in drawings]).view(np.float32).reshape(len(drawings), -1)
+        """A unit vector for each drawing, to ``compare`` many times over. An empty drawing counts as a point."""
+        embeddings = self._encoder([to_sketch(strokes if any(strokes) else [[[0, 0]]]) for strokes in drawings])
+        return embeddings.view(np.float32).reshape(len(drawings), 2 * HARMONICS * CHANNELS)
 
     def compare(self, a: NDArray[np.float32], b: NDArray[np.float32]) -> Scores:
-        return likeness(*(side.view(np.complex64).reshape(len(side), 8, -1) for side in (a, b)))
+        """What ``similarities`` gives, from two results of ``embed``."""
+        first, second = (side.view(np.complex64).reshape(len(side), HARMONICS, CHANNELS) for side in (a, b))
+        return likeness(first, second)
+
+
+def _weighed(each: Scores, likelihoods: Sequence[float]) -> tuple[Scores, int]:
+    """The symbols' scores over all readings of the drawing, and the reading that explains it best."""
+    if len(each) == 1:
+        return each[0], 0
+    odds = np.exp(SHARPNESS * each.astype(np.float64)) * np.divide(likelihoods, sum(likelihoods))[:, None]
+    return (np.log(odds.sum(0)) / SHARPNESS).astype(np.float32), int(odds.sum(1).argmax())

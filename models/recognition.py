@@ -3,9 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ladon.datasets.cards import SYMBOLS_ON_A_CARD
 from ladon.datasets.strokes import Strokes
-
-SYMBOLS_ON_A_CARD = 5
 
 
 @dataclass(frozen=True)

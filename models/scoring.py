@@ -8,6 +8,7 @@ Embeddings = NDArray[np.complex64]
 Scores = NDArray[np.float32]
 
 HARMONICS = 8
+CHANNELS = 32
 ANGLES = np.arange(48) * (2 * np.pi / 48)
 PHASES = np.exp(1j * np.outer(np.arange(HARMONICS), ANGLES)).astype(np.complex64)
 
@@ -43,7 +44,7 @@ def odds_by_angle(turned_cosines: Scores) -> Scores:
     return odds
 
 
-def likeness(drawings: Embeddings, symbols: Embeddings, _: float = 0) -> Scores:
+def likeness(drawings: Embeddings, symbols: Embeddings) -> Scores:
     """(drawings, symbols): about the cosine at the best angle, less a toll if that is far from upright."""
     scores: Scores = 1 + np.log(odds_by_angle(cosines(drawings, symbols)).sum(2) / _USUAL_PEAK) / SHARPNESS
     return scores

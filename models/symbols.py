@@ -4,13 +4,12 @@ import hashlib
 import pickle
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from ladon.datasets.strokes import Strokes
-from ladon.models.encoder import Encoder
-from ladon.models.ink import split_like, to_sketch
+from ladon.models.ink import Sketch, split_like, to_sketch
 from ladon.models.scoring import PHASES, Embeddings, Scores, cosines, likeness, odds_by_angle
 
 REMEMBERED = 2048
@@ -36,8 +35,8 @@ class Symbols:
 class SymbolCache:
     """Remembers symbols by their content, so a card that is sent again with each request is known too."""
 
-    def __init__(self, encoder: Encoder) -> None:
-        self._encoder = encoder
+    def __init__(self, embed: Callable[[Sequence[Sketch]], Embeddings]) -> None:
+        self._embed = embed
         self._stacks: OrderedDict[bytes, Embeddings] = OrderedDict()
         self._lock = threading.Lock()
 
@@ -57,7 +56,7 @@ class SymbolCache:
         return Symbols([stacks[key] for key in keys])
 
     def _embedded(self, symbols: Sequence[Sequence[Strokes]]) -> list[Embeddings]:
-        embeddings = self._encoder([to_sketch(strokes) for drawings in symbols for strokes in drawings])
+        embeddings = self._embed([to_sketch(strokes) for drawings in symbols for strokes in drawings])
         return [with_average(stack) for stack in split_like(embeddings, symbols)]
 
 

@@ -8,13 +8,12 @@ import math
 import torch
 from torch import Tensor, nn
 
-from ladon.models.scoring import HARMONICS
+from ladon.models.scoring import CHANNELS, HARMONICS
 
 SPOKES = 32
 RADII = (-0.1, 0.1, 0.3, 0.5, 0.7, 0.9, 1.1, 1.3, 1.52, 1.78, 2.1)
 """In root-mean-square radii of the ink. The first looks across the centre."""
 SECTORS = SPOKES // 2
-CHANNELS = 32
 
 CROWDING = 0.06
 """Pieces nearer than this share their weight, so retracing a line adds nothing, and a lone dot counts in full."""
