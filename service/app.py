@@ -9,7 +9,7 @@ from fastapi_offline import FastAPIOffline
 
 from ladon.referee.games import Games
 from ladon.referee.workspace import Workspace
-from ladon.service import cards, games, monitoring, recognition, stream
+from ladon.service import cards, games, monitoring, recognition, slap, stream
 from ladon.service.access import AllowedSites, Gate
 from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
@@ -31,6 +31,7 @@ ROUTERS: list[APIRouter] = [
     labelling.router,
     table.router,
     seating.router,
+    slap.router,
     monitoring.router,
 ]
 

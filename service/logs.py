@@ -81,5 +81,7 @@ def structured_logs() -> Iterator[None]:
     try:
         yield
     finally:
+        logging.captureWarnings(False)
+        logging.getLogger("ladon").setLevel(logging.NOTSET)
         root.removeHandler(handler)
         handler.close()

@@ -83,7 +83,8 @@ _STATUSES: dict[type[Exception], int] = {
     UnreadableFormat: 415,
     BadInput: 422,
 }
-_STORE_ERRORS = (sql.OperationalError, sql.InterfaceError, sql.TimeoutError)
+_STORE_ERRORS = (sql.DBAPIError, sql.TimeoutError)
+_OUR_BAD_SQL = (sql.DataError, sql.IntegrityError, sql.ProgrammingError)
 
 
 def as_problem(error: Exception) -> Problem | None:
@@ -100,7 +101,7 @@ def as_problem(error: Exception) -> Problem | None:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return Problem(status, str(error))
-    if isinstance(error, (*_STORE_ERRORS, OSError)):
+    if isinstance(error, (*_STORE_ERRORS, OSError)) and not isinstance(error, _OUR_BAD_SQL):
         return _storage_trouble(error)
     if isinstance(error, ImportError):  # Vision loads on first use, and may miss a system library.
         return Problem(

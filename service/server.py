@@ -13,6 +13,7 @@ import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import uvicorn
@@ -41,6 +42,8 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
         settings = replace(settings, port=port, https_port=secure.getsockname()[1] if secure else None)
         workspace = stack.enter_context(Workspace(settings.data_dir, settings.db_url))
         # Whatever cannot be opened is reported now, in one line, and not by the first request.
+        if settings.camera is not None:
+            _try_camera(settings.camera)
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
         app = create_app(settings, workspace)
         listeners = [(_Server(_config(app, settings)), plain)]
@@ -126,6 +129,15 @@ def _listen_beside(port: int) -> socket.socket:
         return _listen(port + 1, lan=True)
     except (BadInput, OverflowError):
         return _listen(0, lan=True)
+
+
+def _try_camera(source: str) -> None:
+    """A stream's URL is left alone: it may come up later than we do."""
+    from ladon.vision.sources import is_url, open_frames
+
+    if not is_url(source) and not Path(source).is_fifo():
+        with open_frames(source):
+            pass
 
 
 def _tls_files(workspace: Workspace) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import sqlite3
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ FILE_NAME = "ladon.db"
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MIGRATION_LOCK = 0x1AD0
 _PATIENCE_SECONDS = 30
+# Alembic keeps the running migration in module globals.
+_one_migration = threading.Lock()
 
 
 class Database:
@@ -83,10 +86,6 @@ class Database:
             command.upgrade(config, "head")
 
 
-# Alembic keeps the running migration in module globals.
-_one_migration = threading.Lock()
-
-
 def cause(error: Exception) -> str:
     """A driver's complaint in one line, without the statement or its values."""
     lines = str(error.orig if isinstance(error, DBAPIError) else error).strip().splitlines()
@@ -125,12 +124,25 @@ def _sqlite(address: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.execute("PRAGMA journal_mode = WAL")
+        _use_write_ahead_log(connection)
         # FULL syncs the log at every commit, so an acknowledged move survives a power cut too.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine
+
+
+def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
+    """When two processes make one database at once, SQLite refuses this to one of them without waiting."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        try:
+            connection.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.01)
 
 
 def _postgresql(address: URL) -> Engine:

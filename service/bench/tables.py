@@ -44,7 +44,8 @@ class Table:
         await self.leave()
         game = await self._client.json("POST", "/v1/games", {"game": "ladon", "players": PLAYERS})
         self._path = f"/v1/games/{game['id']}"
-        self._tokens = {None: game["host_token"], **{seat: row["token"] for seat, row in enumerate(game["seats"])}}
+        self._tokens: dict[int | None, str] = {seat: row["token"] for seat, row in enumerate(game["seats"])}
+        self._tokens[None] = game["host_token"]
         for token in self._tokens.values():
             url = f"ws://127.0.0.1:{self._server.port}{self._path}/live"
             socket = await connect(url, ping_interval=None, open_timeout=None, max_size=None)

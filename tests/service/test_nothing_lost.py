@@ -76,6 +76,7 @@ def test_kill_9_during_play_loses_no_acknowledged_move(start_server, db_url, ful
             evening.resume(server.http)
 
     assert moves_made() >= 6
+    print(f"{moves_made()} acknowledged moves")
     for evening in evenings:
         for table, seat, move, key, first_reply in evening.acknowledged:
             assert table.send(seat, move, key).json() == first_reply

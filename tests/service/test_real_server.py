@@ -1,6 +1,7 @@
 """A whole evening against a real server process: what it scores, logs and sends, and how it stops."""
 
 import json
+import logging
 import re
 import shutil
 import signal
@@ -15,9 +16,11 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from ladon.referee.demo_round import CARD, CLIPS
+from ladon.referee.games import Games
+from ladon.service.logs import JsonLines
 from ladon.store.keys import Keys
 from tests.servers import PATIENCE, wait_until
-from tests.service.playing import Table, bearer
+from tests.service.playing import Table, bearer, refusal
 
 
 def table_that_rolls_a_question_mark(http):
@@ -159,6 +162,18 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_a_bug_is_logged_and_still_answered_with_a_problem(client, monkeypatch, caplog):
+    monkeypatch.setattr(Games, "create", lambda *_: 1 / 0)
+    assert "bug in Ladon" in refusal(client.post("/v1/games", json={}), 500)
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_secret_that_an_error_quotes_is_struck_from_the_log(client, workspace):
+    token, key = Table(client).tokens[0], Keys(workspace.database).create("till")
+    line = JsonLines().format(logging.makeLogRecord({"levelname": "ERROR", "msg": f"bad {token}", "cause": key}))
+    assert (json.loads(line)["event"], json.loads(line)["cause"]) == ("bad [secret]", "[secret]")
 
 
 def test_metrics_count_by_route_and_not_by_game(client):
