@@ -109,7 +109,7 @@ def _hollowed(mask: Grid, skeleton: Grid, depth: Grid) -> tuple[Grid, Grid] | No
     cores = depth > min(SURELY_FILLED, max(PERHAPS_FILLED, 2.3 * pen))
     if not cores.any():
         return None
-    has_lines = pen < PERHAPS_FILLED and np.mean(np.abs(along - pen) <= 0.6) > 0.3
+    has_lines = pen < PERHAPS_FILLED and np.mean(np.abs(along - pen) <= max(0.6, 0.22 * pen)) > 0.3
     wall = max(THINNEST_WALL, 1.5 * pen) if has_lines else THINNEST_WALL
     _, insides = cv2.connectedComponents((depth > wall).astype(np.uint8))
     walls = mask & ~np.isin(insides, np.unique(insides[cores]))

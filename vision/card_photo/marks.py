@@ -52,10 +52,14 @@ class Mark:
         return cv2.drawContours(np.zeros_like(self.mask), outlines, -1, (1,), cv2.FILLED)
 
     @cached_property
+    def thickness(self) -> float:
+        """Its width, whichever way it lies."""
+        return min(cv2.minAreaRect(self.hull)[1]) + 1
+
+    @cached_property
     def slimness(self) -> float:
-        """Its width over its length, whichever way it lies."""
-        short, long = sorted(cv2.minAreaRect(self.hull)[1])
-        return (short + 1) / (long + 1)
+        """Its width over its length."""
+        return self.thickness / (max(cv2.minAreaRect(self.hull)[1]) + 1)
 
     @cached_property
     def is_plate(self) -> bool:
@@ -65,6 +69,14 @@ class Mark:
     @cached_property
     def is_dot(self) -> bool:
         return self.is_plate and self.slimness > 0.6 and self.area > 0.97 * cv2.countNonZero(self.filled)
+
+    @cached_property
+    def is_round(self) -> bool:
+        return self.slimness > 0.75 and cv2.countNonZero(self.filled) > 0.7 * self.mask.size
+
+    def crop(self, picture: Grid) -> Grid:
+        """The part of a picture of the view that lies in this mark's box."""
+        return picture[self.y : self.y + self.mask.shape[0], self.x : self.x + self.mask.shape[1]]
 
     def holds(self, other: "Mark") -> bool:
         if not (self.x < other.x and self.y < other.y and (other.box[2:] < self.box[2:]).all()):
@@ -131,8 +143,7 @@ def find_marks(ink: Grid, view: View) -> list[Mark]:
 
 
 def _under(mark: Mark, values: Grid) -> Grid:
-    left, top, right, bottom = mark.box.astype(int)
-    return values[top:bottom, left:right][mark.mask > 0]
+    return np.asarray(mark.crop(values)[mark.mask > 0])
 
 
 def _is_border(mark: Mark, from_edge: Grid) -> bool:
@@ -167,17 +178,21 @@ def _cells(marks: list[Mark]) -> list[Mark]:
 
 
 def _captions(marks: list[Mark]) -> list[Mark]:
-    """Three or more small marks close together in a line are a word."""
-    small = 0.5 * typical_size(marks)
-    letters = [
-        mark for mark in marks if mark.size < small and not mark.is_dot and not any(m.holds(mark) for m in marks)
-    ]
+    """Low marks close together in a line are words. In a blurred photo, one mark may be several letters."""
+    tallest = 0.32 * typical_size(marks)
+    low = [mark for mark in marks if mark.thickness < tallest and not any(other.holds(mark) for other in marks)]
 
     def are_neighbours(one: Mark, other: Mark) -> bool:
-        return gap(one, other) < 0.7 * min(one.size, other.size) and max(one.size, other.size) < 3 * min(
-            one.size, other.size
-        )
+        return gap(one, other) < 0.9 * min(max(one.thickness, other.thickness), one.size, other.size)
 
-    words = [together(word) for word in clusters(letters, are_neighbours) if len(word) >= 3]
-    words = [word for word in words if word.slimness < 0.55]
-    return [mark for mark in marks if mark.size < small and any(gap(mark, word) <= 2 for word in words)]
+    def is_text(letters: list[Mark]) -> bool:
+        shaped = [letter for letter in letters if not letter.is_dot and letter.slimness > 0.15]
+        line = together(letters)
+        return len(shaped) >= 2 and line.size > 1.2 * tallest and line.slimness < (0.55 if len(letters) > 2 else 0.3)
+
+    lines = [together(letters) for letters in clusters(low, are_neighbours) if is_text(letters)]
+    return [mark for mark in low if any(_is_in_line(mark, line) for line in lines)]
+
+
+def _is_in_line(mark: Mark, line: Mark) -> bool:
+    return gap(mark, line) < 1.2 * line.thickness and together([mark, line]).thickness < 1.4 * line.thickness

@@ -4,8 +4,11 @@ One mark alone proves little, since a symbol may look like a digit. So the five 
 turned the same way.
 """
 
+import cmath
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import cv2
@@ -13,12 +16,14 @@ import numpy as np
 
 from ladon.datasets.skeleton import Grid
 from ladon.vision.card_photo.digits import ANGLES, digit_scores
-from ladon.vision.card_photo.marks import Mark, clusters, gap, marks_in, together
+from ladon.vision.card_photo.marks import FAINTEST_PRINT, Mark, clusters, gap, marks_in, together
 
 LEAST_SCORE = 0.6
-LEAST_MEAN_SCORE = 0.74
+LEAST_MEAN_SCORE = 0.78
 SMALLEST_DIGIT = 9
-MOST_GUESSES = 6
+MOST_GUESSES = 8
+PIP_GAPS = (1.2, 2.2, 3.5)
+"""In pips' widths. Several are tried, since a symbol's own dot may be near."""
 
 
 @dataclass(frozen=True)
@@ -42,16 +47,17 @@ class _Face:
 
     marks: tuple[Mark, ...]
     figure: Mark
+    shades: Grid
+    """How strong the figure is at each pixel of a box round it."""
 
 
-def find_numberings(marks: Sequence[Mark]) -> list[Numbering]:
+def find_numberings(marks: Sequence[Mark], ink: Grid) -> list[Numbering]:
     """The likeliest ways to read five numbers among the marks, best first."""
-    plates = [face for mark in marks if mark.is_plate for face in _plate_faces(mark, marks)]
+    plates = [face for mark in marks if mark.is_plate for face in _plate_faces(mark, marks, ink)]
     on_plates = {mark for face in plates for mark in face.marks[1:]}
     bare = [mark for mark in marks if mark not in on_plates]
-    digits = [*plates, *(_bare_face(mark, bare) for mark in bare if not mark.is_dot)]
-    dots = clusters([mark for mark in bare if mark.is_dot], _are_pips_of_one_die)
-    dice = [*plates, *(_Face(tuple(cluster), together(cluster)) for cluster in dots)]
+    digits = [*plates, *(_bare_face(pieces, ink) for pieces in _glyphs(bare))]
+    dice = [*plates, *(_bare_face(dots, ink) for dots in _sets_of_dots(bare))]
     choices = [*_digit_choices(digits), _pip_choices(dice)]
 
     found: dict[tuple[tuple[Mark, ...], ...], Numbering] = {}
@@ -76,33 +82,42 @@ def _is_plausible(five: Numbering) -> bool:
     )
 
 
-def _bare_face(mark: Mark, marks: Sequence[Mark]) -> _Face:
-    """A digit takes its full stop or bracket with it."""
+def _glyphs(marks: Sequence[Mark]) -> list[list[Mark]]:
+    """Each mark that is not round, and each heap of small ones: blur breaks a digit at its hairlines."""
+    small = [mark for mark in marks if mark.size < 0.5 * marks[0].size]
+    heaps = clusters(small, lambda one, other: gap(one, other) <= 0.28 * max(one.size, other.size) + 1)
+    heaps = [heap for heap in heaps if len(heap) > 1 and together(heap).size < 0.5 * marks[0].size]
+    splinters = {mark for heap in heaps for mark in heap if mark.size < 0.7 * together(heap).size}
+    wholes = [[mark] for mark in marks if not mark.is_round and mark not in splinters]
+    less_a_stop = [
+        [mark for mark in heap if mark is not stop] for heap in heaps if len(heap) > 2 for stop in heap if stop.is_dot
+    ]
+    return wholes + heaps + less_a_stop
 
-    def is_punctuation(other: Mark) -> bool:
-        is_stop = other.is_dot and other.size < 0.35 * mark.size
-        is_bracket = other.slimness < 0.35 and 0.9 * mark.size < other.size < 1.6 * mark.size
-        return other is not mark and (is_stop or is_bracket) and gap(mark, other) < 0.35 * mark.size
 
-    return _Face((mark, *filter(is_punctuation, marks)), mark)
+def _bare_face(marks: Sequence[Mark], ink: Grid) -> _Face:
+    figure = together(marks)
+    return _Face(tuple(marks), figure, _above_blur(figure.crop(ink)))
 
 
-def _plate_faces(plate: Mark, marks: Sequence[Mark]) -> Iterator[_Face]:
+def _plate_faces(plate: Mark, marks: Sequence[Mark], ink: Grid) -> Iterator[_Face]:
     """What a ring or a plate shows, unless it is as large as the symbols and so is one of them."""
-    if plate.size > 0.8 * marks[0].size:
+    if not 2 * SMALLEST_DIGIT < plate.size < 0.8 * marks[0].size:
         return
     held = [mark for mark in marks if plate.holds(mark)]
-    whole = together([plate, *held])
-    rim = max(round(0.13 * plate.size), 1)
-    inner = cv2.erode(plate.filled, np.ones((3, 3), np.uint8), iterations=rim // 2 + 1, borderValue=(0,))
-    if plate.area > 0.55 * cv2.countNonZero(plate.filled):
-        figure = inner & (1 - whole.mask)
-    elif held:
-        figure = whole.mask - plate.mask
-    else:  # The digit touches its ring.
-        figure = plate.mask & (cv2.distanceTransform(np.pad(plate.filled, 1), cv2.DIST_L2, 3)[1:-1, 1:-1] > rim)
-    if parts := marks_in(figure):
-        yield _Face((plate, *held), together(parts))
+    from_rim = cv2.distanceTransform(np.pad(plate.filled, 1), cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
+    inner = from_rim > 0.14 * plate.size
+    shades = plate.crop(ink).astype(np.float32)
+    if plate.area > 0.6 * cv2.countNonZero(plate.filled):
+        shades = (np.percentile(shades[plate.mask > 0], 75) - shades) * inner
+    else:  # A digit may touch its ring, and then it is no mark of its own.
+        shades *= together([plate, *held]).mask - plate.mask if held else inner
+    if shades.max() > FAINTEST_PRINT and (parts := marks_in((shades > 0.4 * shades.max()).astype(np.uint8))):
+        yield _Face((plate, *held), together(parts), _above_blur(shades))
+
+
+def _above_blur(shades: Grid) -> Grid:
+    return np.asarray(np.maximum(shades - 0.2 * float(shades.max()), 0), np.float32)
 
 
 def _digit_choices(faces: Sequence[_Face]) -> Iterator[list[list[Number]]]:
@@ -110,8 +125,8 @@ def _digit_choices(faces: Sequence[_Face]) -> Iterator[list[list[Number]]]:
     faces = [face for face in faces if face.figure.size >= SMALLEST_DIGIT]
     if len(faces) < 5:
         return
-    scores = np.array([digit_scores(face.figure.mask) for face in faces])
-    sizes = [2 * cv2.minEnclosingCircle(face.figure.hull)[1] for face in faces]
+    scores = np.array([digit_scores(face.shades) for face in faces])
+    sizes = [_span(face) for face in faces]
 
     def candidates(digit: int, score: Grid, angles: Grid) -> list[Number]:
         best = [face for face in np.argsort(-score)[: 6 if digit == 0 else 3] if score[face] > LEAST_SCORE]
@@ -123,19 +138,48 @@ def _digit_choices(faces: Sequence[_Face]) -> Iterator[list[list[Number]]]:
     yield [candidates(d, scores[:, d].max(axis=1) - 0.08, ANGLES[scores[:, d].argmax(axis=1)]) for d in range(5)]
 
 
-def _are_pips_of_one_die(one: Mark, other: Mark) -> bool:
-    small, large = sorted((one.size, other.size))
-    return large < 1.3 * small + 1 and gap(one, other) < 3.5 * small
+def _sets_of_dots(marks: Sequence[Mark]) -> list[list[Mark]]:
+    def are_near(widths: float, one: Mark, other: Mark) -> bool:
+        small, large = sorted((one.size, other.size))
+        return large < 1.3 * small + 1 and gap(one, other) < widths * small
+
+    dots = [mark for mark in marks if mark.is_dot]
+    found = {frozenset(near): near for widths in PIP_GAPS for near in clusters(dots, partial(are_near, widths))}
+    return list(found.values())
 
 
 def _pip_choices(faces: Sequence[_Face]) -> list[list[Number]]:
-    """For each count, the faces that show so many dots."""
+    """For each count, the faces that show so many dots. From two up, a die's pips span the same diagonal."""
+    counted = [(face, marks_in(face.figure.mask)) for face in faces]
+    dice = [(face, pips) for face, pips in counted if len(pips) <= 5 and all(pip.is_dot for pip in pips)]
+    spans = [_span(face) for face, pips in dice if len(pips) == 5]
     by_count: list[list[Number]] = [[] for _ in range(5)]
-    for face in faces:
-        pips = marks_in(face.figure.mask)
-        if len(pips) <= 5 and all(pip.is_dot for pip in pips):
-            by_count[len(pips) - 1].append(Number(face.marks, float(np.mean([pip.area for pip in pips]) ** 0.5)))
-    if not by_count[-1]:
-        return by_count
-    usual = by_count[-1][0].size
-    return [sorted(numbers, key=lambda number: abs(number.size - usual))[:4] for numbers in by_count]
+    for face, pips in dice if spans else ():
+        misfit = min(abs(_span(face) / span - 1) for span in spans) if len(pips) > 1 else 0
+        size = float(np.mean([pip.area for pip in pips]) ** 0.5)
+        by_count[len(pips) - 1].append(Number(face.marks, size, 1 - misfit))
+    best_first = [sorted(numbers, key=lambda number: -number.score) for numbers in by_count]
+    return [best_first[0][:20], *(numbers[:3] for numbers in best_first[1:])]
+
+
+def _span(face: _Face) -> float:
+    return 2 * cv2.minEnclosingCircle(face.figure.hull)[1]
+
+
+def print_of(numbering: Numbering, marks: Sequence[Mark]) -> set[Mark]:
+    """The numbers' marks, with the full stops and brackets after them and the broken rings round them."""
+    wholes = [together(number.marks) for number in numbering]
+    reach = 0.65 * max(whole.size for whole in wholes)
+
+    def belongs(mark: Mark, number: Number, whole: Mark) -> bool:
+        if np.abs(mark.box - np.tile(whole.centre, 2)).max() < reach:
+            return True
+        if mark.holds(whole):
+            return mark.size < 0.6 * marks[0].size
+        if number.angle is None or mark.size > 1.5 * number.size:
+            return False
+        offset = complex(*(mark.centre - whole.centre)) / cmath.rect(number.size, math.radians(number.angle))
+        return 0.2 < offset.real < 1.05 and abs(offset.imag) < 0.6
+
+    beside = {mark for mark in marks if any(map(partial(belongs, mark), numbering, wholes))}
+    return beside.union(*(number.marks for number in numbering))

@@ -15,13 +15,16 @@ from ladon.datasets.tracing import trace_ink
 from ladon.vision.card_photo.grouping import Group, Grouping, groupings, reading_order, with_small_parts
 from ladon.vision.card_photo.lighting import ink_of
 from ladon.vision.card_photo.marks import Mark, find_marks, together
-from ladon.vision.card_photo.numbers import Numbering, find_numberings, merit
+from ladon.vision.card_photo.numbers import Numbering, find_numberings, merit, print_of
 from ladon.vision.card_photo.views import View, card_views
 from ladon.vision.frame import Image
 
 CLEAR_WITH_NUMBERS = 1.25
 CLEAR_WITHOUT_NUMBERS = 1.55
 """The least clarity of a grouping that we accept. Five numbers are evidence too, so they need less."""
+MOST_PARTS = 12
+CONVINCING = 0.87
+"""Numbers with this merit end the search for a better view."""
 SMALLEST_SYMBOL = 0.05
 """As a share of the view's long side."""
 ADVICE = "Photograph one whole card from above, close up and in focus, on a plain surface"
@@ -38,33 +41,36 @@ class _Reading:
 
 def read_card(photo: Image) -> Card:
     """The five symbols, upright and in the order of their numbers. Raises BadInput where there are not five."""
-    unnumbered: Card | None = None
+    best: tuple[_Reading, Grid] | None = None
     seen = 0
     for view in card_views(photo):
         ink = ink_of(view)
         marks = find_marks(ink, view)
-        if reading := _by_numbers(marks, view):
-            return _traced(reading, ink)
-        # Once a card has shown too few symbols, a look at the table round it must not make up the number.
-        if unnumbered is None and (view.squared or seen < 3):
-            if reading := _by_places(marks, view):
-                unnumbered = _traced(reading, ink)
+        reading = _by_numbers(marks, ink, view)
+        # Once a card has shown another number of symbols, neither a part of it nor the table round it may make five.
+        if reading is None and best is None and seen < (SYMBOLS_ON_A_CARD if view.squared else 3):
+            reading = _by_places(marks, view)
             seen = seen or _count(marks)
-    if unnumbered is None:
+        if reading and (best is None or reading.merit > best[0].merit):
+            best = reading, ink
+            if reading.merit > CONVINCING:
+                break
+    if best is None:
         found = f": it seems to show {seen}" if seen not in (0, SYMBOLS_ON_A_CARD) else ""
         raise BadInput(f"could not find five symbols in the photo{found}. {ADVICE}")
-    return unnumbered
+    return _traced(*best)
 
 
-def _by_numbers(marks: Sequence[Mark], view: View) -> _Reading | None:
-    readings = [_paired(numbering, marks, view) for numbering in find_numberings(marks)]
+def _by_numbers(marks: Sequence[Mark], ink: Grid, view: View) -> _Reading | None:
+    readings = [_paired(numbering, marks, view) for numbering in find_numberings(marks, ink)]
     return max(filter(None, readings), key=lambda reading: reading.merit, default=None)
 
 
 def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading | None:
     """Each number with its symbol, if the other marks make five that are larger than the numbers and beside them."""
-    taken = {mark for number in numbering for mark in number.marks}
-    grouping = _clearest([mark for mark in marks if mark not in taken], range(SYMBOLS_ON_A_CARD, 8))
+    taken = print_of(numbering, marks)
+    others = [mark for mark in marks if mark not in taken]
+    grouping = _clearest(others, range(SYMBOLS_ON_A_CARD, 8))
     if grouping is None or grouping.clarity < CLEAR_WITH_NUMBERS:
         return None
     wholes = [together(group) for group in grouping.groups]
@@ -76,14 +82,28 @@ def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading
     orders = np.array(list(permutations(range(len(wholes)), SYMBOLS_ON_A_CARD)))
     order = orders[((places[orders] - numbers) ** 2).sum(axis=(1, 2)).argmin()]
     reaches = np.linalg.norm(places[order] - numbers, axis=1) / size
-    has_a_sixth = any(
-        whole.size > 0.7 * size and whole.slimness > 0.3 for index, whole in enumerate(wholes) if index not in order
-    )
-    if has_a_sixth or reaches.max() > 2.2 or size < 1.1 * max(number.size for number in numbering):
+    is_convincing = merit(numbering) > CONVINCING
+    if reaches.max() > 2.2 or size < 1.1 * max(number.size for number in numbering):
+        return None
+    if not is_convincing and reaches.max() > 1.8 * reaches.min():
+        return None
+    offset = (numbers - places[order]).mean(axis=0)
+    spares = [whole for index, whole in enumerate(wholes) if index not in order]
+    if any(_is_a_symbol(spare, size, spare.centre + offset, others) for spare in spares):
+        if is_convincing:
+            raise BadInput(f"could not find just five symbols in the photo: it seems to show more. {ADVICE}")
         return None
     symbols = with_small_parts([grouping.groups[index] for index in order], grouping.rest)
+    if not _look_like_symbols(symbols, others, view):
+        return None
     angles = [_upright_angle(number.angle, view) for number in numbering]
     return _Reading(symbols, angles, merit(numbering) - 0.3 * float(reaches.std()))
+
+
+def _is_a_symbol(spare: Mark, size: float, number_place: Grid, marks: Sequence[Mark]) -> bool:
+    """A caption or a small logo is not: a symbol is as bulky as the others, or has a number where they have theirs."""
+    is_numbered = any(np.linalg.norm(mark.centre - number_place) < 0.2 * size for mark in marks)
+    return spare.size > 0.7 * size and (spare.slimness > 0.3 or is_numbered)
 
 
 def _upright_angle(digit_angle: float | None, view: View) -> float:
@@ -95,17 +115,25 @@ def _upright_angle(digit_angle: float | None, view: View) -> float:
 
 
 def _by_places(marks: Sequence[Mark], view: View) -> _Reading | None:
-    """With no numbers to vouch for them, the five must stand clearly apart and be most of the print."""
+    """With no numbers to vouch for them, the five must stand clearly apart."""
     grouping = _clearest(marks, [SYMBOLS_ON_A_CARD])
     if grouping is None or grouping.clarity < CLEAR_WITHOUT_NUMBERS or _count(marks) != SYMBOLS_ON_A_CARD:
         return None
     symbols = with_small_parts(*_without_labels(grouping))
-    wholes = [together(symbol) for symbol in symbols]
-    is_most_of_the_print = sum(whole.area for whole in wholes) > 0.6 * sum(mark.area for mark in marks)
-    is_large_enough = np.median([whole.size for whole in wholes]) > SMALLEST_SYMBOL * max(view.inside.shape)
-    if not (is_most_of_the_print and is_large_enough) or max(map(len, symbols)) > 12:
+    if not _look_like_symbols(symbols, marks, view):
         return None
-    return _Reading([symbols[index] for index in reading_order(np.array([whole.centre for whole in wholes]))])
+    places = np.array([together(symbol).centre for symbol in symbols])
+    return _Reading([symbols[index] for index in reading_order(places)])
+
+
+def _look_like_symbols(symbols: Sequence[Group], marks: Sequence[Mark], view: View) -> bool:
+    """The pattern of a cloth can fall into five heaps too, but those are of many bits, with many more left over."""
+    wholes = [together(symbol) for symbol in symbols]
+    return (
+        max(map(len, symbols)) <= MOST_PARTS
+        and sum(whole.area for whole in wholes) > 0.5 * sum(mark.area for mark in marks)
+        and float(np.median([whole.size for whole in wholes])) > SMALLEST_SYMBOL * max(view.inside.shape)
+    )
 
 
 def _without_labels(grouping: Grouping) -> tuple[list[Group], list[Mark]]:
@@ -141,9 +169,6 @@ def _traced(reading: _Reading, ink: Grid) -> Card:
     symbols = []
     for group, angle in zip(reading.symbols, reading.angles, strict=True):
         whole = together(group)
-        left, top, right, bottom = whole.box.astype(int)
-        own = cv2.dilate(np.pad(whole.mask, 2), np.ones((3, 3), np.uint8))
-        # No mark touches the edge of its view, so there is always room for this margin.
-        strokes = trace_ink(ink[top - 2 : bottom + 2, left - 2 : right + 2] * own)
+        strokes = trace_ink(whole.crop(ink) * cv2.dilate(whole.mask, np.ones((3, 3), np.uint8)))
         symbols.append(Symbol(None, fitted(strokes, turn=-angle)))
     return Card(tuple(symbols))

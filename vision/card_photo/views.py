@@ -34,6 +34,8 @@ class _Region:
     corners: Grid | None
     cut_off: bool
     """It runs out of the photo."""
+    fit: float
+    """How nearly it fills the shape that its corners make, up to 1."""
 
     @property
     def area(self) -> float:
@@ -68,7 +70,12 @@ def _regions(small: Image) -> Iterator[_Region]:
             if holes >= 3 and area > 0.88 * cv2.contourArea(hull):
                 x, y, across, down = cv2.boundingRect(hull)
                 cut_off = min(x, y) == 0 or x + across == width or y + down == height
-                yield _Region(hull[:, 0], _corners(hull), cut_off)
+                corners = _corners(hull)
+                yield _Region(hull[:, 0], corners, cut_off, _fit(area, corners))
+
+
+def _fit(area: float, corners: Grid | None) -> float:
+    return 0 if corners is None else 1 - abs(area / cv2.contourArea(corners) - 1)
 
 
 def _masks(small: Image) -> Iterator[Grid]:
@@ -76,7 +83,7 @@ def _masks(small: Image) -> Iterator[Grid]:
     smooth = cv2.GaussianBlur(small, (0, 0), 0.8)
     logs = np.log(smooth.astype(np.float32) + 24)
     steps = cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
-    for edge in (0.04, 0.08, 0.16, 0.3):
+    for edge in (0.025, 0.04, 0.08, 0.16, 0.3, 0.5):
         yield cv2.morphologyEx((steps < edge).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
     for channel in (
         *cv2.split(cv2.cvtColor(smooth, cv2.COLOR_BGR2LAB)),
@@ -95,20 +102,42 @@ def _corners(hull: Grid) -> Grid | None:
     if len(corners) != 4 or cv2.contourArea(corners) > 1.06 * cv2.contourArea(hull):
         return None
     if cv2.contourArea(corners, oriented=True) < 0:
-        corners = corners[::-1]
+        corners = corners[::-1].copy()
+    corners = _refined(corners, hull)
     sides = np.roll(corners, -1, axis=0) - corners
     headings = sides / np.linalg.norm(sides, axis=1, keepdims=True)
     rightward = headings[:, 0] - np.roll(headings[:, 0], 2)
     return np.roll(corners, -int(rightward.argmax()), axis=0)
 
 
+def _refined(corners: Grid, hull: Grid) -> Grid:
+    """Fit each side to the middle of the outline beside it. The first guess may follow a rounded corner instead."""
+    vertices = hull[:, 0].astype(np.float32)
+    outline = np.linspace(vertices, np.roll(vertices, -1, axis=0), 40).reshape(-1, 2)
+    weights = np.tile(np.linalg.norm(np.roll(vertices, -1, axis=0) - vertices, axis=1), 40)
+    square = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]], np.float32)
+    x, y = cv2.perspectiveTransform(outline[None], cv2.getPerspectiveTransform(corners, square))[0].T
+    lines = []
+    for along, outward in ((x, -y), (y, x), (x, y), (y, -x)):
+        beside = (np.abs(along) < 0.75) & (outward > 0)
+        if np.count_nonzero(beside) < 2:
+            return corners
+        middle = np.average(outline[beside], axis=0, weights=weights[beside])
+        normal = np.linalg.svd((outline[beside] - middle) * np.sqrt(weights[beside, None]), full_matrices=False)[2][1]
+        lines.append([*normal, -normal @ middle])
+    meetings = np.cross(np.roll(lines, 1, axis=0), lines)
+    if np.abs(meetings[:, 2]).min() < 0.1:  # Two neighbouring sides are all but parallel.
+        return corners
+    return np.asarray(meetings[:, :2] / meetings[:, 2:], np.float32)
+
+
 def _distinct(regions: Iterator[_Region]) -> list[_Region]:
-    """Whole cards before cut ones, four corners before none, and then the largest. Each patch counts once."""
+    """The best outline of each patch. Whole cards come before cut ones, four corners before none, then the largest."""
     kept: list[_Region] = []
-    for region in sorted(regions, key=lambda region: (region.cut_off, region.corners is None, -region.area)):
-        if not any(_overlap(region, other) > 0.92 for other in kept):
+    for region in sorted(regions, key=lambda region: (region.cut_off, -region.fit, -region.area)):
+        if not any(_overlap(region, other) > 0.88 for other in kept):
             kept.append(region)
-    return kept
+    return sorted(kept, key=lambda region: (region.cut_off, region.corners is None, -region.area))
 
 
 def _overlap(one: _Region, other: _Region) -> float:
