@@ -21,8 +21,10 @@ COMMAND_MODULES: list[str] = [
     "doctor",
     "tracking",
     "evaluate",
+    "deck",
     "gestures",
     "train",
+    "slap",
     "matcher",
 ]
 
