@@ -117,7 +117,7 @@ export function packFrame({ t, jpeg }) {
 
 /** Keep the screen on, now and each time that the page comes back into view. */
 export function keepAwake() {
-  const ask = () => document.hidden || navigator.wakeLock?.request("screen").catch(() => {});
-  document.addEventListener("visibilitychange", ask);
-  ask();
+  document.addEventListener("visibilitychange", keepAwake);
+  // A browser that is saving its battery refuses, and there is nothing more to try.
+  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }

@@ -37,7 +37,10 @@ export const t = translator({
   "trouble.too_dark": ["It is too dark. Turn on a lamp.", "Слишком темно. Включите лампу."],
   "trouble.too_far": ["Bring the palm closer to the camera.", "Поднесите ладонь ближе к камере."],
   "trouble.too_close": ["Move the palm back from the camera.", "Отодвиньте ладонь от камеры."],
-  "trouble.too_slanted": ["Turn the palm to face the camera, or tilt the lid.", "Поверните ладонь к камере или наклоните экран."],
+  "trouble.too_slanted": [
+    "Turn the palm to face the camera, or tilt the lid.",
+    "Поверните ладонь к камере или наклоните экран.",
+  ],
   "trouble.off_edge": ["Move the palm to the middle of the picture.", "Сдвиньте ладонь к середине кадра."],
 
   seatingHelp: [

@@ -4,6 +4,7 @@ import { h, s } from "../common/dom.js";
 import { symbolPicture } from "../common/strokes.js";
 import { t } from "./phrases.js";
 
+// prettier-ignore
 const PIPS = {
   1: [[2, 2]],
   2: [[1, 3], [3, 1]],

@@ -60,14 +60,22 @@ function tile(link, view, onTap) {
   const symbol = view.card.symbols[link.drawing?.symbol - 1];
   const flags = [link.broke && `✂ ${t("brokeHere")}`, ...foulWords(link).map((word) => `⚑ ${word}`)].filter(Boolean);
   const content = [
-    h("span", { class: "flags" }, flags.map((flag) => h("span", {}, flag))),
+    h(
+      "span",
+      { class: "flags" },
+      flags.map((flag) => h("span", {}, flag)),
+    ),
     h("strong", { class: "name" }, link.name),
     palmPicture(link.drawing?.strokes, t("drawingBy", link)),
     h("span", { class: "reading" }, symbol && symbolPicture(symbol.strokes), reading(link)),
     answerLine(link, view),
   ];
   const face = onTap
-    ? h("button", { class: "link", "data-key": `link-${link.seat}`, title: t("overrule", link), onclick: () => onTap(link) }, content)
+    ? h(
+        "button",
+        { class: "link", "data-key": `link-${link.seat}`, title: t("overrule", link), onclick: () => onTap(link) },
+        content,
+      )
     : h("div", { class: "link" }, content);
   return h("li", { class: [link.broke && "broke", !symbol && "blank"], "data-seat": link.seat }, face);
 }

@@ -78,7 +78,10 @@ export const t = translator({
   foulUpheld: ["Foul", "Нарушение"],
   overrule: ["Overrule: {name}", "Исправить: {name}"],
   tapToOverrule: ["Tap a palm to overrule", "Чтобы исправить, нажмите на ладонь"],
-  overruleHelp: ["Tap the symbol that should count as the answer.", "Нажмите символ, который нужно засчитать как ответ."],
+  overruleHelp: [
+    "Tap the symbol that should count as the answer.",
+    "Нажмите символ, который нужно засчитать как ответ.",
+  ],
   uphold: ["Uphold a foul", "Засчитать нарушение"],
   withdraw: ["No foul after all", "Отменить нарушение"],
   foulHelp: [

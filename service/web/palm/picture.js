@@ -45,14 +45,19 @@ function drawHead(pen, view) {
 function drawLink(pen, link) {
   const middle = TILE.width / 2;
   const width = TILE.width - 20;
-  pen.box(0, 0, TILE.width, TILE.height, { fill: "surface", line: link.broke ? "bad" : "line", width: link.broke ? 5 : 2 });
+  pen.box(0, 0, TILE.width, TILE.height, {
+    fill: "surface",
+    line: link.broke ? "bad" : "line",
+    width: link.broke ? 5 : 2,
+  });
   pen.text(link.name, middle, 45, { size: 30, heading: true, width });
   pen.at(middle - 100, 65, () => {
     pen.shape(new Path2D(PALM_OUTLINE), { fill: "skin", line: "skin-line", width: 2.5 });
     pen.strokes(fit(link.drawing?.strokes ?? [], PALM_AREA), 5);
   });
   pen.text(reading(link), middle, 342, { size: 22, colour: "muted", width });
-  if (link.answer) pen.text(`${t("answer", { n: link.answer.symbol })} ${answerMark(link.answer)}`, middle, 380, { size: 26, width });
+  if (link.answer)
+    pen.text(`${t("answer", { n: link.answer.symbol })} ${answerMark(link.answer)}`, middle, 380, { size: 26, width });
   const flags = [link.broke && t("brokeHere"), ...foulWords(link)].filter(Boolean);
   pen.text(flags.join(" · "), middle, 416, { size: 22, colour: "bad", width });
 }

@@ -15,7 +15,12 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
   const body = h("div", { class: "stack" });
   const note = h("p", { class: "notice", role: "status", hidden: true });
   const close = h("button", { class: "quiet", onclick: () => box.close() }, t("close"));
-  const box = dialog(t("printedTitle"), h("div", { class: "row spread" }, h("h2", {}, t("printedTitle")), close), body, note);
+  const box = dialog(
+    t("printedTitle"),
+    h("div", { class: "row spread" }, h("h2", {}, t("printedTitle")), close),
+    body,
+    note,
+  );
 
   function tell(text) {
     Object.assign(note, { textContent: text, hidden: !text });

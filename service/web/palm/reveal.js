@@ -25,7 +25,12 @@ export function revealBoard(view, { move, actions } = {}) {
     view = newer;
     row = chainRow(view, { attempt, onTap: move && (({ seat }) => overrule(view, seat, move)) });
     const hint = move && h("small", { class: "muted" }, t("tapToOverrule"));
-    const won = h("span", { class: "won" }, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: view.stars.at(-1) }));
+    const won = h(
+      "span",
+      { class: "won" },
+      h("b", { "aria-hidden": true }, "★ "),
+      t("stars", { n: view.stars.at(-1) }),
+    );
     const stars = h("p", { class: "row verdict" }, won, hint);
     fill(
       element,
@@ -63,10 +68,19 @@ function overrule(view, seat, move) {
   };
   const box = dialog(
     title,
-    h("div", { class: "row spread" }, h("h2", {}, title), h("button", { class: "quiet", onclick: () => box.close() }, t("close"))),
+    h(
+      "div",
+      { class: "row spread" },
+      h("h2", {}, title),
+      h("button", { class: "quiet", onclick: () => box.close() }, t("close")),
+    ),
     answer && h("p", {}, t("overruleHelp")),
     answer && cardFace(view.card, { chosen: answer.symbol, onPick: (symbol) => rule({ type: "correct", symbol }) }),
     h("p", { class: "muted" }, [...suspicions, t("foulHelp")].join(" ")),
-    h("div", {}, h("button", { onclick: () => rule({ type: "uphold", upheld: !upheld }) }, t(upheld ? "withdraw" : "uphold"))),
+    h(
+      "div",
+      {},
+      h("button", { onclick: () => rule({ type: "uphold", upheld: !upheld }) }, t(upheld ? "withdraw" : "uphold")),
+    ),
   );
 }

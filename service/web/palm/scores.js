@@ -56,7 +56,13 @@ export function finalBoard(view, ...actions) {
       "div",
       { class: "stack" },
       h("p", { class: "kicker" }, t("gameOver")),
-      h("h1", {}, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: view.total }), h("small", {}, t("outOf", { n: possible }))),
+      h(
+        "h1",
+        {},
+        h("b", { "aria-hidden": true }, "★ "),
+        t("stars", { n: view.total }),
+        h("small", {}, t("outOf", { n: possible })),
+      ),
       h("div", { class: "panel stack" }, h("h2", {}, t("passing")), passers(view)),
       h("div", { class: "row" }, actions, saveScoresButton(view)),
     ),
@@ -75,7 +81,15 @@ function scoresCsv(view) {
   const name = (seat) => view.players[seat];
   const rows = [
     columns.map((column) => t(column)),
-    ...view.history.map((row) => [row.round, name(row.first), row.card, row.die, row.attempts, name(row.broke_by), row.stars]),
+    ...view.history.map((row) => [
+      row.round,
+      name(row.first),
+      row.card,
+      row.die,
+      row.attempts,
+      name(row.broke_by),
+      row.stars,
+    ]),
     [t("total"), null, null, null, null, null, view.total],
   ];
   const separator = language === "ru" ? ";" : ",";

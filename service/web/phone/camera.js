@@ -128,8 +128,14 @@ export class PhoneCamera {
       this.#notice = null;
       this.#show();
     };
-    const notice = this.#notice && h("p", { class: "notice", role: "alert" }, this.#notice, " ", button("understood", dismiss));
-    if (!this.#camera) return fill(this.element, notice, button("useCamera", () => this.#start()));
+    const notice =
+      this.#notice && h("p", { class: "notice", role: "alert" }, this.#notice, " ", button("understood", dismiss));
+    if (!this.#camera)
+      return fill(
+        this.element,
+        notice,
+        button("useCamera", () => this.#start()),
+      );
     // The picture is for aiming between rounds. During one, it would show the drawing to whoever holds the phone.
     const aiming = this.#view && !SECRET_PHASES.includes(this.#view.phase);
     fill(
@@ -138,7 +144,12 @@ export class PhoneCamera {
       aiming && h("div", { class: ["viewfinder", this.#facing] }, this.#camera.preview()),
       this.#report.paused ? h("strong", {}, palm("paused")) : this.#view?.moves.includes("draw") && this.#eyes.element,
       h("p", { class: "muted" }, t(this.seat.seat === null ? "sharedCameraHelp" : "ownCameraHelp")),
-      h("div", { class: "row centred" }, button("flipCamera", () => this.#flip()), button("stopCamera", () => this.#stop())),
+      h(
+        "div",
+        { class: "row centred" },
+        button("flipCamera", () => this.#flip()),
+        button("stopCamera", () => this.#stop()),
+      ),
     );
   }
 }

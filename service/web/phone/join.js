@@ -24,7 +24,11 @@ async function join() {
     location.replace(PAGES[seat.game]);
   } catch (error) {
     if ([404, 422].includes(error.status)) show(h("h1", {}, t("spentCode")), h("p", {}, t("askForCode")));
-    else show(h("p", { class: "notice" }, error.message), h("button", { class: "primary", onclick: join }, palm("tryAgain")));
+    else
+      show(
+        h("p", { class: "notice" }, error.message),
+        h("button", { class: "primary", onclick: join }, palm("tryAgain")),
+      );
   }
 }
 

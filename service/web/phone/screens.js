@@ -28,10 +28,19 @@ function look(view, { token, move }) {
     fill(
       element,
       h("p", { class: "muted" }, t("youAreFirst")),
-      h("div", { class: "row centred rolled" }, dieFace(view.die), h("h1", {}, symbol ? palm("drawThis", { n: symbol }) : t("pickAny"))),
+      h(
+        "div",
+        { class: "row centred rolled" },
+        dieFace(view.die),
+        h("h1", {}, symbol ? palm("drawThis", { n: symbol }) : t("pickAny")),
+      ),
       cardFace(view.card, { chosen: symbol, onPick: free ? show : null }),
       h("button", { class: "primary big", disabled: !symbol, onclick: () => ready(free && { symbol }) }, palm("ready")),
-      h("button", { class: "quiet", onclick: () => (box = askForPrintedCard({ token, onReady: ready })) }, t("usePrinted")),
+      h(
+        "button",
+        { class: "quiet", onclick: () => (box = askForPrintedCard({ token, onReady: ready })) },
+        t("usePrinted"),
+      ),
     );
   }
 
@@ -42,7 +51,8 @@ function look(view, { token, move }) {
 function draw(view, { move }) {
   const names = { drawer: view.players[view.drawer], receiver: view.players[view.receiver] };
   if (view.seat === null) return message(palm("drawsOn", names));
-  if (view.seat !== view.drawer) return message(t(view.seat === view.receiver ? "yourPalm" : "eyesShut"), palm("drawsOn", names));
+  if (view.seat !== view.drawer)
+    return message(t(view.seat === view.receiver ? "yourPalm" : "eyesShut"), palm("drawsOn", names));
 
   const onclick = () => move({ type: "draw", strokes: pad.strokes, version: view.version });
   const send = h("button", { class: "primary", disabled: true, onclick }, t("send"));
@@ -92,13 +102,24 @@ function guess(view, { move }) {
       element,
       h("h1", {}, palm("whichSymbol")),
       cardFace(view.card, { chosen: symbol, onPick: show }),
-      h("button", { class: "primary big", disabled: !symbol, onclick: () => move({ type: "guess", symbol }) }, t("confirmAnswer")),
+      h(
+        "button",
+        { class: "primary big", disabled: !symbol, onclick: () => move({ type: "guess", symbol }) },
+        t("confirmAnswer"),
+      ),
     );
   show(null);
   return { element };
 }
 
-const SCREENS = { look, draw, decide, guess, reveal: (view) => revealBoard(view), over: (view) => ({ element: finalBoard(view) }) };
+const SCREENS = {
+  look,
+  draw,
+  decide,
+  guess,
+  reveal: (view) => revealBoard(view),
+  over: (view) => ({ element: finalBoard(view) }),
+};
 
 export function screenFor(view, phone) {
   return SCREENS[view.phase](view, phone);

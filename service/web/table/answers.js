@@ -35,17 +35,32 @@ class Answers {
     this.table = table;
     const { view } = table;
     const title = h("h1", {}, palm("whichSymbol"));
-    this.element = h("section", { class: "answers stack centred" }, title, cardFace(view.card), this.#cue, this.#seats, this.#actions);
+    this.element = h(
+      "section",
+      { class: "answers stack centred" },
+      title,
+      cardFace(view.card),
+      this.#cue,
+      this.#seats,
+      this.#actions,
+    );
     this.#open();
     this.update();
   }
 
   update() {
     const { view } = this.table;
-    const recount = h("button", { "data-key": "recount", onclick: () => this.#countFingers({ everyone: true }) }, t("countAgain"));
+    const recount = h(
+      "button",
+      { "data-key": "recount", onclick: () => this.#countFingers({ everyone: true }) },
+      t("countAgain"),
+    );
     const shift = h("button", { "data-key": "shift", onclick: () => this.#shiftSeats() }, t("turnSeats"));
     const reveal = spaceButton({ onclick: () => this.#send(), disabled: !this.#complete() }, t("reveal"));
-    fill(this.#seats, view.asked.map((seat) => this.#seat(seat)));
+    fill(
+      this.#seats,
+      view.asked.map((seat) => this.#seat(seat)),
+    );
     fill(this.#actions, this.#canCount && recount, this.#count && shift, reveal, this.#countdown.element);
   }
 
@@ -149,7 +164,10 @@ class Answers {
   /** There is something to send, and nobody without a phone is missing. */
   #complete() {
     const { waiting } = this.table.view;
-    return waiting.some((seat) => this.#number(seat)) && waiting.every((seat) => this.#number(seat) || this.table.hasPhone(seat));
+    return (
+      waiting.some((seat) => this.#number(seat)) &&
+      waiting.every((seat) => this.#number(seat) || this.table.hasPhone(seat))
+    );
   }
 
   async #send() {
@@ -175,7 +193,9 @@ class Answers {
       const state = { "aria-label": t("showsNumber", { name, n }), "aria-pressed": n === this.#number(seat) };
       return h("button", { "data-key": `${seat}-${n}`, ...state, onclick: () => this.#tap(seat, n) }, n);
     };
-    const answer = waiting.includes(seat) ? h("div", { class: "numbers" }, NUMBERS.map(button)) : h("p", { class: "numbers in" }, `✓ ${t("answered")}`);
+    const answer = waiting.includes(seat)
+      ? h("div", { class: "numbers" }, NUMBERS.map(button))
+      : h("p", { class: "numbers in" }, `✓ ${t("answered")}`);
     return h("li", { class: "panel", "data-seat": seat }, h("strong", { class: "name" }, name), answer);
   }
 }

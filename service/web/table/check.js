@@ -28,17 +28,27 @@ function outcome(result, verdict) {
 }
 
 function target(card, answer) {
-  return h("div", { class: "target", "data-card": card.id, "data-answer": answer }, symbolPicture(card.symbols[answer - 1].strokes));
+  return h(
+    "div",
+    { class: "target", "data-card": card.id, "data-answer": answer },
+    symbolPicture(card.symbols[answer - 1].strokes),
+  );
 }
 
 function layout(title, rehearsal, side, ...actions) {
-  return h("section", { class: "check" }, rehearsal.element, h("div", { class: "stack" }, h("p", { class: "kicker" }, title), side, actions));
+  return h(
+    "section",
+    { class: "check" },
+    rehearsal.element,
+    h("div", { class: "stack" }, h("p", { class: "kicker" }, title), side, actions),
+  );
 }
 
 /** The arms' bearings tell the seats apart at "3, 2, 1", provided that every one was seen and no two are alike. */
 function usableBearings(bearings) {
   const apart = (a, b) => Math.abs(((a - b + 540) % 360) - 180);
-  const distinct = (a, seat) => a !== null && bearings.slice(0, seat).every((b) => apart(a, b) >= LEAST_DEGREES_BETWEEN_ARMS);
+  const distinct = (a, seat) =>
+    a !== null && bearings.slice(0, seat).every((b) => apart(a, b) >= LEAST_DEGREES_BETWEEN_ARMS);
   return bearings.every(distinct) ? bearings : null;
 }
 
@@ -59,9 +69,20 @@ export function checkScreen(session, { onDone, onLeave }) {
     const name = names[verdicts.length];
     const passed = verdicts.every((verdict) => verdict === "readRight");
     const words = name ? t("checkTurn", { name }) : t(passed ? "checkPassed" : "checkMixed");
-    const player = (name, seat) => h("li", { class: verdicts[seat], "aria-current": seat === verdicts.length }, MARKS[verdicts[seat]], " ", name);
-    const again = h("button", { "data-key": "step", onclick: name ? () => settle("skipped") : begin }, t(name ? "skipPlayer" : "checkAgain"));
-    fill(side, h("ol", { class: "roll" }, names.map(player)), h("div", { class: "task" }, name && target(card, answer()), h("h2", {}, words)), last, h("div", {}, again));
+    const player = (name, seat) =>
+      h("li", { class: verdicts[seat], "aria-current": seat === verdicts.length }, MARKS[verdicts[seat]], " ", name);
+    const again = h(
+      "button",
+      { "data-key": "step", onclick: name ? () => settle("skipped") : begin },
+      t(name ? "skipPlayer" : "checkAgain"),
+    );
+    fill(
+      side,
+      h("ol", { class: "roll" }, names.map(player)),
+      h("div", { class: "task" }, name && target(card, answer()), h("h2", {}, words)),
+      last,
+      h("div", {}, again),
+    );
     if (name) rehearsal.ask(card, answer());
     else rehearsal.rest();
     call({ before: last && "done", text: words });
@@ -148,6 +169,11 @@ export function practiceScreen(camera, onLeave) {
     },
     (error) => toast(error.message),
   );
-  const actions = h("div", { class: "row" }, spaceButton({ onclick: askAnother }, t("otherSymbol")), h("button", { onclick: onLeave }, t("back")));
+  const actions = h(
+    "div",
+    { class: "row" },
+    spaceButton({ onclick: askAnother }, t("otherSymbol")),
+    h("button", { onclick: onLeave }, t("back")),
+  );
   return { element: layout(t("practice"), rehearsal, side, actions), close: () => rehearsal.close() };
 }

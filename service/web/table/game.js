@@ -32,7 +32,8 @@ function revealScreen(table) {
     h("button", { "data-key": "scores", onclick: () => openScores(table.view) }, palm("scores")),
     spaceButton({ onclick: next }, t(view.round === view.rounds ? "finish" : "nextRound")),
   ];
-  call({ before: "reveal", text: `${palm("itWas", { n: view.die })}. ${palm("stars", { n: view.stars.at(-1) })}. ${headline(view)}` });
+  const sentences = new Set([palm("itWas", { n: view.die }), palm("stars", { n: view.stars.at(-1) }), headline(view)]);
+  call({ before: "reveal", text: [...sentences].join(". ") });
   return revealBoard(view, { move: (move) => table.move(move), actions });
 }
 
@@ -40,16 +41,36 @@ function overScreen(table) {
   const { total, best, players } = table.view;
   const praise = best.length ? `${palm("passing")}: ${best.map((seat) => players[seat]).join(", ")}.` : "";
   call({ before: "reveal", text: `${palm("gameOver")}. ${palm("stars", { n: total })}. ${praise}` });
-  return { element: finalBoard(table.view, h("button", { class: "primary big", onclick: () => table.onLeave() }, t("newGame"))) };
+  return {
+    element: finalBoard(
+      table.view,
+      h("button", { class: "primary big", onclick: () => table.onLeave() }, t("newGame")),
+    ),
+  };
 }
 
 function pauseScreen(table) {
   const resume = spaceButton({ onclick: () => table.pause(false) }, t("resume"));
-  return { element: h("section", { class: "stack centred" }, h("h1", { class: "huge" }, palm("paused")), h("p", { class: "muted" }, t("pausedHelp")), resume) };
+  return {
+    element: h(
+      "section",
+      { class: "stack centred" },
+      h("h1", { class: "huge" }, palm("paused")),
+      h("p", { class: "muted" }, t("pausedHelp")),
+      resume,
+    ),
+  };
 }
 
 /** Each takes the table, and gives `{element, update?(view), hear?(report), close?()}`. */
-const SCREENS = { look: lookScreen, draw: linkScreen, decide: decideScreen, guess: answersScreen, reveal: revealScreen, over: overScreen };
+const SCREENS = {
+  look: lookScreen,
+  draw: linkScreen,
+  decide: decideScreen,
+  guess: answersScreen,
+  reveal: revealScreen,
+  over: overScreen,
+};
 
 export class Table {
   view = null;
@@ -69,7 +90,10 @@ export class Table {
     Object.assign(this, { session, offers, onLeave });
     const { id, host_token: token } = session.game;
     const wishes = { orders: { paused: session.paused } };
-    this.live = new LiveGame(id, token, { onView: (view, previous) => this.#follow(view, previous), onGone: () => onLeave(t("gameGone")) });
+    this.live = new LiveGame(id, token, {
+      onView: (view, previous) => this.#follow(view, previous),
+      onGone: () => onLeave(t("gameGone")),
+    });
     this.feed = new Feed(`/v1/games/${id}/camera`, { token, wishes, onReport: (report) => this.#hear(report) });
     this.source = new Source(this.feed, () => this.#showCameraTrouble());
     this.source.use(session.camera === "server" && !offers.camera ? "none" : session.camera);
@@ -121,14 +145,18 @@ export class Table {
 
   async queueDrawings() {
     const { id, host_token: token } = this.session.game;
-    await request("POST", `/v1/games/${id}/gestures`, { token }).catch((error) => error.status === 409 || toast(error.message));
+    await request("POST", `/v1/games/${id}/gestures`, { token }).catch(
+      (error) => error.status === 409 || toast(error.message),
+    );
   }
 
   /** A screen lasts for one step of the round, and is only updated within it. */
   redraw() {
     const { view, session } = this;
     const paused = session.paused && view.phase !== "over";
-    const step = paused ? "paused" : [view.phase, view.round, view.attempt, view.links, this.hasPhone(view.first)].join();
+    const step = paused
+      ? "paused"
+      : [view.phase, view.round, view.attempt, view.links, this.hasPhone(view.first)].join();
     this.#showTools();
     this.#watch();
     if (step === this.#step) return this.#screen.update?.(view);
@@ -169,13 +197,22 @@ export class Table {
   #showTools() {
     const button = (key, onclick) => h("button", { class: "quiet", "data-key": key, onclick }, t(key));
     const canPause = !this.session.paused && !["reveal", "over"].includes(this.view.phase);
-    fill(this.tools, scoreStrip(this.view), canPause && button("pause", () => this.pause(true)), button("menu", () => openMenu(this)));
+    fill(
+      this.tools,
+      scoreStrip(this.view),
+      canPause && button("pause", () => this.pause(true)),
+      button("menu", () => openMenu(this)),
+    );
   }
 
   #showCameraTrouble() {
     const { error } = this.source;
     const retry = h("button", { onclick: () => this.useCamera("page") }, palm("tryAgain"));
     const giveUp = h("button", { onclick: () => this.useCamera("none") }, t("playByTaps"));
-    fill(this.#notices, error && h("div", { class: "notice row", role: "alert" }, h("p", {}, `${error} ${t("byTapsMeanwhile")}`), retry, giveUp));
+    fill(
+      this.#notices,
+      error &&
+        h("div", { class: "notice row", role: "alert" }, h("p", {}, `${error} ${t("byTapsMeanwhile")}`), retry, giveUp),
+    );
   }
 }

@@ -8,13 +8,17 @@ import { call, chime, hush } from "./sound.js";
 const ASK_AFTER_MS = 15_000;
 const GUIDE_EVERY_MS = 1300;
 const ADVISE_AFTER_MS = 3500;
+/** A finger that leaves the palm may be on its way to the next stroke. */
+const QUIET_AFTER_DRAWING_MS = 1500;
 const TICK_MS = 200;
 
 function wordsFor(view) {
   const name = (seat) => view.players.at(seat);
   const link = t("say.link", { drawer: name(view.drawer), receiver: name(view.receiver) });
   if (view.links > 0) return `${t("say.shut", { name: name(view.drawer - 1) })} ${link}`;
-  return [view.attempt > 1 && t("say.again"), t("say.allShut", { name: name(view.drawer) }), link].filter(Boolean).join(" ");
+  return [view.attempt > 1 && t("say.again"), t("say.allShut", { name: name(view.drawer) }), link]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export class LinkCaller {
@@ -23,6 +27,7 @@ export class LinkCaller {
   #quietSince = performance.now();
   #guidedAt = 0;
   #inViewAt = 0;
+  #drewAt = -Infinity;
   #advised = new Set();
   #asked = false;
 
@@ -54,15 +59,15 @@ export class LinkCaller {
     if (this.#state === "due") return this.#call();
     if (this.#state === "calling" || this.#state === "closed") return;
     if (!this.#asked && now - this.#quietSince >= ASK_AFTER_MS) return this.#ask();
-    if (this.#report.watching) this.#guide(now);
+    if (this.#report.watching && now - this.#drewAt > QUIET_AFTER_DRAWING_MS) this.#guide(now);
   }
 
   /** A sound would make the drawer stop, and a restart is a foul. */
   #keepSilent(now) {
     hush();
     this.keepWaiting();
-    this.#inViewAt = now;
-    if (this.#state !== "due") this.#state = "ready";
+    this.#inViewAt = this.#drewAt = now;
+    if (this.#state === "calling") this.#state = "guiding";
   }
 
   async #call() {

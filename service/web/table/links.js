@@ -20,9 +20,18 @@ function ring(view) {
   const step = (index) => {
     const done = index < view.links;
     const mark = done && h("span", { role: "img", "aria-label": t("linkDone") }, "✓ ");
-    return h("li", { class: done && "done", "aria-current": index === view.links }, mark, view.players[(view.first + index) % players]);
+    return h(
+      "li",
+      { class: done && "done", "aria-current": index === view.links },
+      mark,
+      view.players[(view.first + index) % players],
+    );
   };
-  return h("ol", { class: "roll" }, Array.from({ length: view.links_needed }, (_, index) => step(index)));
+  return h(
+    "ol",
+    { class: "roll" },
+    Array.from({ length: view.links_needed }, (_, index) => step(index)),
+  );
 }
 
 function undoButton(table) {

@@ -31,7 +31,8 @@ class Peek {
     on(this.#panel, "contextmenu", (event) => event.preventDefault());
     on(window, "keydown", (event) => this.#key(event));
     on(window, "keyup", (event) => event.code === "Space" && this.#release());
-    for (const type of ["pointerup", "pointercancel"]) on(window, type, (event) => event.pointerId === this.#hold?.pointer && this.#release());
+    for (const type of ["pointerup", "pointercancel"])
+      on(window, type, (event) => event.pointerId === this.#hold?.pointer && this.#release());
     on(window, "blur", () => this.#release());
     this.#cover();
   }
@@ -130,7 +131,8 @@ export function lookScreen(table) {
   function onPaper() {
     open?.close();
     const onReady = (choice) => table.moveAsFirst({ type: "ready", ...choice });
-    const onclick = () => (open = askForPrintedCard({ camera: table.source.camera, maySave: table.offers.owner, onReady }));
+    const onclick = () =>
+      (open = askForPrintedCard({ camera: table.source.camera, maySave: table.offers.owner, onReady }));
     show(t("elseEyesShut"), spaceButton({ onclick }, t("enterPrinted")), instead("useOurs", onScreen));
   }
 

@@ -21,9 +21,17 @@ export function openSounds(names) {
   titled(
     t("sounds"),
     h("p", {}, voice ? t("voiceFound", { name: voice.name }) : t("noVoice")),
-    h("div", { class: "row" }, EXPLAINED_CHIMES.map((name) => sample(t(`chime.${name}`), () => chime(name)))),
+    h(
+      "div",
+      { class: "row" },
+      EXPLAINED_CHIMES.map((name) => sample(t(`chime.${name}`), () => chime(name))),
+    ),
     h("h3", {}, t("seatChimes")),
-    h("div", { class: "row" }, names.map((name, seat) => sample(`${seat + 1}. ${name}`, () => seatChime(seat)))),
+    h(
+      "div",
+      { class: "row" },
+      names.map((name, seat) => sample(`${seat + 1}. ${name}`, () => seatChime(seat))),
+    ),
   );
 }
 
@@ -36,7 +44,11 @@ function confirmLeaving(onLeave) {
     box.close();
     onLeave();
   };
-  const box = titled(t("leave"), h("p", {}, t("leaveSure")), h("div", {}, h("button", { class: "primary", onclick: leave }, t("leave"))));
+  const box = titled(
+    t("leave"),
+    h("p", {}, t("leaveSure")),
+    h("div", {}, h("button", { class: "primary", onclick: leave }, t("leave"))),
+  );
 }
 
 export function openMenu(table) {
@@ -53,7 +65,9 @@ export function openMenu(table) {
     item(palm("scores"), () => openScores(table.view)),
     table.offers.lan && item(t("phones"), () => openPhones(table.session, () => table.redraw())),
     item(t("sounds"), () => openSounds(table.view.players)),
-    item(t(filming ? "cameraOff" : "cameraOn"), () => table.useCamera(filming ? "none" : table.offers.camera ? "server" : "page")),
+    item(t(filming ? "cameraOff" : "cameraOn"), () =>
+      table.useCamera(filming ? "none" : table.offers.camera ? "server" : "page"),
+    ),
     item(t("leave"), () => confirmLeaving(() => table.onLeave())),
   );
   box.classList.add("narrow");

@@ -8,19 +8,33 @@ import { t } from "./phrases.js";
 
 function cameraCode(game, open) {
   const code = h("div", { class: "stack centred" });
-  const words = h("div", { class: "stack" }, h("p", {}, t("cameraPhoneHelp")), h("p", { class: "muted" }, palm("certificateWarning")));
+  const words = h(
+    "div",
+    { class: "stack" },
+    h("p", {}, t("cameraPhoneHelp")),
+    h("p", { class: "muted" }, palm("certificateWarning")),
+  );
 
   async function showCode() {
     try {
       const invitation = await invite(game.id, game.host_token, { camera: true });
-      fill(code, qrCode(invitation, t("cameraPhone")), h("button", { class: "quiet", onclick: showCode }, t("newCode")));
+      fill(
+        code,
+        qrCode(invitation, t("cameraPhone")),
+        h("button", { class: "quiet", onclick: showCode }, t("newCode")),
+      );
     } catch (error) {
       fill(code, h("p", { class: "notice" }, error.message));
     }
   }
 
   const ontoggle = ({ target }) => target.open && showCode();
-  return h("details", { class: "camera-code", open, ontoggle }, h("summary", {}, t("cameraPhone")), h("div", { class: "panel" }, code, words));
+  return h(
+    "details",
+    { class: "camera-code", open, ontoggle },
+    h("summary", {}, t("cameraPhone")),
+    h("div", { class: "panel" }, code, words),
+  );
 }
 
 function codes(session, onSeated) {
@@ -47,5 +61,9 @@ export function lobbyScreen(session, { onDone, onLeave }) {
 
 export function openPhones(session, onSeated) {
   const close = h("button", { class: "quiet", onclick: () => box.close() }, palm("close"));
-  const box = dialog(t("phones"), h("div", { class: "row spread" }, h("h2", {}, t("phones")), close), codes(session, onSeated));
+  const box = dialog(
+    t("phones"),
+    h("div", { class: "row spread" }, h("h2", {}, t("phones")), close),
+    codes(session, onSeated),
+  );
 }

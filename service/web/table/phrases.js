@@ -62,7 +62,10 @@ export const t = translator({
   back: ["Back", "Назад"],
 
   check: ["Camera check", "Проверка камеры"],
-  checkTurn: ["{name}, hold out your palm. A neighbour draws this on it.", "{name}, протяните ладонь. Сосед рисует на ней этот символ."],
+  checkTurn: [
+    "{name}, hold out your palm. A neighbour draws this on it.",
+    "{name}, протяните ладонь. Сосед рисует на ней этот символ.",
+  ],
   practiceTurn: ["Draw this on your own palm", "Нарисуйте это на своей ладони"],
   holdHere: ["Hold the palm here", "Ладонь — сюда"],
   goodView: ["Good. Draw, then take the finger away.", "Хорошо. Рисуйте, а потом уберите палец."],
@@ -118,7 +121,10 @@ export const t = translator({
     "Не отпуская, наведите на любой символ (или нажмите его цифру)",
   ],
   pickFirst: ["Hold again, and choose.", "Нажмите снова и выберите."],
-  startingIn: ["Starting in {n}. Hold again for another look.", "Начинаем через {n}. Можно нажать и взглянуть ещё раз."],
+  startingIn: [
+    "Starting in {n}. Hold again for another look.",
+    "Начинаем через {n}. Можно нажать и взглянуть ещё раз.",
+  ],
   startNow: ["Start now", "Начать сейчас"],
   enterPrinted: ["Enter the card and the die", "Ввести карточку и кубик"],
   usePrinted: ["Use a printed card", "Взять свою карточку"],
@@ -129,14 +135,14 @@ export const t = translator({
   drawn: ["Drawn. Move on", "Нарисовано. Дальше"],
   undo: ["Undo the last link", "Отменить прошлый рисунок"],
   nothingSeen: ["Has {name} drawn already?", "{name}, рисунок уже был?"],
-  neverAgain: [
-    "If so, do not draw again: just move on.",
-    "Если да, не повторяйте его, а просто идите дальше.",
-  ],
+  neverAgain: ["If so, do not draw again: just move on.", "Если да, не повторяйте его, а просто идите дальше."],
   keepWaiting: ["Keep waiting", "Ещё подождать"],
   decides: ["{name}, did your symbol come back?", "{name}, ваш символ вернулся?"],
   answersIn: ["On to the answers in {n}", "К ответам через {n}"],
-  getReady: ["Find your symbol, and get ready to show its number", "Найдите свой символ и приготовьтесь показать его номер"],
+  getReady: [
+    "Find your symbol, and get ready to show its number",
+    "Найдите свой символ и приготовьтесь показать его номер",
+  ],
   showFingers: ["Show your fingers!", "Показывайте!"],
   counting: ["Hold them still…", "Держите, считаем…"],
   tapNumbers: ["Tap each player’s number", "Отметьте число каждого игрока"],
@@ -152,27 +158,45 @@ export const t = translator({
   nextRound: ["Next round", "Следующий раунд"],
   finish: ["Final score", "Итоги"],
 
-  "say.look": ["Round {round}. {name} begins. Everyone else, eyes shut.", "Раунд {round}. Начинает {name}. Остальные, закройте глаза."],
+  "say.look": [
+    "Round {round}. {name} begins. Everyone else, eyes shut.",
+    "Раунд {round}. Начинает {name}. Остальные, закройте глаза.",
+  ],
   "say.again": ["Second attempt.", "Вторая попытка."],
   "say.allShut": ["Eyes shut, everyone but {name}.", "Глаза открыты только у одного: {name}."],
   "say.shut": ["{name}, eyes shut.", "{name}, закройте глаза."],
-  "say.link": ["{drawer}, open your eyes, and draw on {receiver}’s palm.", "{drawer}, откройте глаза и рисуйте. {receiver}, дайте ладонь."],
+  "say.link": [
+    "{drawer}, open your eyes, and draw on {receiver}’s palm.",
+    "{drawer}, откройте глаза и рисуйте. {receiver}, дайте ладонь.",
+  ],
   "say.ask": [
     "{name}, if you have drawn, do not draw again. Press Space.",
     "{name}, если рисунок уже был, не повторяйте. Нажмите пробел.",
   ],
-  "say.decide": ["Everyone, open your eyes. {name}, do you want a second attempt?", "Все открываем глаза. {name}, нужна вторая попытка?"],
-  "say.guess": ["Eyes open. Here is the card. Which symbol was it?", "Глаза открыты. Вот карточка. Какой это был символ?"],
+  "say.decide": [
+    "Everyone, open your eyes. {name}, do you want a second attempt?",
+    "Все открываем глаза. {name}, нужна вторая попытка?",
+  ],
+  "say.guess": [
+    "Eyes open. Here is the card. Which symbol was it?",
+    "Глаза открыты. Вот карточка. Какой это был символ?",
+  ],
   "say.3": ["Three", "Три"],
   "say.2": ["Two", "Два"],
   "say.1": ["One", "Один"],
 
-  voiceFound: ["The referee speaks with the voice “{name}”, which works offline.", "Судья говорит голосом «{name}», который работает без интернета."],
+  voiceFound: [
+    "The referee speaks with the voice “{name}”, which works offline.",
+    "Судья говорит голосом «{name}», который работает без интернета.",
+  ],
   noVoice: [
     "This computer has no offline English voice, so chimes call the turns. Try them before you shut your eyes.",
     "На этом компьютере нет русского голоса, работающего без интернета, поэтому ходы объявляются сигналами. Послушайте их, прежде чем закрывать глаза.",
   ],
-  seatChimes: ["Whose eyes open: the bell rings the seat’s number", "Кто открывает глаза: колокольчик отбивает номер места"],
+  seatChimes: [
+    "Whose eyes open: the bell rings the seat’s number",
+    "Кто открывает глаза: колокольчик отбивает номер места",
+  ],
   "chime.look": ["A new round: eyes shut", "Новый раунд: глаза закрыть"],
   "chime.seek": ["No palm in view", "Ладони не видно"],
   "chime.near": ["Nearly: adjust the palm", "Почти: поправьте ладонь"],

@@ -12,6 +12,7 @@ import { checkbox } from "./parts.js";
 import { t } from "./phrases.js";
 import { cameraChoice, Source } from "./source.js";
 
+// prettier-ignore
 const BONES = [[0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17]];
 
 export function easiestCards() {
@@ -32,14 +33,23 @@ export class Rehearsal {
   /** `kind` is "page" or "server". `onResult({recognition, trouble, bearing})` hears each task's drawing once. */
   constructor(kind, { onResult }) {
     Object.assign(this, { kind, onResult });
-    this.feed = new Feed("/v1/table/practice", { wishes: { watching: true }, onReport: (report) => this.#hear(report) });
+    this.feed = new Feed("/v1/table/practice", {
+      wishes: { watching: true },
+      onReport: (report) => this.#hear(report),
+    });
     this.source = new Source(this.feed, () => this.#showCamera());
     const mirror = checkbox(t("mirror"), cameraChoice().mirror, (on) => this.#choose({ mirror: on }));
     const keep = checkbox(t("keepClips"), false, (on) => {
       this.#keep = on;
       this.#wishTask();
     });
-    this.settings = h("div", { class: "camera-settings" }, h("div", { class: "row" }, this.#devices, mirror), keep, this.#kept);
+    this.settings = h(
+      "div",
+      { class: "camera-settings" },
+      h("div", { class: "row" }, this.#devices, mirror),
+      keep,
+      this.#kept,
+    );
     fill(this.element, this.#status, this.settings);
     this.source.use(kind);
   }
@@ -75,7 +85,11 @@ export class Rehearsal {
       const retry = h("button", { onclick: () => this.source.use(this.kind) }, palm("tryAgain"));
       return fill(this.element, h("p", { class: "notice", role: "alert" }, error), h("div", {}, retry));
     }
-    const guide = s("svg", { class: "guide", viewBox: "0 0 200 240", role: "img", "aria-label": t("holdHere") }, s("path", { d: PALM_OUTLINE }));
+    const guide = s(
+      "svg",
+      { class: "guide", viewBox: "0 0 200 240", role: "img", "aria-label": t("holdHere") },
+      s("path", { d: PALM_OUTLINE }),
+    );
     fill(this.#picture, camera?.preview() ?? this.#served, guide, this.#overlay);
     this.#picture.classList.toggle("as-mirror", !cameraChoice().mirror);
     fill(this.element, this.#picture, this.#status, this.settings);
@@ -84,7 +98,10 @@ export class Rehearsal {
     const option = ({ deviceId, label }, index) =>
       h("option", { value: deviceId, selected: deviceId === inUse }, label || t("cameraNumber", { n: index + 1 }));
     const onchange = ({ target }) => this.#choose({ deviceId: target.value });
-    fill(this.#devices, devices.length > 1 && h("select", { "aria-label": t("camera"), onchange }, devices.map(option)));
+    fill(
+      this.#devices,
+      devices.length > 1 && h("select", { "aria-label": t("camera"), onchange }, devices.map(option)),
+    );
   }
 
   #hear(report) {
@@ -93,7 +110,11 @@ export class Rehearsal {
     this.#picture.classList.toggle("found", Boolean(hands));
     fill(
       this.#overlay,
-      joints && s("path", { class: "bones", d: BONES.map((bone) => `M${bone.map((joint) => joints[joint]).join("L")}`).join("") }),
+      joints &&
+        s("path", {
+          class: "bones",
+          d: BONES.map((bone) => `M${bone.map((joint) => joints[joint]).join("L")}`).join(""),
+        }),
       tip && s("path", { class: ["tip", touching && "touching"], d: `M${tip}h0.0001` }),
     );
     const good = busy || (hands && !trouble);

@@ -11,6 +11,7 @@ const MOST = 10;
 const NAMED_LEVELS = ["blue", "green", "red", "purple", "saved"];
 
 /** The game in a picture: a star that turns into a house. */
+// prettier-ignore
 const STORY = [
   [[[50, 0], [62, 35], [99, 36], [70, 58], [80, 94], [50, 73], [20, 94], [30, 58], [1, 36], [38, 35], [50, 0]]],
   [[[50, 0], [68, 28], [98, 40], [78, 56], [84, 94], [50, 85], [17, 95], [22, 57], [2, 41], [33, 27], [50, 0]]],
@@ -31,20 +32,44 @@ function playerList(names) {
     const label = t("player", { n });
     const oninput = ({ target }) => (names[seat] = target.value);
     const small = (key, mark, disabled, onclick) =>
-      h("button", { type: "button", class: "quiet", "data-key": `${key}-${seat}`, "aria-label": t(key, { n }), disabled, onclick }, mark);
+      h(
+        "button",
+        {
+          type: "button",
+          class: "quiet",
+          "data-key": `${key}-${seat}`,
+          "aria-label": t(key, { n }),
+          disabled,
+          onclick,
+        },
+        mark,
+      );
     return h(
       "li",
       {},
       h("span", { class: "seat-number", "aria-hidden": true }, n),
-      h("input", { value: name, placeholder: label, "aria-label": label, "data-key": `name-${seat}`, maxlength: 40, oninput }),
-      small("moveUp", "↑", seat === 0, () => edit(() => names.splice(seat - 1, 2, names[seat], names[seat - 1]), `moveUp-${seat - 1}`)),
+      h("input", {
+        value: name,
+        placeholder: label,
+        "aria-label": label,
+        "data-key": `name-${seat}`,
+        maxlength: 40,
+        oninput,
+      }),
+      small("moveUp", "↑", seat === 0, () =>
+        edit(() => names.splice(seat - 1, 2, names[seat], names[seat - 1]), `moveUp-${seat - 1}`),
+      ),
       small("remove", "×", names.length <= FEWEST, () => edit(() => names.splice(seat, 1), "add")),
     );
   }
 
   function show() {
     const onclick = () => edit(() => names.push(""), `name-${names.length}`);
-    const add = h("button", { type: "button", "data-key": "add", disabled: names.length >= MOST, onclick }, `+ ${t("addPlayer")}`);
+    const add = h(
+      "button",
+      { type: "button", "data-key": "add", disabled: names.length >= MOST, onclick },
+      `+ ${t("addPlayer")}`,
+    );
     fill(element, h("ol", { class: "players" }, names.map(row)), add);
   }
 
@@ -59,7 +84,13 @@ function radios(choices, name, options) {
     h(
       "label",
       { class: "choice", "data-level": level },
-      h("input", { type: "radio", name, value, checked: value === choices[name], onchange: () => (choices[name] = value) }),
+      h("input", {
+        type: "radio",
+        name,
+        value,
+        checked: value === choices[name],
+        onchange: () => (choices[name] = value),
+      }),
       h("span", {}, label, help && h("small", {}, help)),
     );
   return h("fieldset", {}, h("legend", {}, t(name)), h("div", { class: "options" }, options.map(option)));
@@ -67,7 +98,9 @@ function radios(choices, name, options) {
 
 function hero() {
   const palms = STORY.map((strokes) => palmPicture(strokes));
-  requestAnimationFrame(() => palms.forEach((palm, index) => palm.isConnected && replay(palm, { duration: 900, delay: index * 1000 })));
+  requestAnimationFrame(() =>
+    palms.forEach((palm, index) => palm.isConnected && replay(palm, { duration: 900, delay: index * 1000 })),
+  );
   return h(
     "header",
     { class: "hero stack" },
@@ -91,7 +124,11 @@ function elsewhere(offers, onPractice) {
 export function setupScreen(offers, { onStart, onPractice }) {
   // Consent is asked afresh for each game.
   const choices = { names: ["", "", "", ""], printed: false, ...recall("setup"), collect: false };
-  const levels = offers.levels.map((level) => ({ value: level, level, label: NAMED_LEVELS.includes(level) ? t(`level.${level}`) : level }));
+  const levels = offers.levels.map((level) => ({
+    value: level,
+    level,
+    label: NAMED_LEVELS.includes(level) ? t(`level.${level}`) : level,
+  }));
   const cameras = [offers.camera && "server", "page", offers.lan && "phones", "none"].filter(Boolean);
   const start = h("button", { class: "primary big" }, t("start"));
 
@@ -100,8 +137,8 @@ export function setupScreen(offers, { onStart, onPractice }) {
     remember("setup", choices);
     const { names, ...rest } = choices;
     start.disabled = true;
-    await onStart({ ...rest, players: names.map((name, seat) => name.trim() || t("player", { n: seat + 1 })) }).catch((error) =>
-      toast(error.message),
+    await onStart({ ...rest, players: names.map((name, seat) => name.trim() || t("player", { n: seat + 1 })) }).catch(
+      (error) => toast(error.message),
     );
     start.disabled = false;
   }
@@ -119,7 +156,11 @@ export function setupScreen(offers, { onStart, onPractice }) {
         { value: "classic", label: t("classic"), help: t("classicHelp") },
         { value: "camera", label: t("byCamera"), help: t("byCameraHelp") },
       ]),
-      radios(choices, "camera", cameras.map((value) => ({ value, label: t(`camera.${value}`) }))),
+      radios(
+        choices,
+        "camera",
+        cameras.map((value) => ({ value, label: t(`camera.${value}`) })),
+      ),
     ),
     h("footer", {}, offers.owner && checkbox(t("collect"), false, (on) => (choices.collect = on)), start),
   );

@@ -4,6 +4,7 @@ import { sleep } from "../common/api.js";
 import { language } from "../common/i18n.js";
 
 /** Each is a list of [semitones from middle C, seconds until the next note]. */
+// prettier-ignore
 const CHIMES = {
   look: [[7, 0.22], [4, 0.22], [0, 0.5]],
   seek: [[-8, 0.1]],
@@ -54,7 +55,10 @@ function ring(notes) {
 function strike(frequency, at, seconds) {
   const tone = new OscillatorNode(audio, { type: "triangle", frequency });
   const volume = new GainNode(audio, { gain: 0 });
-  volume.gain.setValueAtTime(0, at).linearRampToValueAtTime(0.3, at + 0.01).exponentialRampToValueAtTime(0.001, at + seconds);
+  volume.gain
+    .setValueAtTime(0, at)
+    .linearRampToValueAtTime(0.3, at + 0.01)
+    .exponentialRampToValueAtTime(0.001, at + seconds);
   tone.connect(volume).connect(audio.destination);
   tone.onended = () => ringing.delete(tone);
   ringing.add(tone);

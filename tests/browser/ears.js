@@ -1,0 +1,22 @@
+// Records what a page says and rings, in `window.heard`. `window.voices` are the voices that seem to be installed.
+(() => {
+  window.heard = [];
+  window.SpeechSynthesisUtterance = class {
+    constructor(text) {
+      this.text = text;
+    }
+  };
+  speechSynthesis.getVoices = () => window.voices;
+  speechSynthesis.cancel = () => {};
+  speechSynthesis.speak = (utterance) => {
+    heard.push(`${utterance.voice.name}: ${utterance.text}`);
+    queueMicrotask(utterance.onend);
+  };
+  // A machine with no sound card may never start its audio.
+  Object.defineProperty(AudioContext.prototype, "state", { get: () => "running" });
+  const { start } = OscillatorNode.prototype;
+  OscillatorNode.prototype.start = function (at) {
+    heard.push(Math.round(this.frequency.value));
+    start.call(this, at);
+  };
+})();
