@@ -31,7 +31,7 @@ class CardLibrary:
             return cards
         if chosen := [card for card in cards if card.level == level]:
             return chosen
-        raise BadInput(f"there is no level {level[:80]!a}; the levels are {', '.join(self.levels())}")
+        raise BadInput(f"there is no level {level[:80]!r}; the levels are {', '.join(self.levels())}")
 
     def get(self, card_id: str) -> Card:
         card = our_cards().get(card_id) or next((card for card in self._users_cards() if card.id == card_id), None)
@@ -72,7 +72,10 @@ class CardLibrary:
     def add_deck(self, deck: Deck) -> None:
         """Keep a deck, in place of any of the same name."""
         check_deck_name(deck.name)
-        self._writable().put_deck(deck)
+        shelf = self._writable()
+        if taken := {card.id for card in deck.cards()} & {card.id for card in shelf.cards()}:
+            raise BadInput(f"a saved card has the id {min(map(str, taken))!r} already; give the deck another name")
+        shelf.put_deck(deck)
 
     def remove_deck(self, name: str) -> None:
         self._writable().remove_deck(name)

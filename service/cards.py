@@ -8,8 +8,6 @@ from ladon.datasets.cards import Card, parse_card
 from ladon.service.bodies import read_picture
 from ladon.service.dependencies import VisionDep, WorkspaceDep
 from ladon.service.schemas import EXAMPLE_CARD, CardIn, CardOut, described_as, json_reply
-from ladon.vision.card_photo.reader import read_card
-from ladon.vision.pictures import decode_picture
 
 router = APIRouter(prefix="/v1/cards", tags=["cards"])
 
@@ -57,4 +55,8 @@ def remove_card(card_id: SavedId, workspace: WorkspaceDep) -> None:
 
 
 def _read(photo: bytes) -> Card:
+    # OpenCV and Pillow load with the first photo, so that the service starts quickly.
+    from ladon.vision.card_photo.reader import read_card
+    from ladon.vision.pictures import decode_picture
+
     return read_card(decode_picture(photo, name="the photo"))
