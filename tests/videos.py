@@ -32,7 +32,7 @@ def assert_quarters(image, width=96, height=64):
 def write_video(path, images, *, codec="libx264", rate=30, milliseconds=None, prepare=None, **container_arguments):
     """``milliseconds`` gives each frame its own time, and ``prepare`` may change the stream before it opens."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    options = {"libx264": {"preset": "ultrafast"}, "libx265": {"x265-params": "log-level=none:pools=none"}}
+    options = {"libx264": {"preset": "ultrafast", "bf": "3"}, "libx265": {"x265-params": "log-level=none:pools=none"}}
     with path.open("wb") as file, av.open(file, "w", **container_arguments) as container:
         stream = container.add_stream(codec, rate=rate, options=options.get(codec, {}))
         for number, image in enumerate(images):

@@ -16,7 +16,8 @@ from ladon.vision.shots import Shot
 from ladon.vision.video import CONTAINERS, decode_video, open_video
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
-TIMEOUT_SECONDS = 10
+OPENING_SECONDS = 10.0
+SILENT_SECONDS = 10.0
 _OPTIONS = {
     # No `file`: what a server sends cannot make us read this computer's disk.
     "protocol_whitelist": ",".join([*SCHEMES, "tls", "rtp", "crypto"]),
@@ -51,12 +52,17 @@ def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
 def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
     try:
         return av.open(
-            url, "r", container_format, container_options=_OPTIONS, timeout=TIMEOUT_SECONDS, metadata_errors="replace"
+            url,
+            "r",
+            container_format,
+            container_options=_OPTIONS,
+            timeout=(OPENING_SECONDS, SILENT_SECONDS),
+            metadata_errors="replace",
         )
     except (av.InvalidDataError, av.ArgumentError, av.EOFError) as error:
         raise UnreadableFormat(f"{name}: not a video stream that we can read") from error
     except av.ExitError as error:
-        raise NotFound(f"{name}: no answer in {TIMEOUT_SECONDS} seconds") from error
+        raise NotFound(f"{name}: no answer in {OPENING_SECONDS:g} seconds") from error
     except av.FFmpegError as error:
         raise NotFound(f"{name}: the stream cannot be opened ({error.strerror})") from error
 

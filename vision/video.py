@@ -78,7 +78,7 @@ def _shots(
     clock = RisingClock(1 / rate if 1 <= rate <= 240 else 1 / 30)
     developer = None
     for count, frame in enumerate(_frames(container, stream, name), 1):
-        t = clock.tick(frame.time)
+        t = clock.tick(_stamp(frame, stream))
         if limits:
             check_pixels(name, frame.width, frame.height, limits.pixels)
             limits.check_length(name, t, count)
@@ -91,6 +91,12 @@ def _shots(
         yield Shot(image, t, developer.scale)
     if developer is None:
         raise UnreadableFormat(f"{name}: no frame of the video could be decoded; it is damaged or cut short")
+
+
+def _stamp(frame: av.VideoFrame, stream: av.VideoStream) -> float | None:
+    """AVI stores only decoding times, and FFmpeg's guess at the others is out of order when there are B-frames."""
+    ticks = frame.dts if stream.container.format.name == "avi" else frame.pts
+    return None if ticks is None or stream.time_base is None else float(ticks * stream.time_base)
 
 
 def _frames(container: InputContainer, stream: av.VideoStream, name: str) -> Iterator[av.VideoFrame]:

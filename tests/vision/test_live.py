@@ -123,13 +123,13 @@ def test_a_bad_url_names_the_cause_and_not_the_password(tmp_path, site):
 
 
 def test_a_server_that_says_nothing_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(network, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(network, "OPENING_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(NotFound, match="no answer"):
         read(f"http://127.0.0.1:{silent.getsockname()[1]}/")
 
 
 def test_a_phones_mjpeg_stream_is_live_and_outlasts_a_stall(monkeypatch):
-    monkeypatch.setattr(network, "TIMEOUT_SECONDS", 2)
+    monkeypatch.setattr(network, "SILENT_SECONDS", 1)
     visits, stall, finish = [], threading.Event(), threading.Event()
 
     class Phone(http.server.BaseHTTPRequestHandler):
@@ -150,6 +150,6 @@ def test_a_phones_mjpeg_stream_is_live_and_outlasts_a_stall(monkeypatch):
         assert_quarters(before.image)
         stall.set()
         after = next(frame for frame in frames if frame.image.shape[1] == 128)
-        assert after.t - before.t >= 2
+        assert after.t - before.t >= 1
         finish.set()
         wait_until(lambda: frames.over)
