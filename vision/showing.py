@@ -3,6 +3,7 @@
 Tracking gets another try a thirtieth of a second later. A count gets one picture, so it is worth several looks.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
@@ -26,7 +27,7 @@ def shown_hands(image: Image, most: int) -> list[Hand]:
     """Each hand once, its joints settled by several readings."""
     lifted = cast(Image, cv2.LUT(image, _OPEN_SHADOWS))
     hands = HandFinder().find(image, most)
-    for view in _other_views(image):
+    for view in [*_other_views(image), *_close_views(image)]:
         found = hands_in(lifted, view, [hand.flat for hand in hands], most - len(hands), threshold=_HUNCH)
         hands += [hand for hand in found if hand.presence > _CERTAIN]
     settled = [_settled(hand, image, lifted) for hand in hands or _without_the_detector(lifted)]
@@ -38,6 +39,19 @@ def _other_views(image: Image) -> list[Crop]:
     """The detector misses a hand in one view and not in another: turned, or from further back."""
     picture = whole(image)
     return [replace(picture, side=1.6 * picture.side), *(replace(picture, up=up) for up in _DIRECTIONS[1:])]
+
+
+def _close_views(image: Image) -> list[Crop]:
+    """Overlapping thirds of a picture that has the pixels for it: round a whole table, each hand is small."""
+    height, width = image.shape[:2]
+    side = max(width, height) / 3
+    if side < _CLOSE_UP:
+        return []
+    xs, ys = (
+        np.linspace(side / 2, extent - side / 2, 1 + max(0, math.ceil((extent - side) / (0.7 * side))))
+        for extent in (width, height)
+    )
+    return [Crop(np.array([x, y], np.float32), side, _DIRECTIONS[0]) for y in ys for x in xs]
 
 
 def _without_the_detector(image: Image) -> Iterator[Hand]:
