@@ -116,11 +116,18 @@ def find_card(library: CardLibrary, card: CardLike) -> Card:
     """Text is a file if there is such a file or it looks like the name of one, and otherwise an id."""
     if isinstance(card, Card):
         return parse_card(card.to_json())
-    if isinstance(card, str) and not (card.lower().endswith(".json") or os.sep in card or Path(card).is_file()):
+    if isinstance(card, str) and not (card.lower().endswith(".json") or os.sep in card or _is_file(card)):
         return library.get(card)
     if isinstance(card, str | Path):
         return read_card_file(Path(card))
     return parse_card(dict(card) if isinstance(card, Mapping) else card)
+
+
+def _is_file(text: str) -> bool:
+    try:
+        return Path(text).is_file()
+    except OSError:  # Too long for a name.
+        return False
 
 
 def _as_lists(strokes: object) -> object:

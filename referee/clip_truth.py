@@ -62,6 +62,8 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
         raise BadInput(f'{path}: "answer" must be a number from 1 to 5')
     if surface not in (None, *get_args(Surface)):
         raise BadInput(f'{path}: "surface" must be "palm" or "air"')
+    if value.get("mirror") not in (None, False, True):
+        raise BadInput(f'{path}: "mirror" must be true or false')
     try:
         card = library.resolve(value["card"])
     except BadInput as error:
@@ -70,7 +72,7 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
         touches, skins = _touches(value.get("frames") or []), _skins(value.get("scene") or {})
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput(f'{path}: "frames" and "scene" are not as the renderer writes them') from None
-    return ClipTruth(card, int(answer), value.get("mirror") is True, surface, touches, skins)
+    return ClipTruth(card, int(answer), bool(value.get("mirror")), surface, touches, skins)
 
 
 def _touches(frames: Any) -> dict[int, Touch]:

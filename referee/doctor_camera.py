@@ -18,6 +18,8 @@ from ladon.vision.view_range import DARKEST
 from ladon.vision.watcher import Watcher
 
 SECONDS = 4.0
+PATIENCE = 10.0
+"""How long to wait for a frame. Some cameras take seconds to wake."""
 SLOWEST = 14.0
 """Frames a second. A camera set to 15 passes; below that a quick stroke leaves too few points."""
 DIM = 2 * DARKEST
@@ -76,7 +78,7 @@ def _first_seconds(shots: Iterator[Shot]) -> Iterator[Shot]:
     """A camera that opens but sends nothing must not hang the doctor."""
     if isinstance(shots, LiveFeed):
         feed = shots
-        shots = iter(lambda: feed.newest(timeout=SECONDS), None)
+        shots = iter(lambda: feed.newest(timeout=PATIENCE), None)
     for shot in shots:
         yield shot
         if shot.t >= SECONDS:

@@ -19,6 +19,7 @@ from ladon.cli.options import (
     tell,
 )
 from ladon.cli.sketch import sketch
+from ladon.datasets.errors import BadInput
 from ladon.referee.advice import advice
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def referee(
         list[str], typer.Argument(metavar="VIDEO...", help="A clip for each link, one recording, or a camera.")
     ],
     card: CardOption,
-    die: Annotated[int, typer.Option(metavar="N", help="The symbol that the first player had to draw, 1 to 5.")],
+    die: Annotated[str, typer.Option(metavar="N", help="The symbol that the first player had to draw, 1 to 5.")],
     players: Annotated[
         int | None, typer.Option(metavar="N", min=2, max=10, help="End the round after this many links.")
     ] = None,
@@ -81,16 +82,17 @@ def referee(
     From a camera, the round ends after --players links, or at Ctrl-C.
     """
     from ladon.referee.clips import check_die, read_chain
-    from ladon.vision.sources import check_readable, is_file, source_name
+    from ladon.vision.sources import is_file
 
-    check_die(die)
+    rolled = check_die(int(die) if die in ("1", "2", "3", "4", "5") else die)
     known = _card(card, data)
-    check_readable(videos)
+    if players and len(videos) > 1 and len(videos) != players:
+        raise BadInput(f"{players} players need {players} clips, or one recording, and {len(videos)} were given")
     with recogniser_of(data) as recogniser, closing(read_chain(recogniser, videos, known, surface, mirror)) as chain:
         links: Iterator[Recognition] = islice(chain, players)
         if not is_file(videos[0]):
-            links = _announced(links, source_name(videos[0]))
-        _report(list(links), known, die, as_json)
+            links = _announced(links)
+        _report(list(links), known, rolled, as_json)
 
 
 def demo(as_json: JsonOption = False) -> None:
@@ -119,12 +121,11 @@ def _card(card: str, data: Path | None) -> "Card":
     return find_card(CardLibrary(data_folder(data)), card)
 
 
-def _announced(links: "Iterator[Recognition]", source: str) -> "Iterator[Recognition]":
+def _announced(links: "Iterator[Recognition]") -> "Iterator[Recognition]":
     """Tell the table that each link was seen, but not as what: the round is still secret."""
-    tell(f"Watching {source}. Ctrl-C ends the round.")
     with suppress(KeyboardInterrupt):
         for number, link in enumerate(links, 1):
-            tell(f"Link {number} seen.")
+            tell(f"Link {number} seen. Ctrl-C ends the round.")
             yield link
 
 

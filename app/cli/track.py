@@ -25,7 +25,7 @@ def track(
     mirror: MirrorOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Show what the camera sees: the palm, the fingertip and the touch.
+    """Show the palm, the fingertip and the touch in each frame.
 
     With --json, a line for each frame; without, a summary of each file.
     """

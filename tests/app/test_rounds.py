@@ -1,0 +1,159 @@
+"""``recognize``, ``referee`` and ``demo``, through the real pipeline."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from ladon.cli.sketch import sketch
+from ladon.datasets.library import CardLibrary
+from ladon.referee.demo_round import CARD, CLIPS, DIE, DRAWN
+from ladon.vision.drawing import Drawing
+from ladon.vision.live import LiveFeed
+from ladon.vision.shots import Shot
+from tests.cameras import Webcam, plug_in
+from tests.videos import images_of, write_video
+
+
+def symbols(ruling):
+    return [link["symbol"] for link in ruling["chain"]]
+
+
+def test_the_demo_scores_four_clips_from_any_folder_and_keeps_quiet_on_standard_error(tmp_path):
+    done = subprocess.run([sys.executable, "-m", "ladon", "demo"], cwd=tmp_path, capture_output=True, timeout=600)
+    assert (done.returncode, done.stderr) == (0, b"")
+    lines = done.stdout.decode().splitlines()
+    assert [line.split()[2:5] for line in lines if line.startswith("Link")] == [
+        ["right" if symbol == DIE else "WRONG", "symbol", str(symbol)] for symbol in DRAWN
+    ]
+    assert "The chain broke at link 3." in lines
+    assert "Stars: 1" in lines
+
+
+def test_one_recording_of_the_whole_round_scores_the_same(ladon, tmp_path):
+    joined = write_video(tmp_path / "Игры" / "раунд 1.MP4", images_of(*CLIPS), format="mp4")
+    ruling = ladon.json("referee", joined, "--card", CARD, "--die", DIE)
+    assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == (DRAWN, 1, 2)
+    times = [link[edge] for link in ruling["chain"] for edge in ("start", "end")]
+    assert times == sorted(times)
+
+
+def test_a_clip_with_no_drawing_keeps_its_place_in_the_chain(ladon, no_hands):
+    ruling = ladon.json("referee", no_hands, CLIPS[0], no_hands, "--card", CARD, "--die", DIE)
+    assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == ([None, DIE, None], 1, 0)
+
+
+def test_a_recording_of_nothing_is_one_empty_link(ladon, no_hands):
+    assert symbols(ladon.json("referee", no_hands, "--card", "blue-01", "--die", 1)) == [None]
+
+
+def test_a_mirrored_clip_is_turned_back_and_a_card_may_have_a_byte_order_mark(ladon, tmp_path):
+    (tmp_path / "card.json").write_text(CARD.read_text(), encoding="utf-8-sig")
+    mirrored = write_video(tmp_path / "selfie.mp4", (image[:, ::-1] for image in images_of(CLIPS[0])))
+    straight = ladon.json("recognize", CLIPS[0], "--card", tmp_path / "card.json")
+    turned_back = ladon.json("recognize", mirrored, "--card", CARD, "--mirror")
+    assert straight["symbol"] == turned_back["symbol"] == DRAWN[0]
+    assert straight["drawings"] == 1
+
+    def path(found):
+        x, y, t = np.vstack(found["strokes"]).T
+        return [np.interp(np.linspace(1.4, 3.0, 20), t, axis) for axis in (x, y)]
+
+    np.testing.assert_allclose(path(turned_back), path(straight), atol=0.12)
+
+
+def test_a_video_with_no_hands_gives_no_symbol_and_creates_no_data_folder(ladon, no_hands, data_dir):
+    found = ladon.json("recognize", no_hands, "--card", "blue-01", "--data", data_dir)
+    assert (found["symbol"], found["sure"], found["reason"]) == (None, False, "no_hands")
+    assert "no hands were seen" in ladon("recognize", no_hands, "--card", "blue-01", "--surface", "air").stdout
+    assert not data_dir.exists()
+
+
+def test_a_card_saved_in_the_data_folder_is_found_by_its_id(ladon, no_hands, workspace):
+    workspace.library.save(workspace.library.get("blue-01"), "наша")
+    assert workspace.database
+    assert ladon.json("recognize", no_hands, "--card", "наша", "--data", workspace.data_dir)["symbol"] is None
+    assert "no card 'наша'" in ladon.refusal("recognize", no_hands, "--card", "наша")
+
+
+class Lockstep(LiveFeed):
+    """A camera that plays clips, waits for its reader, and then never ends."""
+
+    def __init__(self, *clips, then=AssertionError):
+        self._shots = (Shot(image, number / 30) for number, image in enumerate(images_of(*clips)))
+        self._then = then
+
+    def __next__(self):
+        for shot in self._shots:
+            return shot
+        raise self._then
+
+    def close(self):
+        self._shots.close()
+
+
+def test_from_a_camera_the_first_drawing_is_the_answer(ladon, monkeypatch):
+    monkeypatch.setattr("ladon.vision.sources.Camera", lambda number: Lockstep(CLIPS[2], CLIPS[0]))
+    assert ladon.json("recognize", 0, "--card", CARD)["symbol"] == DRAWN[2]
+
+
+@pytest.mark.parametrize("players", [[], ["--players", 2]])
+def test_a_round_by_camera_ends_at_ctrl_c_or_after_every_player(ladon, monkeypatch, players):
+    """Tracking is stood in for: the tests above run it, and this one is about when a live round ends."""
+    strokes = [[[x, y, 0.0] for x, y in stroke] for stroke in json.loads(CARD.read_text())["symbols"][2]["strokes"]]
+
+    def three_drawings(_):
+        yield from [Drawing(strokes, 0, 1)] * 3
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("ladon.vision.sources.Camera", lambda number: Lockstep())
+    monkeypatch.setattr("ladon.referee.clips.Viewing.__iter__", three_drawings)
+    result = ladon("referee", 0, "--card", CARD, "--die", 3, "--json", *players)
+    assert symbols(json.loads(result.stdout)) == [3] * (2 if players else 3)
+    assert "Link 2 seen." in result.stderr
+
+
+@pytest.fixture
+def bad_files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    card = CardLibrary().get("blue-01").to_json()
+    (tmp_path / "notes.mp4").write_text("not a video")
+    (tmp_path / "four.json").write_text(json.dumps({"symbols": card["symbols"][:4]}))
+    (tmp_path / "nan.json").write_text(json.dumps({"symbols": [{"strokes": [[[0, float("nan")]]]}] * 5}))
+    plug_in(monkeypatch, {1: Webcam()})
+
+
+@pytest.mark.usefixtures("bad_files")
+@pytest.mark.parametrize("command", [["recognize"], ["referee", "--die", "1"]])
+@pytest.mark.parametrize(
+    ("video", "card", "words"),
+    [
+        ("gone.mp4", "blue-01", "gone.mp4: no such file"),
+        ("notes.mp4", "blue-01", "notes.mp4: not a video"),
+        ("9", "blue-01", "the cameras here are: 1"),
+        (CLIPS[0], "four.json", "four.json: a card must have exactly five"),
+        (CLIPS[0], "nan.json", "NaN"),
+        (CLIPS[0], "gone.json", "gone.json: no such file"),
+        (CLIPS[0], "pink-99", "no card 'pink-99'"),
+    ],
+)
+def test_bad_input_gets_one_plain_line(ladon, command, video, card, words):
+    assert words in ladon.refusal(*command, video, "--card", card, "--json")
+
+
+@pytest.mark.parametrize("die", [0, 6, "?"])
+def test_the_die_is_one_to_five(ladon, die):
+    assert "1 to 5" in ladon.refusal("referee", CLIPS[0], "--card", CARD, "--die", die)
+
+
+def test_a_mistyped_last_clip_is_refused_before_the_first_is_watched(ladon, monkeypatch):
+    monkeypatch.setattr("ladon.referee.clips.Viewing", None)
+    assert "gone.mp4" in ladon.refusal("referee", CLIPS[0], "gone.mp4", "--card", CARD, "--die", 1)
+
+
+def test_a_sketch_keeps_an_l_an_l():
+    rows = [row.strip() for row in sketch([[[[0, 0], [0, 9], [9, 9]]]]).splitlines()]
+    assert rows[0] == "⡇" + "⠀" * 13
+    assert rows[-1] == "⣇" + "⣀" * 13
