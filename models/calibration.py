@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 
 from ladon.models.scoring import Scores
 
+SURE_FROM = 0.9
+"""The least probability to act on. Most sure drawings are far above it."""
+
 
 @dataclass(frozen=True)
 class Calibration:
@@ -15,13 +18,9 @@ class Calibration:
 
     sharpness: float = 20.0
     """Log odds for each unit of likeness."""
-    none_of_these: float = 0.6
-    """The likeness at which a symbol is as probable as the drawing being none of the five."""
-    sure_from: float = 0.9
-    """How probable the best symbol must be, against the others and "none of these"."""
-    digit_from: float = 0.65
-    """The likeness to a digit from which a drawing may be a code."""
-    restart: Sequence[float] = (6.4, -13.9, 16.0, 2.7, 0.0, -18.5, -3.6)
+    match_from: float = 0.53
+    """The likeness below which a drawing may be of something that is not on the card."""
+    restart: Sequence[float] = (5.8, -13.9, 16.0, 2.7, 0.0, -18.5, -3.6)
     """Weights for ``Cut.evidence``. A sum over 0 is a suspected restart."""
 
     def probabilities(self, scores: Scores) -> NDArray[np.float64]:
@@ -31,8 +30,6 @@ class Calibration:
 
     def doubt(self, scores: Scores) -> str | None:
         """Why the best of one card's scores is not sure, or None if it is."""
-        odds = np.exp(self.sharpness * (scores.astype(np.float64) - self.none_of_these))
-        best, total = odds.max(), odds.sum()
-        if best >= self.sure_from * (total + 1):
-            return None
-        return "ambiguous" if total - best > 1 else "no_match"
+        if scores.max() < self.match_from:
+            return "no_match"
+        return "ambiguous" if self.probabilities(scores).max() < SURE_FROM else None

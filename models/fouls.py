@@ -13,14 +13,16 @@ from ladon.models.ink import Line, Sketch, centred, distances_along, resample
 from ladon.models.scoring import Embeddings, Scores, likeness
 from ladon.models.symbols import Symbols
 
-CODE_LEAD = 0.08
+CODE_FROM = 0.6
+"""The likeness to a digit from which a drawing may be a code."""
+CODE_LEAD = 0.12
 """How much better than anything on the card a digit must match."""
 
 GIVEN_UP = (0.1, 0.65)
 """The least and most of all the ink that an abandoned start may hold."""
 MOST_CUTS = 5
 MOST_STROKES = 40
-BEST_LIKENESS = 0.95
+BEST_LIKENESS = 0.88
 """About the most that two people's drawings of one symbol reach."""
 
 
@@ -58,10 +60,8 @@ class Fouls:
         return self._encoder([way for digit in range(1, 6) for way in written_digits()[digit]])
 
     def is_code(self, drawing: Embeddings, scores: Scores) -> bool:
-        calibration, best = self._encoder.calibration, float(scores.max())
-        if best + CODE_LEAD > BEST_LIKENESS:
-            return False
-        return float(likeness(drawing, self._digits).max()) > max(calibration.digit_from, best + CODE_LEAD)
+        needed = max(CODE_FROM, float(scores.max()) + CODE_LEAD)
+        return needed < BEST_LIKENESS and bool(likeness(drawing, self._digits).max() > needed)
 
     def restart(self, sketch: Sketch, symbols: Symbols, scores: Scores) -> Restart | None:
         """The likeliest restart, if any is suspected. The network is spared the cuts that no likeness could save."""

@@ -16,20 +16,19 @@ SHARPNESS = 20.0
 """Log odds for each unit of cosine."""
 TILT = np.radians(16)
 """How far from upright people usually draw."""
-TURNED = 0.05
-"""How likely an angle far from upright is, beside 1 for upright: enough for a V not to be a caret, and no more."""
+TURNED = 0.1
+"""How likely an angle far from upright is, beside 1 for upright."""
+TWIN_FROM = 0.4
+"""The cosine from which one symbol, turned, begins to pass for another."""
 
 _USUAL_PEAK = 3.0
 """About how many angles share in a good match. Dividing by it keeps a likeness near the best cosine."""
 
 
-def turn_prior(turned: float) -> Scores:
-    upright = np.exp((np.cos(ANGLES) - 1) / TILT**2)
-    prior: Scores = (turned + (1 - turned) * upright).astype(np.float32)
-    return prior
+UPRIGHT = np.exp((np.cos(ANGLES) - 1) / TILT**2).astype(np.float32)
+ANY_ANGLE = UPRIGHT + (1 - UPRIGHT) * np.float32(TURNED)
 
-
-_PRIOR = turn_prior(TURNED)
+_NEARBY = (np.arange(len(ANGLES))[:, None] + np.arange(-2, 3)) % len(ANGLES)
 
 
 def cosines(drawings: Embeddings, symbols: Embeddings) -> Scores:
@@ -39,12 +38,21 @@ def cosines(drawings: Embeddings, symbols: Embeddings) -> Scores:
     return turned.reshape(len(drawings), len(symbols), len(ANGLES))
 
 
-def odds_by_angle(turned_cosines: Scores) -> Scores:
-    odds: Scores = np.exp(SHARPNESS * (turned_cosines - 1)) * _PRIOR
+def angle_priors(symbols: Embeddings) -> Scores:
+    """(symbols, angles). A symbol may be drawn at any angle but those where it is a rival upright, as V is a caret."""
+    rivals = cosines(symbols, symbols)
+    rivals[np.diag_indices(len(symbols))] = 0
+    twin = rivals.max(0)[:, _NEARBY].max(2)
+    priors: Scores = UPRIGHT + (ANY_ANGLE - UPRIGHT) * np.exp(-SHARPNESS * np.maximum(twin - TWIN_FROM, 0))
+    return priors
+
+
+def odds_by_angle(drawings: Embeddings, symbols: Embeddings, priors: Scores = ANY_ANGLE) -> Scores:
+    odds: Scores = np.exp(SHARPNESS * (cosines(drawings, symbols) - 1)) * priors
     return odds
 
 
-def likeness(drawings: Embeddings, symbols: Embeddings) -> Scores:
+def likeness(drawings: Embeddings, symbols: Embeddings, priors: Scores = ANY_ANGLE) -> Scores:
     """(drawings, symbols): about the cosine at the best angle, less a toll if that is far from upright."""
-    scores: Scores = 1 + np.log(odds_by_angle(cosines(drawings, symbols)).sum(2) / _USUAL_PEAK) / SHARPNESS
+    scores: Scores = 1 + np.log(odds_by_angle(drawings, symbols, priors).sum(2) / _USUAL_PEAK) / SHARPNESS
     return scores

@@ -5,15 +5,17 @@ import pickle
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from ladon.datasets.strokes import Strokes
 from ladon.models.ink import Sketch, split_like, to_sketch
-from ladon.models.scoring import PHASES, Embeddings, Scores, cosines, likeness, odds_by_angle
+from ladon.models.scoring import PHASES, Embeddings, Scores, angle_priors, likeness, odds_by_angle
 
-REMEMBERED = 2048
-LONE_EXAMPLE_TOLL = 0.04
+T = TypeVar("T")
+
+LONE_EXAMPLE_TOLL = 0.06
 """One drawing alone speaks for its symbol a little less than the average of all of them does."""
 
 
@@ -26,10 +28,12 @@ class Symbols:
         self._firsts = np.cumsum([0, *counts[:-1]])
         self._tolls = np.full(sum(counts), LONE_EXAMPLE_TOLL, np.float32)
         self._tolls[self._firsts] = 0
+        self._priors = angle_priors(self._embeddings[self._firsts]).repeat(counts, axis=0)
 
     def scores(self, drawings: Embeddings) -> Scores:
         """(drawings, symbols)."""
-        return np.maximum.reduceat(likeness(drawings, self._embeddings) - self._tolls, self._firsts, axis=1)
+        each = likeness(drawings, self._embeddings, self._priors) - self._tolls
+        return np.maximum.reduceat(each, self._firsts, axis=1)
 
 
 class SymbolCache:
@@ -37,27 +41,43 @@ class SymbolCache:
 
     def __init__(self, embed: Callable[[Sequence[Sketch]], Embeddings]) -> None:
         self._embed = embed
-        self._stacks: OrderedDict[bytes, Embeddings] = OrderedDict()
-        self._lock = threading.Lock()
+        self._stacks = _Recent[Embeddings](2048)
+        self._cards = _Recent[Symbols](256)
 
     def get(self, symbols: Sequence[Sequence[Strokes]]) -> Symbols:
         """Each symbol is given as its own strokes, followed by any examples of it."""
         keys = [hashlib.sha256(pickle.dumps(drawings)).digest() for drawings in symbols]
-        with self._lock:
-            stacks = {key: self._stacks[key] for key in keys if key in self._stacks}
-        if new := {key: drawings for key, drawings in zip(keys, symbols, strict=True) if key not in stacks}:
-            stacks.update(zip(new, self._embedded(list(new.values())), strict=True))
-        with self._lock:
-            for key, stack in stacks.items():
-                self._stacks[key] = stack
-                self._stacks.move_to_end(key)
-            while len(self._stacks) > REMEMBERED:
-                self._stacks.popitem(last=False)
-        return Symbols([stacks[key] for key in keys])
+        card = self._cards.get(b"".join(keys))
+        if card is None:
+            stacks = {key: stack for key in keys if (stack := self._stacks.get(key)) is not None}
+            new = {key: drawings for key, drawings in zip(keys, symbols, strict=True) if key not in stacks}
+            embeddings = self._embed([to_sketch(strokes) for drawings in new.values() for strokes in drawings])
+            for key, drawn in zip(new, split_like(embeddings, new.values()), strict=True):
+                stacks[key] = self._stacks.put(key, with_average(drawn))
+            card = self._cards.put(b"".join(keys), Symbols([stacks[key] for key in keys]))
+        return card
 
-    def _embedded(self, symbols: Sequence[Sequence[Strokes]]) -> list[Embeddings]:
-        embeddings = self._embed([to_sketch(strokes) for drawings in symbols for strokes in drawings])
-        return [with_average(stack) for stack in split_like(embeddings, symbols)]
+
+class _Recent(Generic[T]):
+    """The values that were used last. Thread-safe."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._values: OrderedDict[bytes, T] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def get(self, key: bytes) -> T | None:
+        with self._lock:
+            if key in self._values:
+                self._values.move_to_end(key)
+            return self._values.get(key)
+
+    def put(self, key: bytes, value: T) -> T:
+        with self._lock:
+            self._values[key] = value
+            if len(self._values) > self._most:
+                self._values.popitem(last=False)
+        return value
 
 
 def with_average(drawings: Embeddings) -> Embeddings:
@@ -66,7 +86,7 @@ def with_average(drawings: Embeddings) -> Embeddings:
         return drawings
     average = drawings[:1]
     for _ in range(2):
-        turns = odds_by_angle(cosines(drawings, average)[:, 0]).argmax(1)
+        turns = odds_by_angle(drawings, average)[:, 0].argmax(1)
         total = (drawings * PHASES.T[turns, :, None]).sum(0, keepdims=True)
         average = total / np.linalg.norm(total)
     return np.concatenate([average, drawings])

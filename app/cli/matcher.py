@@ -9,7 +9,7 @@ from ladon.cli.options import JsonOption, print_json
 from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
 
-STEPS = 9000
+STEPS = 7500
 
 
 def register(app: typer.Typer) -> None:

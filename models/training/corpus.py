@@ -1,7 +1,6 @@
 """The public drawings that the shipped matcher learns from, and the slice of them kept back to calibrate it."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from ladon.datasets.episodes import Row, by_group, read_rows
@@ -14,7 +13,7 @@ KEPT_DOODLES = (
     *("bowtie", "circle", "diamond", "envelope", "ladder", "line", "lollipop", "mushroom"),
     *("pants", "smiley face", "square", "star", "t-shirt", "triangle", "umbrella", "wine glass"),
 )
-"""Quick, Draw! words that most people draw the same way, as they do a symbol on a card."""
+"""Plain Quick, Draw! words, kept out of training to compare settings on."""
 
 MOST_STROKES = 6
 """A finger on a palm draws nothing busier."""
@@ -32,7 +31,8 @@ def read_corpus(folder: Path) -> tuple[Corpus, list[Row]]:
     if len(alphabets) < 3:
         raise BadInput(f"{folder}: omniglot.jsonl.gz needs three alphabets or more in its train split")
     kept = [row for row in characters if row.group in KEPT_ALPHABETS]
-    kept += [replace(row, group="doodles") for row in doodles if row.label in KEPT_DOODLES]
+    if not kept:
+        raise BadInput(f"{folder} has none of the drawings that calibrate the model, such as {KEPT_ALPHABETS[0]}")
     return Corpus(alphabets, _sketches(row for row in doodles if row.label not in KEPT_DOODLES)), kept
 
 

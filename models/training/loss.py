@@ -3,10 +3,8 @@
 import torch
 from torch import Tensor
 
-from ladon.models.scoring import PHASES, SHARPNESS, turn_prior
+from ladon.models.scoring import ANY_ANGLE, PHASES, SHARPNESS, UPRIGHT
 
-TURNED = 0.1
-"""Higher than in play, so that shape does the work and the angle only breaks ties."""
 MARGIN = 0.05
 THRESHOLD = 0.6
 """Drawings of one symbol should be more alike than this and others less, which is what makes "none of these" work."""
@@ -14,7 +12,7 @@ THRESHOLD = 0.6
 _EVERY = 2  # Half of the angles are enough to learn from.
 _PHASES = torch.from_numpy(PHASES[:, ::_EVERY].copy())
 _BASIS = torch.cat([_PHASES.real, -_PHASES.imag])
-_PRIORS = torch.stack([torch.from_numpy(turn_prior(turned)[::_EVERY].copy()) for turned in (0.0, TURNED)], 1)
+_PRIORS = torch.stack([torch.tensor(UPRIGHT), torch.tensor(ANY_ANGLE)], 1)[::_EVERY]
 
 
 def pair_scores(embeddings: Tensor) -> tuple[Tensor, Tensor]:

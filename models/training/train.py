@@ -1,4 +1,4 @@
-"""Training the matcher from nothing."""
+"""Training the matcher from nothing, and calibrating it."""
 
 from pathlib import Path
 
@@ -6,10 +6,30 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
+from ladon.models.calibration import Calibration
+from ladon.models.encoder import Encoder
+from ladon.models.ink import to_sketch
 from ladon.models.training.batches import Corpus
+from ladon.models.training.calibrate import calibrate
+from ladon.models.training.corpus import read_corpus
+from ladon.models.training.export import export
 from ladon.models.training.loop import Progress, Schedule, optimise, tensors
 from ladon.models.training.loss import contrastive_loss
 from ladon.models.training.network import Network
+
+
+def train(folder: Path, out: Path, steps: int, seed: int, progress: Progress | None = None) -> float:
+    """Write the model to ``out``, and return how far its output is from the trained network's."""
+    corpus, kept = read_corpus(folder)
+    checkpoint = out.with_name(f"{out.stem}-{seed}-{steps}.checkpoint")
+    network = train_network(corpus, steps, seed, checkpoint, progress)
+    checks = [to_sketch(row.strokes) for row in kept[:64]]
+    draft = checkpoint.with_suffix(".uncalibrated")
+    export(network, draft, out.stem, Calibration(), checks)
+    difference = export(network, out, out.stem, calibrate(Encoder(draft), kept, seed), checks)
+    draft.unlink()
+    checkpoint.unlink()
+    return difference
 
 
 def train_network(corpus: Corpus, steps: int, seed: int, checkpoint: Path | None, progress: Progress | None) -> Network:
