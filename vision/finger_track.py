@@ -12,9 +12,10 @@ import numpy as np
 
 from ladon.models.tracking import fingertip
 from ladon.models.tracking.fingertip import Fingertip
-from ladon.vision.crops import Points, distance
+from ladon.vision.crops import Points, distance, transform
 from ladon.vision.frame import Image
 from ladon.vision.hand import WRIST, Hand, crop_round, palm_length, same_hand
+from ladon.vision.hand_flow import HandFlow
 from ladon.vision.hands import PRESENT, RING_DIRECTIONS, confirm, reaching_crop, ring
 from ladon.vision.mediapipe_nets import read_hand
 from ladon.vision.palm_plane import palm_crop
@@ -24,7 +25,8 @@ AGREEMENT = 0.45
 """Palm lengths within which the two networks are taken to mean the same tip."""
 
 _VOUCHED_FOR = 1.5  # seconds
-_READ_EVERY = 5  # frames, while the networks agree
+_READ_EVERY = 6  # frames, while the networks agree
+_KEY_LIFE = 0.15  # seconds for which the flow is measured from one picture
 _OUT_OF_REACH = 2.5  # palm lengths from the palm's centre
 
 
@@ -34,6 +36,8 @@ class Finger:
     hand: Hand
     contact: float | None = None
     """The chance that it touches, by the look of this frame alone. None where only MediaPipe saw it."""
+    jump: Points | None = None
+    """How much further the tip has moved since the last frame than the hand has by optical flow: mostly noise."""
 
 
 def guess_fingertip(image: Image, palm: Points) -> Fingertip | None:
@@ -50,6 +54,8 @@ class FingerTrack:
     def __init__(self) -> None:
         self.hand: Hand | None = None
         self._last_guess: Points | None = None
+        self._last_tip: Points | None = None
+        self._flow: HandFlow | None = None
         self._vouched_at = -np.inf
         self._seen_at = -np.inf
         self._since_reading = 0
@@ -64,6 +70,19 @@ class FingerTrack:
 
     def follow(self, image: Image, t: float, palm: Points, search: bool) -> Finger | None:
         """The finger in the next frame, if it was seen. ``search`` allows a look round the palm for a lost one."""
+        motion = None if self._flow is None else self._flow.advance(image)
+        finger, last_tip = self._find(image, t, palm, search), self._last_tip
+        self._last_tip = None if finger is None else finger.tip
+        if finger is None:
+            self._flow = None
+            return None
+        if self._flow is None or motion is None or t - self._flow.key_time > _KEY_LIFE:
+            self._flow = HandFlow(image, t, finger.hand.flat)
+        if motion is None or last_tip is None:
+            return finger
+        return replace(finger, jump=finger.tip - transform(motion, last_tip))
+
+    def _find(self, image: Image, t: float, palm: Points, search: bool) -> Finger | None:
         length, centre = palm_length(palm), palm_crop(palm, 1).centre
         guess = guess_fingertip(image, palm)
         vouched = guess is not None and t - self._vouched_at < _VOUCHED_FOR

@@ -24,6 +24,7 @@ STILL_FOR = 3.5
 LONGEST = 45.0
 
 _LEAD_IN = 0.5  # seconds of the approach that the touch network gets to see
+_STEADY_OVER = 0.22  # seconds; longer would iron out what a bending finger draws
 _LIVE_WINDOW = 60  # samples
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
@@ -85,7 +86,7 @@ def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
     over = [sample for sample, place in path if over_palm(place)]
     if len(over) < 4 or np.mean([sample.pointing for sample in over]) < 0.3:
         return None
-    times, places, features = _resampled(path)
+    times, places, features = _resampled(_steadied(path))
     chances = touch.touch_chances(features)
     touching = ink.likeliest_touch(chances)
     by_mediapipe = float(np.mean([sample.contact is None for sample in over]))
@@ -100,6 +101,18 @@ def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
         trouble=usual_trouble(over),
         landmarks=[sample.to_json() for sample, _ in path],
     )
+
+
+def _steadied(path: list[tuple[Sample, Points]]) -> list[tuple[Sample, Points]]:
+    """Take the quick movement from optical flow, which is steady, and the slow from the tip, which does not drift."""
+    jumps = np.zeros((len(path), 2))
+    for index, (sample, _) in enumerate(path):
+        if sample.jump is not None and sample.palm is not None:
+            jumps[index] = PalmPlane.of(sample.palm).to_palm[:, :2] @ sample.jump
+    times, strayed = np.array([sample.t for sample, _ in path]), np.cumsum(jumps, axis=0)
+    near = np.exp(-(((times[:, None] - times) / _STEADY_OVER) ** 2) / 2)
+    noise = strayed - near @ strayed / near.sum(axis=1, keepdims=True)
+    return [(sample, np.asarray(place - off, np.float32)) for (sample, place), off in zip(path, noise, strict=True)]
 
 
 def _resampled(path: list[tuple[Sample, Points]]) -> tuple[ink.Array, ink.Array, ink.Array]:

@@ -19,9 +19,11 @@ class Sample:
     """The chance of a touch by the look of this frame alone."""
     pointing: bool = False
     trouble: Trouble | None = None
+    jump: Points | None = None
+    """The part of the tip's movement since the last frame that optical flow did not see."""
 
     def to_json(self) -> dict[str, Any]:
-        parts = {"palm": self.palm, "drawer": self.drawer, "tip": self.tip}
+        parts = {"palm": self.palm, "drawer": self.drawer, "tip": self.tip, "jump": self.jump}
         pixels = {name: None if at is None else at.astype(float).round(1).tolist() for name, at in parts.items()}
         return {"t": round(self.t, 4), **pixels, "contact": None if self.contact is None else round(self.contact, 3)}
 

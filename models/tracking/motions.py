@@ -19,7 +19,7 @@ def drawing_motion(strokes: Strokes, rng: np.random.Generator) -> Array:
     low, high = np.vstack(lines).min(axis=0), np.vstack(lines).max(axis=0)
     angle = rng.uniform(0, 2 * np.pi)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    scale, centre = rng.uniform(0.35, 0.8) / max((high - low).max(), 1e-9), rng.normal(0, 0.06, 2)
+    scale, centre = rng.uniform(0.35, 0.9) / max((high - low).max(), 1e-9), rng.normal(0, 0.06, 2)
     speed, pace = np.exp(rng.uniform(np.log(0.4), np.log(2.2))), rng.uniform(0.65, 1.35)
     brakes, hesitates = rng.choice([0, rng.uniform(0, 1)]), rng.choice([0, 0.35])
     away = _away(rng)
@@ -71,13 +71,17 @@ def as_tracked(motion: Array, rng: np.random.Generator) -> tuple[Array, Array, A
 
     by_mediapipe = _spells(count, rng.choice([0, 0.12, 1], p=[0.5, 0.3, 0.2]), 5, rng)
     jitter = np.exp(rng.uniform(np.log(0.003), np.log(0.02))) + by_mediapipe[:, None] * rng.uniform(0.005, 0.03)
-    places += jitter * (rng.normal(0, 0.7, (count, 2)) + _wander(count, 6 / step, rng) + _wander(count, 40 / step, rng))
+    places += jitter * (
+        rng.normal(0, rng.uniform(0.1, 0.8), (count, 2))
+        + _wander(count, 6 / step, rng)
+        + _wander(count, 40 / step, rng)
+    )
     places += by_mediapipe[:, None] * rng.normal(0, 0.05, 2) + (rng.random((count, 1)) < 0.004) * rng.normal(0, 0.2, 2)
 
     # On real hands the look of a touch may mean little or nothing, so often it does here.
-    clarity = rng.choice([0, rng.uniform(0.2, 1), rng.uniform(1, 2.2)], p=[0.15, 0.45, 0.4])
-    noise = _wander(count, 4 / step, rng)[:, 0] * rng.uniform(0.2, 0.6) + _wander(count, 30 / step, rng)[:, 0] * 0.5
-    logit = clarity * (1.1 - 3.2 * np.tanh(seen[:, 2] / 0.22)) + noise + rng.normal(0.2, 0.7)
+    clarity = rng.choice([0, rng.uniform(0.3, 1.8)], p=[0.25, 0.75])
+    noise = _wander(count, 4 / step, rng)[:, 0] * 0.12 + _wander(count, 30 / step, rng)[:, 0] * rng.uniform(0.1, 0.35)
+    logit = rng.normal(0.35, 0.25) - clarity * np.tanh(seen[:, 2] / 0.4) ** 1.5 + noise
     contact = np.where(by_mediapipe | (np.abs(places).max(axis=1) > 0.95), np.nan, 1 / (1 + np.exp(-logit)))
 
     kept = ~_spells(count, rng.choice([0, 0.03, 0.12]), 3, rng) & (np.linalg.norm(places, axis=1) < rng.uniform(0.7, 2))

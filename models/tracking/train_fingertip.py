@@ -11,7 +11,7 @@ from torch.nn import functional
 from ladon.models.tracking.fingertip import CELLS, SIZE, STRIDE, TOUCH_HEIGHT
 from ladon.models.tracking.fitting import Report, export, fit
 
-BATCH = 32
+STILLS, STEPS, BATCH = 40_000, 18_000, 32
 STILLS_IN_A_FILE = 2000
 
 
@@ -26,7 +26,7 @@ class FingertipNetwork(nn.Module):
 
     def __init__(self) -> None:
         super().__init__()
-        self.detail = nn.Sequential(_layer(3, 16, stride=2, kernel=4), _layer(16, 32, stride=2), _layer(32, 32))
+        self.detail = nn.Sequential(_layer(6, 16, stride=2, kernel=4), _layer(16, 32, stride=2), _layer(32, 32))
         self.narrow = _layer(32, 48, stride=2)
         self.context = nn.Sequential(_layer(48, 48), _layer(48, 48, dilation=2))
         self.widen = nn.Sequential(_layer(48, 32, kernel=1), nn.Upsample(scale_factor=2))
@@ -35,7 +35,10 @@ class FingertipNetwork(nn.Module):
     def forward(self, picture: Tensor) -> Tensor:
         # Brightness, contrast and white balance say nothing about where the finger is.
         centred = picture - picture.mean((2, 3), keepdim=True)
-        detail = self.detail(centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 3))
+        overall = centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 3)
+        # A finger on a palm of its own colour shows only as a faint edge, so faint edges are magnified.
+        edges = (picture + 12) / (functional.avg_pool2d(picture, 3, 1, 1, count_include_pad=False) + 12) - 1
+        detail = self.detail(torch.cat([overall, 2 * functional.softsign(40 * edges)], 1))
         coarse = self.narrow(detail)
         cells: Tensor = self.head(detail + self.widen(coarse + self.context(coarse)))
         return cells.flatten(2)
@@ -95,8 +98,8 @@ def _filmed(pictures: Tensor) -> Tensor:
     smeared = pictures.roll(torch.randint(-2, 3, (2,)).tolist(), (2, 3))
     pictures = torch.lerp(pictures, smeared, each(-0.25, 0.25).clamp(min=0))
     blurred = functional.avg_pool2d(pictures, 3, 1, 1, count_include_pad=False)
-    pictures = torch.lerp(pictures, blurred, each(-0.3, 1)) * (each(0.35, 1.25) * each(0.87, 1.13, 3))
-    return (pictures + torch.randn_like(grey) * each(0, 1.7) ** 2).clamp(0, 255)
+    pictures = torch.lerp(pictures, blurred, each(-0.4, 0.7)) * (each(0.35, 1.25) * each(0.87, 1.13, 3))
+    return (pictures + torch.randn_like(grey) * each(0, 1.4) ** 2).clamp(0, 255)
 
 
 def _loss(cells: Tensor, truth: Tensor) -> Tensor:

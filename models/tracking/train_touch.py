@@ -13,7 +13,7 @@ from ladon.models.tracking.fitting import Report, export, fit
 from ladon.models.tracking.motions import TICKS, as_tracked, drawing_motion, idle_motion
 from ladon.models.tracking.touch import FEATURES, resample
 
-BATCH, WIDTH = 24, 32
+STEPS, BATCH, WIDTH = 4500, 24, 32
 MOTIONS_A_STEP = 6
 LONGEST = 330
 
