@@ -123,8 +123,7 @@ class Gate:
 
     def _check_host(self, host: str) -> None:
         """Another site can point a name of its own at this machine (DNS rebinding). An address cannot be borrowed."""
-        parts = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d+)?", host.lower())
-        name = (parts[1] or parts[2]) if parts else ""
+        name = host_name(host)
         if name not in self.names and not name.endswith(".localhost") and _address(name) is None:
             raise Problem(403, "the Host header is not a name of this server; --allow-host adds one", "unknown-host")
 
@@ -166,6 +165,12 @@ class RateLimit:
             self._buckets.popitem(last=False)
         if left < 1:
             raise Problem(429, f"this address is past the limit of {self.per_second:,} requests a second")
+
+
+def host_name(header: str) -> str:
+    """A Host header's name or address, without its port. Empty if it is anything else."""
+    parts = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d+)?", header.lower())
+    return (parts[1] or parts[2]) if parts else ""
 
 
 def _bearer(headers: Headers) -> str | None:

@@ -11,10 +11,11 @@ from starlette.datastructures import UploadFile as UploadedPart
 
 from ladon.datasets.cards import Card
 from ladon.datasets.errors import BadInput
+from ladon.datasets.library import CardLibrary
 from ladon.datasets.strokes import parse_strokes
 from ladon.models.recognition import Recognition
 from ladon.service.bodies import check_json, read_picture, read_upload
-from ladon.service.dependencies import Services, services_of
+from ladon.service.dependencies import services_of
 from ladon.service.schemas import (
     EXAMPLE_CARD,
     EXAMPLE_STROKES,
@@ -99,7 +100,7 @@ async def recognize_video(
         card_text = str(card).encode(errors="replace")
 
     def work() -> Response:
-        chosen = _card_from_text(card_text, services)
+        chosen = card_from_text(card_text, services.workspace.library, services.settings.limits.json_depth)
         seen = services.vision.video_workers.watch(video.file, limits, surface, mirror)
         recogniser = services.workspace.recogniser
         if seen.longest is None:
@@ -129,17 +130,17 @@ def _count_hands(picture: bytes) -> list[dict[str, Any]]:
     return [hand.to_json() for hand in count_fingers(decode_picture(picture, name="the image"))]
 
 
-def _card_from_text(raw: bytes, services: Services) -> Card:
+def card_from_text(raw: bytes, library: CardLibrary, depth: int) -> Card:
     """A card file may come as an editor saved it: with a byte-order mark, or in UTF-16."""
     try:
         text = raw.decode(json.detect_encoding(raw)).strip()
     except UnicodeDecodeError:
         raise BadInput("the card is not UTF-8 text") from None
     if not text.startswith(("{", "[", '"')):
-        return services.workspace.library.get(text)
-    check_json(text.encode(), services.settings.limits.json_depth)
+        return library.get(text)
+    check_json(text.encode(), depth)
     try:
         value = json.loads(text)
     except ValueError as error:
         raise BadInput(f"the card is not valid JSON: {error}") from None
-    return services.workspace.library.resolve(value)
+    return library.resolve(value)

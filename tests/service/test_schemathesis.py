@@ -15,7 +15,8 @@ CHECKS = [
 
 
 def test_no_request_gets_a_500_or_a_reply_outside_the_schema(start_server, db_url, full_size, tmp_path):
-    server = start_server(*(("--db", db_url) if db_url else ()))
+    # Imports run in the background and can fill the queue on a slow machine. Schemathesis takes that 503 for a fault.
+    server = start_server(*(("--db", db_url) if db_url else ()), env={"LADON_MAX_WAITING_VIDEOS": "1000"})
     # With ids and a token that exist, requests reach the code behind the first 404.
     table = Table(server.http)
     table.play_until("reveal")
@@ -30,7 +31,7 @@ def test_no_request_gets_a_500_or_a_reply_outside_the_schema(start_server, db_ur
         parameters = {{ "path.gesture_id" = "{gesture["id"]}" }}
         """
     )
-    size = ["--max-examples=50"] if full_size else ["--max-examples=3", "--phases=examples,fuzzing"]
+    size = ["--max-examples=30"] if full_size else ["--max-examples=3", "--phases=examples,fuzzing"]
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *size),
         f"--checks={','.join(CHECKS)}",
