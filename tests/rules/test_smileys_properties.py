@@ -1,6 +1,5 @@
-"""Seeded random games of «Смайлики». LADON_RANDOM_GAMES=10000 plays that many."""
+"""Seeded random games of «Смайлики». `pytest --full` plays 10,000."""
 
-import os
 import random
 import re
 from dataclasses import replace
@@ -12,7 +11,6 @@ from ladon.rules.smileys.cards import CARDS, COLOURS
 from ladon.rules.smileys.legality import MOVES, open_moves, playable
 from tests.rules.tables import Table
 
-GAMES = int(os.environ.get("LADON_RANDOM_GAMES", "300"))
 BATCHES = 4
 FAR_TOO_MANY_MOVES = 20_000
 DECK = sorted(CARDS)
@@ -39,8 +37,8 @@ def make_a_legal_move(table, rng):
 
 
 @pytest.mark.parametrize("batch", range(BATCHES))
-def test_random_games_all_end_with_56_cards_accounted_for_after_every_move(batch):
-    for seed in range(batch, GAMES, BATCHES):
+def test_random_games_all_end_with_56_cards_accounted_for_after_every_move(batch, full_size):
+    for seed in range(batch, 10_000 if full_size else 300, BATCHES):
         table, rng = random_table(seed), random.Random(seed)
         while table.match.state.winner is None:
             make_a_legal_move(table, rng)

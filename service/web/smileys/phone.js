@@ -1,0 +1,151 @@
+// A player's own page: their hand, and enough of the table to play without looking up.
+
+import { sendMove } from "../common/api.js";
+import { keepAwake } from "../common/camera.js";
+import { dialog, fill, h, toast } from "../common/dom.js";
+import { LiveGame } from "../common/live.js";
+import { masthead } from "../common/masthead.js";
+import { mySeat } from "../common/seating.js";
+import { direction, piles, seats } from "./board.js";
+import { cardName, cardPicture, suit } from "./cards.js";
+import { COLOURS } from "./faces.js";
+import { t } from "./phrases.js";
+import { headline, lastEvent, needLine, refusal } from "./words.js";
+
+const main = document.querySelector("main");
+const board = h("section", { class: "board" });
+const news = h("p", { class: "news", role: "status" });
+const actions = h("div", { class: "actions" });
+const hand = h("ul", { class: "hand", "aria-label": t("yourHand") });
+const slapPad = h("button", { class: "slap-pad", hidden: true, onpointerdown: slap, onclick: slap });
+// The pad may be gone before the hand lifts, and the tap must not fall through to a card.
+slapPad.addEventListener("touchend", (event) => event.preventDefault());
+const owner = h("strong", { class: "owner" });
+
+const mine = linkedSeat() ?? mySeat();
+let slapsSent = 0;
+let live;
+
+document.title = t("title");
+document.body.prepend(masthead({ home: false }, owner));
+addEventListener("hashchange", () => location.reload());
+if (mine?.game === "smileys") {
+  live = new LiveGame(mine.id, mine.token, { onView: show, onGone: showNoSeat });
+  keepAwake();
+} else showNoSeat();
+
+/** A hand opened from the table screen carries its seat in the fragment, which no server or log sees. */
+function linkedSeat() {
+  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
+  return fields.id && fields.token ? { game: "smileys", ...fields } : null;
+}
+
+function showNoSeat() {
+  fill(main, h("p", { class: "notice" }, t("noSeat")));
+}
+
+function show(view, previous) {
+  if (!previous) fill(main, board, news, actions, hand, slapPad);
+  Object.assign(main.dataset, { phase: view.phase, version: view.version });
+  owner.textContent = view.players[view.seat];
+  const myTurn = view.phase === "play" && view.turn === view.seat;
+  const status = h(
+    "div",
+    { class: "status" },
+    h("h1", { class: myTurn && "mine" }, headline(view)),
+    needLine(view),
+    direction(view),
+  );
+  fill(board, seats(view), piles(view, previous), status);
+  news.textContent = lastEvent(view);
+  fillIfChanged(actions, buttons(view));
+  fillIfChanged(
+    hand,
+    sorted(view.hand).map((card) => handCard(card, view.playable.includes(card.id), myTurn)),
+  );
+  showSlapPad(view);
+}
+
+/** A button that is replaced between the touch and the release is not pressed, and others move all the time. */
+function fillIfChanged(parent, children) {
+  const fresh = h("div", {}, children);
+  if (fresh.innerHTML !== parent.innerHTML) fill(parent, [...fresh.children]);
+}
+
+function buttons(view) {
+  const button = (key, label, onclick) => h("button", { class: "primary", "data-key": key, onclick }, label);
+  // A draw names its version, so that a double tap cannot take a second turn.
+  const draw = () => send({ type: "draw", version: live.view.version });
+  const catcher = (seat) =>
+    button(`catch-${seat}`, t("catch", { name: view.players[seat] }), () => send({ type: "catch", seat }));
+  const silent = [...view.players.keys()].filter(
+    (seat) => seat !== view.seat && view.counts[seat] === 1 && !view.called.includes(seat),
+  );
+  return [
+    view.moves.includes("draw") && button("draw", t("draw", { n: view.penalty || 1 }), draw),
+    view.moves.includes("last") && button("last", t("last"), () => send({ type: "last" })),
+    view.moves.includes("catch") && silent.map(catcher),
+  ];
+}
+
+function sorted(cards) {
+  const rank = (card) => (card.kind === "number" ? COLOURS.indexOf(card.colours[0]) : COLOURS.length);
+  return [...cards].sort((a, b) => rank(a) - rank(b) || a.id.localeCompare(b.id));
+}
+
+/** A card that does not go can still be tapped: the rules then say why not. */
+function handCard(card, goes, myTurn) {
+  const play = () => (goes && card.kind === "joker" ? pickColour(card) : send({ type: "play", card: card.id }));
+  const label = goes ? `${cardName(card)}, ${t("goes")}` : cardName(card);
+  const state = goes ? "goes" : myTurn && "dimmed";
+  return h(
+    "li",
+    {},
+    h("button", { class: state, "data-key": card.id, "aria-label": label, onclick: play }, cardPicture(card)),
+  );
+}
+
+function pickColour(joker) {
+  const pick = (colour) => {
+    picker.close();
+    send({ type: "play", card: joker.id, colour });
+  };
+  const picker = dialog(
+    t("pickColour"),
+    h("h2", {}, t("pickColour")),
+    h(
+      "div",
+      { class: "colours" },
+      COLOURS.map((colour) => h("button", { class: "big", onclick: () => pick(colour) }, suit(colour))),
+    ),
+    h("button", { class: "quiet", onclick: () => picker.close() }, t("cancel")),
+  );
+}
+
+function showSlapPad(view) {
+  const wasHidden = slapPad.hidden;
+  slapPad.hidden = !view.moves.includes("slap");
+  if (slapPad.hidden) return;
+  fill(slapPad, cardPicture(view.top), t("slap"));
+  if (!wasHidden) return;
+  slapPad.focus();
+  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+}
+
+/** A slap counts from the touch and not the release, and a palm touches in many places at once. */
+async function slap() {
+  if (slapsSent === live.view.slaps) return;
+  slapsSent = live.view.slaps;
+  if (!(await send({ type: "slap" }))) slapsSent = 0;
+}
+
+async function send(move) {
+  try {
+    await sendMove(mine.id, mine.token, move);
+    return true;
+  } catch (error) {
+    if (error.status === undefined) throw error;
+    if (error.problem.code !== "stale") toast(refusal(error));
+    return false;
+  }
+}

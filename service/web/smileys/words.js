@@ -1,0 +1,47 @@
+// A View, or a refusal, put into words.
+
+import { h } from "../common/dom.js";
+import { cardName, suit } from "./cards.js";
+import { REFUSALS, t } from "./phrases.js";
+
+/** "a, b or c" */
+function alternatives(choices) {
+  return choices.flatMap((choice, index) => [
+    index === 0 ? "" : index < choices.length - 1 ? ", " : ` ${t("or")} `,
+    choice,
+  ]);
+}
+
+function needed({ colours, number, plus2 }, showColour) {
+  return alternatives([...colours.map(showColour), number && t("number", { number }), plus2 && "+2"].filter(Boolean));
+}
+
+export function needLine(view) {
+  if (view.phase === "over") return null;
+  if (view.penalty) return h("p", { class: "need owed" }, t("owed", { n: view.penalty }));
+  return h("p", { class: "need" }, `${t("needs")} `, needed(view.need, suit));
+}
+
+export function lastEvent({ event, players, top }) {
+  return t(`event.${event.type}`, {
+    name: players[event.seat],
+    by: players[event.by],
+    n: event.drew,
+    card: cardName(top),
+  });
+}
+
+export function headline(view) {
+  if (view.phase === "over")
+    return view.winner === view.seat ? t("youWin") : t("wins", { name: view.players[view.winner] });
+  if (view.phase === "slap") return t("slap");
+  return view.turn === view.seat ? t("yourTurn") : t("turnOf", { name: view.players[view.turn] });
+}
+
+/** The reason in the page's language, or else as the service gave it. */
+export function refusal({ problem, message }) {
+  const key = `refused.${problem.code}`;
+  if (!(key in REFUSALS)) return message;
+  const need = problem.code === "needs" && needed(problem.params, (colour) => t(colour)).join("");
+  return t(key, { ...problem.params, need });
+}
