@@ -51,7 +51,7 @@ def _decode(data: bytes) -> Image.Image:
 def _shades(picture: Image.Image) -> Grid:
     """Each pixel's darkest channel, so that yellow ink shows as well as blue. What is transparent is white."""
     if picture.mode.startswith("I"):
-        return (np.asarray(picture) >> 8).astype(np.uint8)
+        return np.asarray(np.asarray(picture) >> 8, np.uint8)
     if not picture.has_transparency_data and picture.mode in ("1", "L"):
         return np.asarray(picture.convert("L"))
     red, green, blue, alpha = cv2.split(np.asarray(picture.convert("RGBA")))

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
@@ -13,6 +12,7 @@ from matplotlib.patches import Circle, FancyBboxPatch, PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import TextPath
 from numpy.typing import NDArray
+from PIL import Image
 
 from ladon.datasets.cards import Card
 from ladon.datasets.fitting import GRID, fitted
@@ -53,10 +53,10 @@ def cards_pdf(cards: Sequence[Card], paper: str = "a4") -> bytes:
 def card_picture(card: Card, pixels_per_mm: float) -> NDArray[np.uint8]:
     """One card exactly as it is printed, in RGB."""
     figure, sheet = _sheet(*CARD)
-    figure.set_dpi(pixels_per_mm * MM_PER_INCH)
     _draw_card(sheet, card, (0, 0))
-    pixels, (width, height) = FigureCanvasAgg(figure).print_to_buffer()
-    return np.frombuffer(pixels, np.uint8).reshape(height, width, 4)[..., :3]
+    file = io.BytesIO()
+    figure.savefig(file, format="tiff", dpi=pixels_per_mm * MM_PER_INCH)
+    return np.asarray(Image.open(file).convert("RGB"))
 
 
 def _sheet(width: float, height: float) -> tuple[Figure, Axes]:

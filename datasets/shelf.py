@@ -54,7 +54,7 @@ def check_name(name: str, what: str) -> str:
 class Shelf:
     def __init__(self, data_dir: Path) -> None:
         self._decks = _Folder(data_dir / "decks", "added deck", _parse_deck)
-        self._cards = _Folder(data_dir / "cards", "saved card", parse_card)
+        self._cards = _Folder(data_dir / "cards", "saved card", _parse_saved_card)
 
     def decks(self) -> list[Deck]:
         return self._decks.read()
@@ -132,12 +132,20 @@ class _Folder(Generic[T]):
             return None
 
 
+def _parse_saved_card(value: dict[str, Any]) -> Card:
+    card = parse_card(value)
+    if not (card.id and card.level):
+        raise BadInput('a saved card needs "id" and "level"')
+    return card
+
+
 def _parse_deck(value: dict[str, Any]) -> Deck:
     name, symbols, hands = value.get("name"), value.get("symbols"), value.get("cards")
     if not (isinstance(name, str) and isinstance(symbols, list) and isinstance(hands, list)):
         raise BadInput('a deck needs "name", "symbols" and "cards"')
     if not all(_is_hand(hand, len(symbols)) for hand in hands):
         raise BadInput("each card must list the places of five of the deck's symbols")
+    check_name(name, "a deck's name")
     return Deck(name, tuple(parse_symbol(symbol) for symbol in symbols), tuple(tuple(hand) for hand in hands))
 
 

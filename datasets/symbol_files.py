@@ -14,7 +14,7 @@ LARGEST_FILE_MB = 40
 
 
 def read_symbol_folder(folder: Path, deck: str) -> list[Symbol]:
-    """``star.svg`` becomes ``deck/star``. Hidden files and other kinds are passed over, but a bad drawing is an error."""
+    """``star.svg`` becomes ``deck/star``. Hidden and other files are passed over, but a bad drawing is an error."""
     if not folder.is_dir():
         raise NotFound(f"{folder}: no such folder")
     files = sorted(

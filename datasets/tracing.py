@@ -92,7 +92,7 @@ def _take_dots(mask: Grid) -> tuple[Grid, Strokes]:
     _, labels, stats, centres = cv2.connectedComponentsWithStats(mask)
     span = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1)
     deepest = np.zeros(len(stats), np.float32)
-    np.maximum.at(deepest, labels[mask > 0], _depth(mask)[mask > 0])
+    np.maximum.at(deepest, labels[mask > 0].astype(int), _depth(mask)[mask > 0])
     is_dot = (span <= LARGEST_DOT) & (deepest > 0.36 * span)
     return mask & ~is_dot[labels], [[centre] for centre in centres[is_dot].tolist()]
 

@@ -18,7 +18,7 @@ CELL = 260
 """Pixels for one symbol with its number."""
 
 # The middles of the symbols, in cells, in the order in which an unnumbered card is read.
-LAYOUTS = {
+LAYOUTS: dict[str, list[tuple[float, float]]] = {
     "row": [(x, 0.0) for x in range(5)],
     "column": [(0.0, y) for y in range(5)],
     "ring": [(1.1 * math.sin(k * math.tau / 5), -1.1 * math.cos(k * math.tau / 5)) for k in range(5)],

@@ -21,7 +21,7 @@ def photograph(card: Image, chance: np.random.Generator, most_turn: float = 180)
     warp = cv2.getPerspectiveTransform(flat, _seen_corners(flat, size, chance, most_turn))
     paper = cv2.GaussianBlur(card, (0, 0), 0.6).astype(np.float32) * 0.85 + 22
     cover = cv2.warpPerspective(_rounded(width, height, chance), warp, size)[..., None]
-    scene = cv2.warpPerspective(paper, warp, size, borderMode=cv2.BORDER_REPLICATE) * cover
+    scene: Grid = cv2.warpPerspective(paper, warp, size, borderMode=cv2.BORDER_REPLICATE) * cover
     scene += _table(size, chance) * (1 - cover)
 
     scene *= _light(size, chance)[..., None] * chance.uniform(0.85, 1.05, 3).astype(np.float32)

@@ -1,6 +1,7 @@
 """Photograph cards, read them, and count those with all five symbols right and in order."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -76,8 +77,8 @@ def measure(kind: str, photos: int, seed: int) -> Tally:
         started = time.process_time()
         outcomes.append(outcome(photo, symbols))
         seconds += time.process_time() - started
-    read, refused, misread = map(outcomes.count, ("read", "refused", "misread"))
-    return Tally(kind, photos, read, refused, misread, round(seconds / photos, 3))
+    counts = Counter(outcomes)
+    return Tally(kind, photos, counts["read"], counts["refused"], counts["misread"], round(seconds / photos, 3))
 
 
 def outcome(photo: Image, symbols: list[Strokes]) -> Outcome:

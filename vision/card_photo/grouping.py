@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,16 +49,39 @@ def groupings(marks: Sequence[Mark]) -> Iterator[Grouping]:
         boxes = np.delete(boxes, gone, axis=0)
 
 
-def with_small_parts(groups: Sequence[Group], rest: Sequence[Mark]) -> list[Group]:
+def with_small_parts(grouping: Grouping) -> list[Group]:
     """Give each dot or dash to the nearest symbol that has room for it. What is left over is dirt or decoration."""
-    grown = [list(group) for group in groups]
-    wholes = [together(group) for group in groups]
+    grown = [list(group) for group in grouping.groups]
+    wholes = [together(group) for group in grouping.groups]
     room = 1.2 * max(whole.size for whole in wholes)
-    for mark in rest:
+    for mark in grouping.rest:
         distance, nearest = min((gap(mark, whole), index) for index, whole in enumerate(wholes))
         if distance < 0.42 * room and together([*grown[nearest], mark]).size < room:
             grown[nearest].append(mark)
     return grown
+
+
+def without_labels(grouping: Grouping) -> Grouping:
+    """Leave out labels that we cannot read, such as letters: a small mark in the same place beside every symbol."""
+    mains = [max(group, key=lambda mark: mark.size) for group in grouping.groups]
+    size = float(np.median([main.size for main in mains]))
+    others = [mark for group in (*grouping.groups, grouping.rest) for mark in group if mark not in mains]
+    small = [mark for mark in others if mark.size < 0.6 * size and not any(main.holds(mark) for main in mains)]
+    if len(small) < len(mains):
+        return grouping
+    places = np.array([mark.centre for mark in small]) / size
+    offsets = places - np.array([main.centre for main in mains])[:, None] / size
+    # For each offset of a small mark from a symbol: how far every small mark is from that place beside each symbol.
+    misses = np.linalg.norm(offsets - offsets.reshape(-1, 1, 1, 2), axis=3)
+    worst = np.where(np.linalg.norm(offsets, axis=2).ravel() > 0.55, misses.min(axis=2).max(axis=1), np.inf)
+    if worst.min() > 0.35:
+        return grouping
+    found = places[misses[worst.argmin()].argmin(axis=1)]
+    labels = {
+        mark for mark, place in zip(small, places, strict=True) if np.linalg.norm(found - place, axis=1).min() < 0.3
+    }
+    groups = [[mark for mark in group if mark not in labels] for group in grouping.groups]
+    return replace(grouping, groups=groups, rest=[mark for mark in grouping.rest if mark not in labels])
 
 
 def reading_order(places: Grid) -> list[int]:

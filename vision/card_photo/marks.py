@@ -31,7 +31,7 @@ class Mark:
 
     @cached_property
     def centre(self) -> Grid:
-        return (self.box[:2] + self.box[2:]) / 2
+        return np.asarray((self.box[:2] + self.box[2:]) / 2)
 
     @cached_property
     def size(self) -> int:

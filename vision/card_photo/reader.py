@@ -1,7 +1,7 @@
 """A photo of a printed card as a Card."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import cv2
@@ -12,7 +12,7 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.fitting import fitted
 from ladon.datasets.skeleton import Grid
 from ladon.datasets.tracing import trace_ink
-from ladon.vision.card_photo.grouping import Group, Grouping, groupings, reading_order, with_small_parts
+from ladon.vision.card_photo.grouping import Group, Grouping, groupings, reading_order, with_small_parts, without_labels
 from ladon.vision.card_photo.lighting import ink_of
 from ladon.vision.card_photo.marks import Mark, find_marks, together
 from ladon.vision.card_photo.numbers import Numbering, find_numberings, merit, print_of
@@ -93,7 +93,7 @@ def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading
         if is_convincing:
             raise BadInput(f"could not find just five symbols in the photo: it seems to show more. {ADVICE}")
         return None
-    symbols = with_small_parts([grouping.groups[index] for index in order], grouping.rest)
+    symbols = with_small_parts(replace(grouping, groups=[grouping.groups[index] for index in order]))
     if not _look_like_symbols(symbols, others, view):
         return None
     angles = [_upright_angle(number.angle, view) for number in numbering]
@@ -119,7 +119,7 @@ def _by_places(marks: Sequence[Mark], view: View) -> _Reading | None:
     grouping = _clearest(marks, [SYMBOLS_ON_A_CARD])
     if grouping is None or grouping.clarity < CLEAR_WITHOUT_NUMBERS or _count(marks) != SYMBOLS_ON_A_CARD:
         return None
-    symbols = with_small_parts(*_without_labels(grouping))
+    symbols = with_small_parts(without_labels(grouping))
     if not _look_like_symbols(symbols, marks, view):
         return None
     places = np.array([together(symbol).centre for symbol in symbols])
@@ -134,23 +134,6 @@ def _look_like_symbols(symbols: Sequence[Group], marks: Sequence[Mark], view: Vi
         and sum(whole.area for whole in wholes) > 0.5 * sum(mark.area for mark in marks)
         and float(np.median([whole.size for whole in wholes])) > SMALLEST_SYMBOL * max(view.inside.shape)
     )
-
-
-def _without_labels(grouping: Grouping) -> tuple[list[Group], list[Mark]]:
-    """Leave out labels that we cannot read, such as letters: a small mark in the same place beside every symbol."""
-    mains = [max(group, key=lambda mark: mark.size) for group in grouping.groups]
-    size = float(np.median([main.size for main in mains]))
-    others = [mark for group in (*grouping.groups, grouping.rest) for mark in group if mark not in mains]
-    small = [mark for mark in others if mark.size < 0.6 * size and not any(main.holds(mark) for main in mains)]
-    labels: list[Mark] = []
-    for anchor, sample in ((main, mark) for main in mains for mark in small):
-        offset = sample.centre - anchor.centre
-        beside = [[m for m in small if np.linalg.norm(m.centre - main.centre - offset) < 0.25 * size] for main in mains]
-        if all(beside):
-            labels = [mark for marks in beside for mark in marks]
-            break
-    groups = [[mark for mark in group if mark not in labels] for group in grouping.groups]
-    return groups, [mark for mark in grouping.rest if mark not in labels]
 
 
 def _clearest(marks: Sequence[Mark], counts: Sequence[int]) -> Grouping | None:
