@@ -1,7 +1,7 @@
 """What every known symbol looks like, to compare a gesture with all of them and not only with one card."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,14 +18,17 @@ _PAIRS_AT_ONCE = 50_000
 class Gallery:
     """Each label's picture in a deck, if it has one, and a few of its confirmed gestures."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, labels: Collection[str] | None = None) -> None:
+        """With ``labels``, only their gestures are read. A large store has many thousands."""
         store = GestureStore(workspace.database)
         pictures: dict[str, list[tuple[str | None, Strokes]]] = defaultdict(list)
         for symbol in workspace.library.symbols():
             pictures[str(symbol.name)].append((None, symbol.strokes))
-        for tally in store.tallies("label"):
-            for gesture in store.examples(tally.name, _EXAMPLES):
-                pictures[tally.name].append((gesture.id, gesture.strokes))
+        if labels is None:
+            labels = [tally.name for tally in store.tallies("label")]
+        for label in sorted(labels):
+            for gesture in store.examples(label, _EXAMPLES):
+                pictures[label].append((gesture.id, gesture.strokes))
         flat = [picture for of_label in pictures.values() for picture in of_label]
         counts = np.array([len(of_label) for of_label in pictures.values()])
 

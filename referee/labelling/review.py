@@ -33,7 +33,10 @@ def with_suggestions(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
     """Waiting gestures, ready for the queue."""
     if not entries:
         return []
-    scores = Gallery(workspace).scores([entry.gesture for entry in entries])
+    gestures = [entry.gesture for entry in entries]
+    all_played = all(gesture.source == FROM_A_GAME and gesture.candidates for gesture in gestures)
+    on_cards = {name for gesture in gestures for name in gesture.candidates}
+    scores = Gallery(workspace, on_cards if all_played else None).scores(gestures)
     return [_suggested(entry, alike) for entry, alike in zip(entries, scores, strict=True)]
 
 

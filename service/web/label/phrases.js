@@ -21,6 +21,7 @@ export const t = translator({
   pointer: ["Mouse or touch", "Мышь или палец"],
   camera: ["Camera", "Камера"],
   game: ["From a game", "Из игры"],
+  video: ["From a video", "Из видео"],
   drawThis: ["Draw this", "Нарисуйте"],
   skip: ["Skip", "Пропустить"],
   save: ["Save", "Сохранить"],

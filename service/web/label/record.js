@@ -20,7 +20,8 @@ const sitting = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).t
 export function recordView() {
   const inTurn = oneAtATime();
   const remembered = recall("label.prompts", []).filter((name) => symbols.has(name));
-  const prompts = new Set(remembered.length ? remembered : [...symbols.keys()].slice(0, FIRST_PROMPTS));
+  const pictured = [...symbols.keys()].filter((name) => symbols.get(name));
+  const prompts = new Set(remembered.length ? remembered : pictured.slice(0, FIRST_PROMPTS));
   const saved = [];
   let prompt = [...prompts][0];
   let source = recall("label.input") === "camera" ? "camera" : "pointer";

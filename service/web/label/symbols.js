@@ -14,6 +14,7 @@ export const symbols = new Map();
 /** Name to how many gestures are confirmed as it. */
 export const confirmedCounts = new Map();
 
+/** Labels that have gestures come first, so that recording goes on with the symbols of the last sitting. */
 export async function loadSymbols() {
   const [known] = await Promise.all([request("GET", "/v1/symbols"), loadCounts()]);
   for (const { name, strokes } of known) symbols.set(name, strokes);

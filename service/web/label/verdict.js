@@ -55,6 +55,7 @@ function doubt({ looks_like }) {
 }
 
 function source(gesture) {
+  if (gesture.source === `video:${gesture.sitting}`) return t("video");
   return ["pointer", "camera", "game"].includes(gesture.source) ? t(gesture.source) : gesture.source;
 }
 
