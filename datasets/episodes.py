@@ -99,7 +99,7 @@ def _row(line: str, where: str) -> Row | None:
     if not isinstance(value, dict) or not {"label", "writer", "strokes"} <= value.keys():
         raise BadInput(f"{where} must be an object with label, writer and strokes")
     strokes = parse_strokes(value["strokes"], f"{where}: strokes")
-    if value["label"] is None or not strokes:
+    if value["label"] in (None, "") or not strokes:
         return None
-    group, split = (str(value.get(key) or "") for key in ("group", "split"))
-    return Row(str(value["label"]), str(value["writer"]), group, split, strokes)
+    group, split = (str(value.get(key) or "").strip() for key in ("group", "split"))
+    return Row(str(value["label"]).strip(), str(value["writer"]).strip(), group, split, strokes)

@@ -82,7 +82,8 @@ def pieces(sketch: Sketch) -> NDArray[np.float32]:
     lengths = np.abs(points[1:] - points[:-1])
     lengths[[end - 1 for end in accumulate(map(len, sketch[:-1]))]] = 0
     total = lengths.sum()
-    centre = ((points[1:] + points[:-1]) * lengths).sum() / (2 * total) if total else points.mean()
+    only_dots = total < _ROUNDING_ERROR
+    centre = points.mean() if only_dots else ((points[1:] + points[:-1]) * lengths).sum() / (2 * total)
     reach = np.abs(points - centre).max() or 1.0
     step = max(PIECE * reach, total / USUAL_PIECES)
 

@@ -53,7 +53,7 @@ def fine_tune(
         embeddings, general = network(pieces), labels >= len(own)
         with torch.no_grad():
             before = original(pieces[general])
-        drift = (embeddings[general] - before).square().sum((1, 2, 3)).mean()
+        drift: Tensor = (embeddings[general] - before).square().sum((1, 2, 3)).mean()
         return contrastive_loss(embeddings, labels) + STAY * drift
 
     optimise(network, loss_of, Schedule(steps, seed, RATE), checkpoint, progress)

@@ -147,6 +147,6 @@ class Network(nn.Module):
         ring = self.sectors(local.permute(0, 2, 3, 1).flatten(2))
         ring = ring + self.across(ring)
         ring = ring + self.beside(ring)
-        spectrum = self.fourier @ self.head(ring)
+        spectrum: Tensor = self.fourier @ self.head(ring)
         spectrum = spectrum / ((spectrum * spectrum).sum((1, 2), keepdim=True) + 1e-9).sqrt()
         return spectrum.reshape(-1, HARMONICS, 2, CHANNELS).transpose(2, 3)
