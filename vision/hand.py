@@ -57,7 +57,8 @@ class Hand:
         return bool(self.reach[0] > 1.25 and self.reach[0] - self.reach[2:].mean() > 0.3)
 
     def moved(self, by: Points) -> "Hand":
-        return replace(self, points=(self.points + np.append(by, 0)).astype(np.float32))
+        """Shifted in the picture, as a whole or joint by joint."""
+        return replace(self, points=np.column_stack([self.flat + by, self.points[:, 2]]).astype(np.float32))
 
 
 def palm_length(joints: Points) -> float:

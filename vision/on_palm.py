@@ -33,9 +33,8 @@ class _Station:
         if finger is None:
             self.sample = Sample(t, joints, trouble=trouble)
         else:
-            hand = finger.hand
             self.sample = Sample(
-                t, joints, hand.flat, finger.tip, finger.contact, hand.is_pointing, trouble, finger.jump
+                t, joints, finger.hand.flat, finger.tip, finger.contact, finger.pointing, trouble, finger.jump
             )
         return self.cutter.add(self.sample)
 

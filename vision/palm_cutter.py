@@ -24,7 +24,9 @@ STILL_FOR = 3.5
 LONGEST = 45.0
 
 _LEAD_IN = 0.5  # seconds of the approach that the touch network gets to see
-_STEADY_OVER = 0.22  # seconds; longer would iron out what a bending finger draws
+_STEADY_OVER = 0.27  # seconds; longer would iron out what a bending finger draws
+_STRAY = 0.08  # palm lengths
+_MEDIAPIPE_TRUST = 0.04  # its tip's weight beside our network's
 _LIVE_WINDOW = 60  # samples
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
@@ -111,7 +113,10 @@ def _steadied(path: list[tuple[Sample, Points]]) -> list[tuple[Sample, Points]]:
             jumps[index] = PalmPlane.of(sample.palm).to_palm[:, :2] @ sample.jump
     times, strayed = np.array([sample.t for sample, _ in path]), np.cumsum(jumps, axis=0)
     near = np.exp(-(((times[:, None] - times) / _STEADY_OVER) ** 2) / 2)
-    noise = strayed - near @ strayed / near.sum(axis=1, keepdims=True)
+    trust = weights = np.array([_MEDIAPIPE_TRUST if sample.contact is None else 1 for sample, _ in path])
+    for _ in range(4):  # each round listens less to the tips that strayed furthest
+        noise = strayed - (near * weights) @ strayed / (near @ weights)[:, None]
+        weights = trust / (1 + (np.linalg.norm(noise, axis=1) / _STRAY) ** 2)
     return [(sample, np.asarray(place - off, np.float32)) for (sample, place), off in zip(path, noise, strict=True)]
 
 

@@ -59,7 +59,10 @@ class Scout:
         self._at_search, self._waited = self._now, 0
         self._wait = 2**self._misses if self._misses < 3 else _LONGEST_WAIT
         self._misses += 1
-        return hands_in(image, region, known, threshold=threshold)
+        hands = hands_in(image, region, known, threshold=threshold)
+        if hands:  # where there is one hand, there will soon be another, or this one will open
+            self._wait, self._misses = 3, 2
+        return hands
 
     def _changes(self, since: Image, by: int) -> Points:
         """The pixels at which the picture has changed."""

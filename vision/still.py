@@ -3,22 +3,27 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+import cv2
 import numpy as np
 
 from ladon.vision.crops import Crop, distance
 from ladon.vision.drawing import Sight
-from ladon.vision.finger_track import AGREEMENT, guess_fingertip
+from ladon.vision.finger_track import guess_fingertip, same_tip
 from ladon.vision.frame import Image
 from ladon.vision.hand import Hand
 from ladon.vision.hands import HandFinder, confirm, reaching_crop, ring
 from ladon.vision.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.view_range import palm_trouble
 
+_TO_SEPIA = np.outer([0.75, 0.9, 1.25], [0.11, 0.59, 0.3])
 _NEAR = 1.6  # palm lengths from a palm's centre within which a tip may be at work on it
 
 
 def look_at_palm(image: Image, brightness: float) -> Sight:
     hands = HandFinder().find(image)
+    if not hands:  # the detector leans on the colour of skin, which a grey picture or a coloured lamp takes away
+        image = np.asarray(cv2.transform(image, _TO_SEPIA), np.uint8)
+        hands = HandFinder().find(image)
     if not hands:
         return Sight(0, trouble="no_hands")
     if not any(_gap(palm, drawer) < _NEAR for palm, drawer in permutations(hands, 2)):
@@ -33,7 +38,7 @@ def look_at_palm(image: Image, brightness: float) -> Sight:
     palm, drawer = max(pairs, key=lambda pair: _fit(*pair))
     tip, contact = drawer.tip, 1.0
     guess = guess_fingertip(image, palm.flat)
-    if guess is not None and distance(guess.at, tip) < AGREEMENT * palm.length:
+    if guess is not None and same_tip(drawer, guess, palm.length):
         tip, contact = guess.at, guess.contact
     touching = contact > 0.5 and over_palm(PalmPlane.of(palm.flat).place(tip))
     trouble = palm_trouble(palm.flat, image, brightness)
@@ -48,6 +53,9 @@ def look_in_air(image: Image) -> Sight:
 
 
 def _gap(palm: Hand, drawer: Hand) -> float:
+    """Palm lengths from the palm's centre to the tip; endless if one hand is too small to be more than a knuckle."""
+    if not 0.4 < drawer.length / palm.length < 2.5:
+        return np.inf
     return distance(drawer.tip, palm_crop(palm.flat, 1).centre) / palm.length
 
 
