@@ -34,7 +34,8 @@ def groupings(marks: Sequence[Mark]) -> Iterator[Grouping]:
     while len(groups) > 1:
         costs = _joining_costs(boxes)
         sizes = (boxes[:, 2:] - boxes[:, :2]).max(axis=1)
-        large = sizes >= SMALLEST_SYMBOL * sizes.max()
+        # Two symbols that were wrongly joined must not make the others look small.
+        large = sizes >= SMALLEST_SYMBOL * min(sizes.max(), 1.3 * max(mark.size for mark in marks))
         if large.sum() > 1:
             scale = np.maximum(np.maximum.outer(sizes[large], sizes[large]), np.median(sizes[large]))
             evenness = min(1.0, 1.4 * np.median(sizes[large]) / sizes.max())

@@ -71,7 +71,7 @@ def _filled_shapes(patches: Grid, lines: Grid) -> Grid:
         for label in set(range(1, min(count, 40))) - at_the_side:
             patch = (labels == label).astype(np.uint8)
             core = cv2.erode(patch, near) > 0
-            is_sharp = np.median(steps[(patch > 0) & ~core]) > 0.5 * np.median(patches[patch > 0])
+            is_sharp = np.percentile(steps[(patch > 0) & ~core], 25) > 0.5 * np.median(patches[patch > 0])
             if is_sharp and np.count_nonzero(lines[core] > 70) <= 0.005 * np.count_nonzero(core):
                 shapes |= cv2.dilate(patch, near) > 0
     return shapes
