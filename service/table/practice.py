@@ -78,10 +78,13 @@ class PracticeFeed(Feed[PracticeWishes]):
         workspace = self.services.workspace
         card = workspace.library.resolve(task.card)
         recognition = workspace.recogniser.recognize_drawing(card, drawing).to_json()
-        self._result = {"task": task.id, "recognition": recognition, "trouble": drawing.trouble, "kept": None}
-        self._result["bearing"] = self._bearing
-        if task.keep:
-            self._result["kept"] = str(self._keep(card, task.answer))
+        self._result = {
+            "task": task.id,
+            "recognition": recognition,
+            "trouble": drawing.trouble,
+            "bearing": self._bearing,
+            "kept": str(self._keep(card, task.answer)) if task.keep else None,
+        }
 
     def _keep(self, card: Card, answer: int) -> Path:
         """A clip and its label, side by side, as ``ladon evaluate`` reads them. No name is kept."""

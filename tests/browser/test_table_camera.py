@@ -99,6 +99,7 @@ def test_practice_shows_what_was_read_and_keeps_a_clip_with_consent(page, server
     page.get_by_label("We agree to keep these clips").check()
     camera.show(page, links[0])
     expect(page.get_by_text("1 of 1 read correctly")).to_be_visible()
+    expect(page.get_by_text("Clips are kept in")).to_contain_text("camera-checks")
     assert {path.suffix for path in (server.data_dir / "camera-checks").iterdir()} == {".json", ".webm"}
 
 

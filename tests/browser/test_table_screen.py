@@ -22,6 +22,12 @@ def sit_down(page, server, names=tables.NAMES, **choices):
     return tables.Backstage(server, page)
 
 
+def swap_game(page, game):
+    """The page will find this game when it is next loaded."""
+    session = {**json.loads(page.evaluate("localStorage['ladon.table']")), "game": game}
+    page.evaluate("session => { localStorage['ladon.table'] = session }", json.dumps(session))
+
+
 def downloaded(page, button):
     with page.expect_download() as download:
         page.get_by_role("button", name=button).click()
@@ -82,8 +88,12 @@ def test_a_round_by_keyboard_with_a_skip_an_undo_a_pause_and_a_second_attempt(op
 
 def test_on_a_question_mark_the_first_player_must_pick_while_holding(open_page, server):
     page = open_page()
-    while (backstage := sit_down(page, server)).view(backstage.ring()[0])["die"] != "?":
-        page.evaluate("localStorage.clear()")
+    backstage = sit_down(page, server)
+    while backstage.view(backstage.ring()[0])["die"] != "?":
+        swap_game(page, server.http.post("/v1/games", json={"game": "ladon", "players": tables.NAMES}).json())
+        backstage = tables.Backstage(server, page)
+    page.reload()
+    tables.wait_for(page, "look")
     page.keyboard.down("Space")
     expect(page.get_by_text("slide to any symbol")).to_be_visible()
     page.keyboard.up("Space")
@@ -186,10 +196,7 @@ def test_names_stay_text_and_fit_a_phone_in_either_language(open_page, server, l
 
 def test_a_game_that_the_server_has_lost_leads_home(open_page, server):
     page = open_page()
-    sit_down(page, server)
-    session = json.loads(page.evaluate("localStorage['ladon.table']"))
-    session["game"]["id"] = "0" * 16
-    page.evaluate("session => { localStorage['ladon.table'] = session }", json.dumps(session))
+    swap_game(page, {**sit_down(page, server).game, "id": "0" * 16})
     page.reload()
     expect(page.get_by_role("link", name="Smileys")).to_be_visible()
     for name in ("Smileys", "Teach the referee"):

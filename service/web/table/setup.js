@@ -124,6 +124,7 @@ function elsewhere(offers, onPractice) {
 export function setupScreen(offers, { onStart, onPractice }) {
   // Consent is asked afresh for each game.
   const choices = { names: ["", "", "", ""], printed: false, ...recall("setup"), collect: false };
+  if (offers.camera) choices.camera = "server";
   const levels = offers.levels.map((level) => ({
     value: level,
     level,
