@@ -116,9 +116,9 @@ def export_gestures(
     from ladon.datasets.exchange.formats import FORMATS
     from ladon.store.gestures import GestureStore
 
-    by_suffix = next((name for name in FORMATS if out and out.suffix.lower() == f".{name}"), "jsonl")
+    by_suffix = next((name for name in FORMATS if out and out.suffix.lower() == f".{name}"), None)
     with _workspace(data, db) as workspace:
-        pieces = GestureStore(workspace.database).export(format_name or by_suffix, everything)
+        pieces = GestureStore(workspace.database).export(format_name or by_suffix or "jsonl", everything)
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:

@@ -23,7 +23,7 @@ def confusion_picture(truth: Sequence[str], answers: Mapping[str, Sequence[str]]
         errors.update(label for label, answer in zip(truth, given, strict=True) if label != answer)
     labels = sorted(label for label, _ in errors.most_common(_MOST_LABELS))
     matrices = {title: confusion_matrix(labels, truth, given) for title, given in answers.items()}
-    worst = max(int((matrix * ~np.eye(*matrix.shape, dtype=bool)).max()) for matrix in matrices.values())
+    worst = max(int(matrix[~_diagonal(matrix)].max()) for matrix in matrices.values())
 
     side = 2.6 + 0.26 * len(labels)
     figure = Figure(figsize=(side * len(answers), side + 0.6), dpi=110, facecolor=_PAPER, layout="constrained")
@@ -47,9 +47,14 @@ def confusion_matrix(labels: Sequence[str], truth: Sequence[str], answers: Seque
     return matrix
 
 
+def _diagonal(matrix: NDArray[np.int64]) -> NDArray[np.bool_]:
+    rows, columns = matrix.shape
+    return np.eye(rows, columns, dtype=np.bool_)
+
+
 def _draw(axes: Axes, title: str, matrix: NDArray[np.int64], labels: Sequence[str], worst: int) -> None:
     """Right answers are a pale green diagonal, so that the errors have the colour scale to themselves."""
-    shades = np.where(np.eye(*matrix.shape, dtype=bool), -0.2, 0.7 * np.sqrt(matrix / worst))
+    shades = np.where(_diagonal(matrix), -0.2, 0.7 * np.sqrt(matrix / worst))
     colours = LinearSegmentedColormap.from_list("", [_RIGHT, _PAPER, _WRONG])
     axes.imshow(shades, cmap=colours, vmin=-1, vmax=1)
     for (row, column), count in np.ndenumerate(matrix):

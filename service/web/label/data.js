@@ -16,7 +16,8 @@ export function dataView() {
   async function refresh() {
     const { all, labels, writers } = await loadCounts();
     const named = ({ name }) => h("span", { class: "named" }, pictureOf(name), shortName(name));
-    const remover = (tally) => h("button", { class: "quiet", onclick: () => confirmDeleting(tally, refresh) }, t("delete"));
+    const remover = (tally) =>
+      h("button", { class: "quiet", onclick: () => confirmDeleting(tally, refresh) }, t("delete"));
     fill(bySymbol, h("h2", {}, t("bySymbol")), table(labels, ["confirmed", "marked"], named));
     fill(
       byWriter,
@@ -27,7 +28,14 @@ export function dataView() {
   }
 
   attempt(refresh);
-  return { element: h("div", { class: "halves" }, h("div", { class: "stack" }, importPanel(refresh), exportPanel()), h("div", { class: "stack" }, byWriter, bySymbol)) };
+  return {
+    element: h(
+      "div",
+      { class: "halves" },
+      h("div", { class: "stack" }, importPanel(refresh), exportPanel()),
+      h("div", { class: "stack" }, byWriter, bySymbol),
+    ),
+  };
 }
 
 function table(tallies, columns, heading, action) {
@@ -40,8 +48,18 @@ function table(tallies, columns, heading, action) {
       columns.map((column) => h("td", {}, tally[column].toLocaleString(language))),
       action && h("td", {}, action(tally)),
     );
-  const head = h("tr", {}, h("td"), columns.map((column) => h("th", { scope: "col" }, t(`list.${column}`))), action && h("td"));
-  return h("div", { class: "scrolling", tabindex: 0 }, h("table", {}, h("thead", {}, head), h("tbody", {}, tallies.map(row))));
+  const head = h(
+    "tr",
+    {},
+    h("td"),
+    columns.map((column) => h("th", { scope: "col" }, t(`list.${column}`))),
+    action && h("td"),
+  );
+  return h(
+    "div",
+    { class: "scrolling", tabindex: 0 },
+    h("table", {}, h("thead", {}, head), h("tbody", {}, tallies.map(row))),
+  );
 }
 
 function exportPanel() {
@@ -49,12 +67,23 @@ function exportPanel() {
   const everything = h("input", { type: "checkbox", onchange: render });
 
   function render() {
-    const link = ([format, name]) => h("a", { class: "button", href: `/v1/gestures/export?format=${format}&all=${everything.checked}`, download: "" }, name);
+    const link = ([format, name]) =>
+      h(
+        "a",
+        { class: "button", href: `/v1/gestures/export?format=${format}&all=${everything.checked}`, download: "" },
+        name,
+      );
     fill(links, Object.entries(FORMATS).map(link));
   }
 
   render();
-  return h("section", { class: "panel stack" }, h("h2", {}, t("export")), h("div", { class: "ticks" }, h("label", {}, everything, t("exportAll"))), links);
+  return h(
+    "section",
+    { class: "panel stack" },
+    h("h2", {}, t("export")),
+    h("div", { class: "ticks" }, h("label", {}, everything, t("exportAll"))),
+    links,
+  );
 }
 
 function confirmDeleting({ name, total }, onDeleted) {

@@ -16,11 +16,18 @@ const inTurn = oneAtATime();
 
 export function importPanel(onImported) {
   const writer = h("input", { maxlength: 200, value: recall("label.writer", "") });
-  const ticks = Object.fromEntries(["keep_clips", "mirror", "air"].map((name) => [name, h("input", { type: "checkbox" })]));
+  const ticks = Object.fromEntries(
+    ["keep_clips", "mirror", "air"].map((name) => [name, h("input", { type: "checkbox" })]),
+  );
 
   function take(input) {
     const { keep_clips, mirror, air } = ticks;
-    const fields = { writer: writer.value, keep_clips: keep_clips.checked, mirror: mirror.checked, surface: air.checked ? "air" : "palm" };
+    const fields = {
+      writer: writer.value,
+      keep_clips: keep_clips.checked,
+      mirror: mirror.checked,
+      surface: air.checked ? "air" : "palm",
+    };
     const wanted = ({ name }) => !name.startsWith(".") && (GESTURE_FILE.test(name) || VIDEO_FILE.test(name));
     const files = [...input.files].filter((file) => !input.webkitdirectory || wanted(file));
     if (!files.length) results.append(h("li", { class: "failed" }, t("nothingToImport")));
@@ -33,15 +40,29 @@ export function importPanel(onImported) {
   }
 
   const chooser = (id, attributes) =>
-    h("label", { class: "button" }, t(id), h("input", { id, type: "file", class: "unseen", onchange: (event) => take(event.target), ...attributes }));
+    h(
+      "label",
+      { class: "button" },
+      t(id),
+      h("input", { id, type: "file", class: "unseen", onchange: (event) => take(event.target), ...attributes }),
+    );
   return h(
     "section",
     { class: "panel stack" },
     h("h2", {}, t("import")),
     h("p", { class: "muted" }, t("importHelp")),
     h("label", { class: "field" }, t("whoDrew"), writer),
-    h("div", { class: "ticks" }, Object.entries(ticks).map(([name, box]) => h("label", {}, box, t(name)))),
-    h("div", { class: "row" }, chooser("chooseFiles", { multiple: true }), chooser("chooseFolder", { webkitdirectory: true })),
+    h(
+      "div",
+      { class: "ticks" },
+      Object.entries(ticks).map(([name, box]) => h("label", {}, box, t(name))),
+    ),
+    h(
+      "div",
+      { class: "row" },
+      chooser("chooseFiles", { multiple: true }),
+      chooser("chooseFolder", { webkitdirectory: true }),
+    ),
     results,
   );
 }
@@ -53,7 +74,9 @@ async function importOne(file, fields, status) {
   body.append(isVideo ? "video" : "file", file, file.name);
   status.firstChild.removeAttribute("value");
   try {
-    const counts = isVideo ? await cutVideo(body, status.firstChild) : await request("POST", "/v1/gestures/import", { body });
+    const counts = isVideo
+      ? await cutVideo(body, status.firstChild)
+      : await request("POST", "/v1/gestures/import", { body });
     status.replaceChildren(`✓ ${t("imported", counts)}`);
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;

@@ -36,7 +36,12 @@ export function padInput(save) {
 
   const controls = h("div", { class: "row centred" }, button, keyButton("Esc", { onclick: pad.clear }, t("clear")));
   const option = h("label", { class: "row centred muted" }, byItself, t("saveByItself"));
-  return { element: h("div", { class: "stack" }, pad.element, controls, option), submit, clear: pad.clear, close: () => clearTimeout(timer) };
+  return {
+    element: h("div", { class: "stack" }, pad.element, controls, option),
+    submit,
+    clear: pad.clear,
+    close: () => clearTimeout(timer),
+  };
 }
 
 export function cameraInput(save) {
@@ -70,7 +75,10 @@ export function cameraInput(save) {
     else if (touch) trail.at(-1).push(touch);
     else if (trail.at(-1).length) trail.push([]);
     overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    fill(overlay, trail.filter((line) => line.length).map((line) => s("path", { class: "track", d: pathData(line) })));
+    fill(
+      overlay,
+      trail.filter((line) => line.length).map((line) => s("path", { class: "track", d: pathData(line) })),
+    );
   }
 
   source.use("page");

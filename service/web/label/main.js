@@ -16,7 +16,9 @@ const NAMES = Object.keys(VIEWS);
 
 const main = document.querySelector("main");
 const links = NAMES.map((name, index) => h("a", { href: `#${name}`, title: `Shift+${index + 1}` }, t(`tab.${name}`)));
-const tabKeys = Object.fromEntries(NAMES.map((name, index) => [`Shift+Digit${index + 1}`, () => (location.hash = name)]));
+const tabKeys = Object.fromEntries(
+  NAMES.map((name, index) => [`Shift+Digit${index + 1}`, () => (location.hash = name)]),
+);
 let view = null;
 
 function show() {
@@ -37,5 +39,8 @@ try {
   listenForKeys(() => ({ ...tabKeys, ...view.keys }));
 } catch (error) {
   if (error.status === undefined) throw error;
-  fill(main, h("p", { class: "notice", role: "alert" }, [401, 403].includes(error.status) ? t("ownerOnly") : error.message));
+  fill(
+    main,
+    h("p", { class: "notice", role: "alert" }, [401, 403].includes(error.status) ? t("ownerOnly") : error.message),
+  );
 }

@@ -85,8 +85,14 @@ export const t = translator({
   tracked_wrongly: ["Tracked wrongly", "Сбой слежения"],
   byPerson: ["Labelled by a person", "Метку поставил человек"],
   "suggestedBy.model": ["The model's guess, {percent}%", "Догадка модели, {percent}%"],
-  "suggestedBy.person": ["A person's answer; the model gives it {percent}%", "Ответ человека; модель даёт ему {percent}%"],
-  looksLike: ["Perhaps mislabelled: it looks more like “{name}”.", "Возможно, метка неверна: больше похоже на «{name}»."],
+  "suggestedBy.person": [
+    "A person's answer; the model gives it {percent}%",
+    "Ответ человека; модель даёт ему {percent}%",
+  ],
+  looksLike: [
+    "Perhaps mislabelled: it looks more like “{name}”.",
+    "Возможно, метка неверна: больше похоже на «{name}».",
+  ],
   duplicate: ["Probably a duplicate: an earlier gesture has the same path.", "Похоже на повтор: такая линия уже есть."],
   history: ["Label history", "История меток"],
   "history.added": ["added", "добавлен"],
@@ -126,9 +132,18 @@ export const t = translator({
     "Confirmed gestures already help in the next round. Training takes a few minutes, and its model takes over only if it proves better.",
     "Принятые жесты помогают уже в следующем раунде. Обучение займёт несколько минут, а новая модель заменит прежнюю, только если окажется лучше.",
   ],
-  gestures: [{ one: "gesture", other: "gestures" }, { one: "жест", few: "жеста", many: "жестов" }],
-  symbols: [{ one: "symbol", other: "symbols" }, { one: "символ", few: "символа", many: "символов" }],
-  writers: [{ one: "writer", other: "writers" }, { one: "автор", few: "автора", many: "авторов" }],
+  gestures: [
+    { one: "gesture", other: "gestures" },
+    { one: "жест", few: "жеста", many: "жестов" },
+  ],
+  symbols: [
+    { one: "symbol", other: "symbols" },
+    { one: "символ", few: "символа", many: "символов" },
+  ],
+  writers: [
+    { one: "writer", other: "writers" },
+    { one: "автор", few: "автора", many: "авторов" },
+  ],
   tooFew: [
     "Training needs at least {n} confirmed gestures, of two symbols or more.",
     "Для обучения нужно не меньше {n} принятых жестов и хотя бы два символа.",
@@ -142,7 +157,10 @@ export const t = translator({
   "stage.reading": ["Reading the gestures…", "Читаем жесты…"],
   "stage.learning": ["Learning…", "Учимся…"],
   "stage.testing": ["Testing both models…", "Проверяем обе модели…"],
-  trainingStopped: ["Stopped. Training again goes on from where it was.", "Остановлено. Новый запуск продолжит с того же места."],
+  trainingStopped: [
+    "Stopped. Training again goes on from where it was.",
+    "Остановлено. Новый запуск продолжит с того же места.",
+  ],
   models: ["Models", "Модели"],
   shipped: ["As shipped", "Исходная"],
   active: ["Active", "Работает"],
@@ -153,7 +171,10 @@ export const t = translator({
     "Файл модели {active} пропал или повреждён, поэтому работает {serving}.",
   ],
   "verdict.better": ["{version} proved better, and took over", "{version} оказалась лучше и заменила прежнюю"],
-  "verdict.not_better": ["{version} proved no better, so the old model stayed", "{version} не лучше, поэтому осталась прежняя"],
+  "verdict.not_better": [
+    "{version} proved no better, so the old model stayed",
+    "{version} не лучше, поэтому осталась прежняя",
+  ],
   "verdict.worse_on_general": [
     "{version} is worse on general symbols, so the old model stayed",
     "{version} хуже на остальных символах, поэтому осталась прежняя",

@@ -15,7 +15,10 @@ const RECENT_SHOWN = 8;
 const INPUTS = { pointer: padInput, camera: cameraInput };
 
 /** A sitting lasts until the page is loaded again. */
-const sitting = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+const sitting = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000)
+  .toISOString()
+  .slice(0, 16)
+  .replace("T", " ");
 
 export function recordView() {
   const inTurn = oneAtATime();
@@ -44,7 +47,8 @@ export function recordView() {
     remember("label.input", name);
     input = INPUTS[name](save);
     fill(surface, input.element);
-    const button = (known) => h("button", { "data-key": known, "aria-pressed": known === name, onclick: () => useInput(known) }, t(known));
+    const button = (known) =>
+      h("button", { "data-key": known, "aria-pressed": known === name, onclick: () => useInput(known) }, t(known));
     fill(switcher, Object.keys(INPUTS).map(button));
   }
 
@@ -118,7 +122,13 @@ export function recordView() {
     const tile = (name) =>
       h(
         "button",
-        { class: "tile", "data-key": name, "aria-current": name === prompt, "aria-label": name, onclick: () => ask(name) },
+        {
+          class: "tile",
+          "data-key": name,
+          "aria-current": name === prompt,
+          "aria-label": name,
+          onclick: () => ask(name),
+        },
         pictureOf(name),
         h("span", {}, String(confirmedCounts.get(name) ?? 0)),
       );
@@ -126,9 +136,17 @@ export function recordView() {
       chosen,
       h("h3", {}, t("prompts")),
       h("div", { class: "symbol-grid small" }, [...prompts].map(tile)),
-      h("div", { class: "row" }, keyButton("C", { onclick: choose }, t("choose")), keyButton("N", { onclick: invent }, t("newSymbol"))),
+      h(
+        "div",
+        { class: "row" },
+        keyButton("C", { onclick: choose }, t("choose")),
+        keyButton("N", { onclick: invent }, t("newSymbol")),
+      ),
     );
-    const thumbnails = saved.slice(-RECENT_SHOWN).reverse().map(({ strokes, label }) => h("li", {}, symbolPicture(strokes, label)));
+    const thumbnails = saved
+      .slice(-RECENT_SHOWN)
+      .reverse()
+      .map(({ strokes, label }) => h("li", {}, symbolPicture(strokes, label)));
     fill(
       recent,
       h("h3", { id: "saved", role: "status" }, t("saved", { n: saved.length })),
@@ -138,7 +156,8 @@ export function recordView() {
           "div",
           { class: "row" },
           keyButton("Z", { onclick: () => takeBack() }, t("undo")),
-          saved.at(-1).source === "camera" && keyButton("T", { onclick: () => takeBack("tracked_wrongly") }, t("tracked_wrongly")),
+          saved.at(-1).source === "camera" &&
+            keyButton("T", { onclick: () => takeBack("tracked_wrongly") }, t("tracked_wrongly")),
         ),
       ],
     );

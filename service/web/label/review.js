@@ -37,7 +37,8 @@ export function reviewView() {
     accept: () => onCurrent((gesture) => confirm(proposed(gesture))),
     choose: (index) => onCurrent((gesture) => confirm(choices(gesture)[index])),
     // A label that only a model suggested is not made a person's by marking the gesture.
-    mark: (mark) => onCurrent((g) => queue.decide({ mark, label: g.label ?? (g.suggested_by === "person" ? g.suggested : null) })),
+    mark: (mark) =>
+      onCurrent((g) => queue.decide({ mark, label: g.label ?? (g.suggested_by === "person" ? g.suggested : null) })),
     remove: () => onCurrent(() => queue.remove()),
     undo: () => act(() => queue.undo()),
     step: (by) => act(() => queue.goTo(queue.index + by)),
@@ -55,7 +56,9 @@ export function reviewView() {
   }
 
   function nudge(end, direction) {
-    inTurn(() => queue.current && trim(end, queue.trim[end] + direction * Math.ceil(pointCount(queue.current) / TRIM_STEPS)));
+    inTurn(
+      () => queue.current && trim(end, queue.trim[end] + direction * Math.ceil(pointCount(queue.current) / TRIM_STEPS)),
+    );
   }
 
   async function check() {
@@ -108,7 +111,11 @@ export function reviewView() {
     const thumbnail = ({ strokes }, offset) => {
       const index = first + offset;
       const onclick = () => act(() => queue.goTo(index));
-      return h("button", { class: "tile", tabindex: -1, "aria-label": index + 1, "aria-current": index === queue.index, onclick }, symbolPicture(strokes));
+      return h(
+        "button",
+        { class: "tile", tabindex: -1, "aria-label": index + 1, "aria-current": index === queue.index, onclick },
+        symbolPicture(strokes),
+      );
     };
     fill(strip, queue.gestures.slice(first, first + STRIP.length).map(thumbnail));
     desk.dataset.id = gesture?.id ?? "";
@@ -126,7 +133,11 @@ export function reviewView() {
       h("label", {}, h("span", {}, t("trimEnd"), " ", h("kbd", {}, "]")), sliders[1]),
       keyButton("R", { class: "quiet", onclick: () => shown.play() }, t("replay")),
     );
-    fill(desk, h("div", { class: "panel stack" }, shown.element, trimming), h("div", { class: "panel stack" }, verdictPanel(gesture, actions)));
+    fill(
+      desk,
+      h("div", { class: "panel stack" }, shown.element, trimming),
+      h("div", { class: "panel stack" }, verdictPanel(gesture, actions)),
+    );
     trim(0, queue.trim[0]);
     shown.play();
   }

@@ -46,16 +46,25 @@ export function stage(gesture) {
 
 /** The fingertip's track is drawn over the video as it plays, wherever the finger touched. */
 function clipWithTrack({ id, clip }) {
-  const video = h("video", { src: `/v1/gestures/${id}/clip`, muted: true, playsinline: true, "aria-label": t("theClip") });
+  const video = h("video", {
+    src: `/v1/gestures/${id}/clip`,
+    muted: true,
+    playsinline: true,
+    "aria-label": t("theClip"),
+  });
   const overlay = s("svg", { viewBox: `0 0 ${clip.width} ${clip.height}`, "aria-hidden": true });
   let track = [];
   let strokes = [];
 
   function draw() {
     const now = video.paused ? Infinity : clip.start + video.currentTime;
-    const during = (stroke) => track.filter((frame) => frame.t >= stroke[0][2] && frame.t <= Math.min(now, stroke.at(-1)[2]));
+    const during = (stroke) =>
+      track.filter((frame) => frame.t >= stroke[0][2] && frame.t <= Math.min(now, stroke.at(-1)[2]));
     const lines = strokes.map(during).filter((frames) => frames.length);
-    fill(overlay, lines.map((frames) => s("path", { class: "track", d: pathData(frames.map(({ tip }) => tip)) })));
+    fill(
+      overlay,
+      lines.map((frames) => s("path", { class: "track", d: pathData(frames.map(({ tip }) => tip)) })),
+    );
   }
 
   function animate() {

@@ -61,7 +61,13 @@ export function pickSymbols(chosen) {
 }
 
 function symbolDialog(title, { choose, chosen, mayBeNew }) {
-  const search = h("input", { type: "text", "aria-label": t("search"), placeholder: t("search"), maxlength: 200, oninput: list });
+  const search = h("input", {
+    type: "text",
+    "aria-label": t("search"),
+    placeholder: t("search"),
+    maxlength: 200,
+    oninput: list,
+  });
   const grid = h("div", { class: "symbol-grid" });
 
   function tile(name, caption = shortName(name)) {
@@ -77,7 +83,11 @@ function symbolDialog(title, { choose, chosen, mayBeNew }) {
     const typed = search.value.trim();
     const names = matching(typed).slice(0, MOST_SHOWN);
     const isNew = mayBeNew && typed && !names.some((name) => [name, shortName(name)].includes(typed));
-    fill(grid, names.map((name) => tile(name)), isNew && tile(typed, t("newLabel", { name: typed })));
+    fill(
+      grid,
+      names.map((name) => tile(name)),
+      isNew && tile(typed, t("newLabel", { name: typed })),
+    );
   }
 
   function takeFirst(event) {
@@ -87,7 +97,12 @@ function symbolDialog(title, { choose, chosen, mayBeNew }) {
 
   list();
   const close = h("button", { type: "button", onclick: () => box.close() }, t(chosen ? "done" : "cancel"));
-  const box = dialog(title, h("h2", {}, title), h("form", { class: "row search", onsubmit: takeFirst }, search, close), grid);
+  const box = dialog(
+    title,
+    h("h2", {}, title),
+    h("form", { class: "row search", onsubmit: takeFirst }, search, close),
+    grid,
+  );
   return box;
 }
 
@@ -112,7 +127,11 @@ export function makeSymbol() {
     const deck = h("input", { required: true, maxlength: 80, value: recall("label.deck", t("defaultDeck")) });
 
     async function submit() {
-      const json = { deck: deck.value, name: name.value, strokes: pad.strokes.map((stroke) => stroke.map(([x, y]) => [x, y])) };
+      const json = {
+        deck: deck.value,
+        name: name.value,
+        strokes: pad.strokes.map((stroke) => stroke.map(([x, y]) => [x, y])),
+      };
       const made = await request("POST", "/v1/symbols", { json });
       remember("label.deck", deck.value);
       symbols.set(made.name, made.strokes);
@@ -138,7 +157,11 @@ export function makeSymbol() {
         h("button", { type: "button", class: "quiet", onclick: () => box.close() }, t("cancel")),
       ),
     );
-    const box = dialog(t("newSymbol"), h("h2", {}, t("newSymbol")), h("form", { class: "halves", onsubmit }, pad.element, fields));
+    const box = dialog(
+      t("newSymbol"),
+      h("h2", {}, t("newSymbol")),
+      h("form", { class: "halves", onsubmit }, pad.element, fields),
+    );
     box.addEventListener("close", () => resolve(null));
   });
 }

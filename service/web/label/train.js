@@ -10,7 +10,9 @@ import { attempt, follow } from "./work.js";
 const FEWEST_GESTURES = 10;
 
 export function trainView() {
-  const [control, versions, report] = ["control", "versions", "report"].map((id) => h("section", { id, class: "panel stack", hidden: true }));
+  const [control, versions, report] = ["control", "versions", "report"].map((id) =>
+    h("section", { id, class: "panel stack", hidden: true }),
+  );
   let models, counts;
   let job = null;
   let viewed = null;
@@ -34,7 +36,13 @@ export function trainView() {
   const start = () => attempt(async () => watch(await request("POST", "/v1/training")));
   const bar = h("progress", { "aria-label": t("tab.train") });
   const stage = h("span", { class: "muted" });
-  const running = h("div", { class: "row" }, bar, stage, h("button", { onclick: () => call("POST", `/v1/jobs/${job.id}/stop`)() }, t("stop")));
+  const running = h(
+    "div",
+    { class: "row" },
+    bar,
+    stage,
+    h("button", { onclick: () => call("POST", `/v1/jobs/${job.id}/stop`)() }, t("stop")),
+  );
 
   function renderControl() {
     if (job?.state === "running") {
@@ -44,18 +52,27 @@ export function trainView() {
     }
     const having = (tallies) => tallies.filter(({ confirmed }) => confirmed).length;
     const facts = { gestures: counts.all.confirmed, symbols: having(counts.labels), writers: having(counts.writers) };
-    const obstacle = facts.gestures < FEWEST_GESTURES || facts.symbols < 2 ? "tooFew" : !models.can_train && "noPyTorch";
+    const obstacle =
+      facts.gestures < FEWEST_GESTURES || facts.symbols < 2 ? "tooFew" : !models.can_train && "noPyTorch";
     fill(
       control,
       h("h2", {}, t("fineTune")),
       h("p", {}, t("trainHelp")),
-      h("dl", { class: "figures" }, Object.entries(facts).map(([name, n]) => h("div", {}, h("dd", {}, String(n)), h("dt", {}, t(name, { n }))))),
+      h(
+        "dl",
+        { class: "figures" },
+        Object.entries(facts).map(([name, n]) => h("div", {}, h("dd", {}, String(n)), h("dt", {}, t(name, { n })))),
+      ),
       obstacle && h("p", { class: "notice" }, t(obstacle, { n: FEWEST_GESTURES })),
       job?.state === "failed" && h("p", { class: "notice", role: "alert" }, job.error),
       job?.state === "stopped" && h("p", { class: "notice" }, t("trainingStopped")),
       job?.state === "running"
         ? running
-        : h("div", {}, h("button", { id: "train", class: "primary big", disabled: Boolean(obstacle), onclick: start }, t("train"))),
+        : h(
+            "div",
+            {},
+            h("button", { id: "train", class: "primary big", disabled: Boolean(obstacle), onclick: start }, t("train")),
+          ),
     );
   }
 
@@ -68,8 +85,16 @@ export function trainView() {
     return h(
       "tr",
       { "data-version": version },
-      h("th", { scope: "row" }, created ? h("button", { class: "quiet link", "data-key": version, onclick: view }, version) : t("shipped")),
-      h("td", { class: "muted" }, created && new Date(created * 1000).toLocaleString(language, { dateStyle: "short", timeStyle: "short" })),
+      h(
+        "th",
+        { scope: "row" },
+        created ? h("button", { class: "quiet link", "data-key": version, onclick: view }, version) : t("shipped"),
+      ),
+      h(
+        "td",
+        { class: "muted" },
+        created && new Date(created * 1000).toLocaleString(language, { dateStyle: "short", timeStyle: "short" }),
+      ),
       h("td", {}, version === models.active ? h("strong", { class: "good" }, `✓ ${t("active")}`) : use),
     );
   }
@@ -81,8 +106,13 @@ export function trainView() {
       versions,
       h("h2", {}, t("models")),
       refused && h("p", { class: "notice", role: "alert" }, t("refused", models)),
-      h("div", { class: "scrolling" }, h("table", {}, h("tbody", {}, [...models.versions, { version: "shipped" }].map(versionRow)))),
-      models.rollback_to && h("div", {}, h("button", { id: "rollback", onclick: call("POST", "/v1/models/rollback") }, t("rollBack"))),
+      h(
+        "div",
+        { class: "scrolling" },
+        h("table", {}, h("tbody", {}, [...models.versions, { version: "shipped" }].map(versionRow))),
+      ),
+      models.rollback_to &&
+        h("div", {}, h("button", { id: "rollback", onclick: call("POST", "/v1/models/rollback") }, t("rollBack"))),
     );
     const model = models.versions.find(({ version }) => version === viewed) ?? models.versions[0];
     fill(report, model && reportOf(model.report));
@@ -92,7 +122,9 @@ export function trainView() {
 
   attempt(async () => {
     await refresh();
-    const under = (await request("GET", "/v1/jobs")).find(({ kind, state }) => kind === "training" && state === "running");
+    const under = (await request("GET", "/v1/jobs")).find(
+      ({ kind, state }) => kind === "training" && state === "running",
+    );
     if (under) await watch(under);
   });
   return { element: h("div", { class: "stack" }, h("div", { class: "halves" }, control, versions), report) };
@@ -100,9 +132,23 @@ export function trainView() {
 
 function reportOf({ version, compared_with, verdict, split, held_back, general }) {
   const row = (name, test, count) =>
-    h("tr", {}, h("th", { scope: "row" }, t(name, { n: test.trials })), ["before", "after"].map((side) => h("td", {}, String(test[side][count]))));
-  const head = h("tr", {}, h("th", { scope: "col" }, t("errors")), [compared_with, version].map((name) => h("th", { scope: "col" }, name)));
-  const rows = [row("heldBack", held_back, "errors"), row("trackers", held_back, "tracker_errors"), row("general", general, "errors")];
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, t(name, { n: test.trials })),
+      ["before", "after"].map((side) => h("td", {}, String(test[side][count]))),
+    );
+  const head = h(
+    "tr",
+    {},
+    h("th", { scope: "col" }, t("errors")),
+    [compared_with, version].map((name) => h("th", { scope: "col" }, name)),
+  );
+  const rows = [
+    row("heldBack", held_back, "errors"),
+    row("trackers", held_back, "tracker_errors"),
+    row("general", general, "errors"),
+  ];
   return [
     h("h2", { class: verdict === "better" && "good" }, t(`verdict.${verdict}`, { version })),
     h("p", {}, t(`split.${split.by}`, { learned: split.learned.gestures, held: split.held_back.gestures })),

@@ -21,15 +21,30 @@ export function choices(gesture) {
 export function verdictPanel(gesture, actions) {
   const name = proposed(gesture);
   const choice = (other, index) =>
-    keyButton(String(index + 1), { class: "tile", onclick: () => actions.choose(index) }, pictureOf(other), h("span", {}, shortName(other)));
-  const mark = ([key, kind]) => keyButton(key, { "aria-pressed": gesture.mark === kind, onclick: () => actions.mark(kind) }, t(kind));
+    keyButton(
+      String(index + 1),
+      { class: "tile", onclick: () => actions.choose(index) },
+      pictureOf(other),
+      h("span", {}, shortName(other)),
+    );
+  const mark = ([key, kind]) =>
+    keyButton(key, { "aria-pressed": gesture.mark === kind, onclick: () => actions.mark(kind) }, t(kind));
   return [
     h(
       "div",
       { class: "proposal" },
       name && pictureOf(name),
-      h("div", {}, h("p", { class: "muted" }, origin(gesture)), h("h2", { id: "proposed" }, name ? shortName(name) : t("noLabel"))),
-      keyButton("Enter", { class: "primary", disabled: !name, onclick: actions.accept }, t(gesture.label ? "keep" : "accept")),
+      h(
+        "div",
+        {},
+        h("p", { class: "muted" }, origin(gesture)),
+        h("h2", { id: "proposed" }, name ? shortName(name) : t("noLabel")),
+      ),
+      keyButton(
+        "Enter",
+        { class: "primary", disabled: !name, onclick: actions.accept },
+        t(gesture.label ? "keep" : "accept"),
+      ),
     ),
     gesture.doubt && h("p", { class: "notice", id: "doubt" }, doubt(gesture.doubt)),
     choices(gesture).length > 0 && h("div", { class: "choices" }, choices(gesture).map(choice)),
@@ -41,7 +56,8 @@ export function verdictPanel(gesture, actions) {
       keyButton("Del", { class: "quiet", onclick: actions.remove }, t("delete")),
     ),
     h("p", { class: "muted facts" }, [gesture.writer, gesture.sitting, source(gesture)].filter(Boolean).join(" · ")),
-    gesture.history.length > 1 && h("details", {}, h("summary", {}, t("history")), h("ol", { class: "history" }, gesture.history.map(change))),
+    gesture.history.length > 1 &&
+      h("details", {}, h("summary", {}, t("history")), h("ol", { class: "history" }, gesture.history.map(change))),
   ];
 }
 
@@ -60,6 +76,12 @@ function source(gesture) {
 }
 
 function change({ at, action, label, mark, trim }) {
-  const said = [label && shortName(label), mark && t(mark), trim && t("trimmed")].filter(Boolean).join(", ") || t("noLabel");
-  return h("li", {}, h("span", { class: "muted" }, new Date(at * 1000).toLocaleString(language)), ` ${t(`history.${action}`)}: ${said}`);
+  const said =
+    [label && shortName(label), mark && t(mark), trim && t("trimmed")].filter(Boolean).join(", ") || t("noLabel");
+  return h(
+    "li",
+    {},
+    h("span", { class: "muted" }, new Date(at * 1000).toLocaleString(language)),
+    ` ${t(`history.${action}`)}: ${said}`,
+  );
 }
