@@ -39,7 +39,7 @@ class Table:
         headers = {**bearer(self.tokens[seat]), **({"Idempotency-Key": key} if key else {})}
         return self.http.post(f"{self.path}/moves", json=move, headers=headers)
 
-    def move(self, seat, type, **fields):
+    def move(self, seat, /, type, **fields):
         reply = self.send(seat, {"type": type, **fields})
         assert reply.status_code == 200, reply.text
         return reply.json()
