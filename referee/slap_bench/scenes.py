@@ -55,7 +55,7 @@ class Slapper:
         along = REACHES[self.reach](min(progress / 0.75, 1) if self.slams else progress)
         way = np.array([along, along, progress**3 if self.slams else along])
         way *= 1 - REACHES["smooth"](float(np.clip((t - self.leaves) / WITHDRAWAL, 0, 1)))
-        place = self.start + (self.end - self.start) * way
+        place: Vector = self.start + (self.end - self.start) * way
         place[2] += self.arc * np.sin(np.pi * progress)
         if t > self.lands:
             place[2] += self.rebound * np.sin(np.pi * min((t - self.lands) / 0.12, 1))

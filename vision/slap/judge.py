@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frame import Frame
-from ladon.vision.slap.arms import Arms, covering, find_arms
+from ladon.vision.slap.arms import Arm, find_arms
 from ladon.vision.slap.landing import landing_times
 from ladon.vision.slap.motion import MotionMeter, Step, working_size
 
@@ -55,7 +55,7 @@ def _judge(steps: list[Step], bearings: Sequence[float]) -> Slap:
     if not steps:
         return nothing
     arms = find_arms(steps[-1].image, [step.image for step in steps[::4]], bearings)
-    if arms is None:
+    if not arms:
         return nothing
     times = landing_times(steps, arms)
     landings = sorted((t, seat) for seat, t in enumerate(times) if t is not None)
@@ -64,7 +64,7 @@ def _judge(steps: list[Step], bearings: Sequence[float]) -> Slap:
     return Slap(times, "too_close" if _in_doubt(steps, arms, *landings[-2:]) else None)
 
 
-def _in_doubt(steps: list[Step], arms: Arms, before: tuple[float, int], last: tuple[float, int]) -> bool:
+def _in_doubt(steps: list[Step], arms: list[Arm], before: tuple[float, int], last: tuple[float, int]) -> bool:
     (rival_time, rival), (last_time, seat) = before, last
     # Where frames are few or were dropped, a landing's time is known less well.
     coarsest = max(step.end - step.start for step in steps if step.end >= rival_time and step.start <= last_time)
@@ -72,7 +72,7 @@ def _in_doubt(steps: list[Step], arms: Arms, before: tuple[float, int], last: tu
         return True
     # A hand that sinks straight away from the lens seems to stop early. The last hand should also be the one on top.
     settled = steps[-1].image
-    buried = covering(settled, arms, seat) > PLAINLY_BURIED * covering(settled, arms, rival)
+    buried = arms[seat].covering(settled) > PLAINLY_BURIED * arms[rival].covering(settled)
     return buried and last_time - rival_time < CLOSE
 
 

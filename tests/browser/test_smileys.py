@@ -1,0 +1,183 @@
+"""«Смайлики» in real Chromium, against a real server. Only the order of the deck is arranged."""
+
+import re
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+from ladon.rules.match import Match
+from ladon.rules.smileys.cards import CARDS
+from ladon.store.database import Database
+from ladon.store.games import GameLog
+from tests.browser import camera
+from tests.rules.tables import world
+from tests.servers import wait_until
+from tests.vision.slaps import cartoon_slap
+
+# With these a short game has a Funny and a Joker, and the bot forgets to call its last card.
+SHORT_GAME = """
+    stop-4 green-6 yellow-3 reverse-4 funny-2 reverse-1
+    red-1 red-8 blue-4 joker-2 plus2-red-blue stop-3
+    yellow-2 blue-5 yellow-4 green-4 yellow-8 joker-1
+    red-5 green-3 plus2-green-yellow reverse-2 red-7 stop-6 green-8 yellow-5 stop-1
+"""
+FUNNIES_FIRST = """
+    funny-1 red-1 red-2 red-3 red-4 red-6
+    funny-2 blue-1 blue-2 blue-3 blue-4 blue-6
+    green-1 green-2 green-3 green-4 green-6 green-7
+    red-5
+"""
+MARKUP = "<img src=x onerror=1>"
+
+
+class StackedDeck:
+    """Answers a table's request for a new game with one whose shuffle came out as given."""
+
+    def __init__(self, log, table, top_cards):
+        self.log, self.order = log, list(dict.fromkeys([*top_cards.split(), *CARDS]))
+        table.route("**/v1/games", self._deal)
+
+    def _deal(self, route):
+        match, opening = Match.start(route.request.post_data_json, world())
+        self.game = self.log.create("smileys", {**opening, "chance": [self.order]}, len(match.players))
+        seats = [
+            {"name": name, "token": token} for name, token in zip(match.players, self.game.seat_tokens, strict=True)
+        ]
+        route.fulfill(status=201, json={"id": self.game.id, "host_token": self.game.host_token, "seats": seats})
+
+    def now(self):
+        return Match.replay(self.log.entries(self.game.id))
+
+    def when_the_bot_has_moved(self):
+        def settled():
+            match = self.now()
+            wish = match.self_move()
+            return (not wish or wish.move["type"] == "catch") and match
+
+        return wait_until(settled, "the bot has moved")
+
+
+@pytest.fixture
+def stack_deck(lan_server):
+    with closing(Database.open(lan_server.data_dir)) as database:
+        yield lambda table, top_cards: StackedDeck(GameLog(database), table, top_cards)
+
+
+def deal(table, people, bots):
+    for _ in range(2):
+        table.get_by_role("button", name="Add a player").click()
+    for bot in ("Remove Bot 3", "Remove Bot 2"):
+        table.get_by_role("button", name=bot).click()
+    if len(people) == 2:
+        table.get_by_role("button", name="Remove Player 3").click()
+    for seat, name in enumerate(people):
+        table.get_by_role("textbox", name=f"Player {seat + 1}").fill(name)
+    for _ in range(bots):
+        table.get_by_role("button", name="Add a bot").click()
+    table.get_by_role("button", name="Deal").click()
+
+
+def press(phone, version, key):
+    """Press a button of that version of the game, unless the bot gets in first. True if it was pressed."""
+    phone.wait_for_function("(version) => document.querySelector('main').dataset.version >= version", arg=version)
+    return phone.evaluate(
+        """([version, key]) => {
+            const button = document.querySelector(`[data-version="${version}"] [data-key="${key}"]`);
+            button?.click();
+            return Boolean(button);
+        }""",
+        [version, key],
+    )
+
+
+def test_two_phones_and_a_bot_play_to_the_end_through_a_slap_and_a_catch(open_page, lan_server, stack_deck):
+    table = open_page(f"{lan_server.phone_url}/static/smileys/table.html")
+    deck = stack_deck(table, SHORT_GAME)
+    deal(table, ["Аня", MARKUP], bots=1)
+    codes = [table.locator(f'li[data-seat="{seat}"] .qr').get_attribute("data-url") for seat in (0, 1)]
+    phones = anya, other = open_page(codes[0], phone=True, locale="ru-RU"), open_page(codes[1], phone=True)
+    table.get_by_role("button", name="To the table").click()
+
+    expect(table.locator(".seats strong")).to_have_text(["Аня", MARKUP, "Bot 3"])
+    expect(table.get_by_role("heading")).to_have_text("Аня to play")
+    expect(anya.locator(".hand .goes")).to_have_count(3)
+    expect(other.locator(".hand button")).to_have_count(6)
+    anya.get_by_role("button", name="зелёный 6").tap()
+    expect(anya.get_by_role("alert")).to_have_text("Эта карта не подходит: нужен красный или номер 5.")
+    assert anya.evaluate("document.documentElement.scrollWidth") == 360
+
+    seen = set()
+    while not (match := deck.when_the_bot_has_moved()).over:
+        views = [match.view(seat) for seat in (0, 1)]
+        if match.state.phase == "slap":
+            other.get_by_role("button", name="Slap!").tap()
+            expect(table.locator('.seats [data-seat="1"]')).to_contain_text("Slapped")
+            anya.get_by_role("button", name="Хлоп!").tap()
+            wait_until(lambda: len(deck.now().state.hands[0]) == len(views[0]["hand"]) + 2, "Аня draws")  # noqa: B023
+            seen.add("slap")
+        elif match.state.catchable(2):
+            other.reload()
+            other.get_by_role("button", name="Catch Bot 3!").tap()
+            expect(table.get_by_role("status")).to_have_text(f"Bot 3 is caught by {MARKUP}, and draws 4 cards.")
+            seen.add("catch")
+        else:
+            seat = next((seat for seat in (0, 1) if "last" in views[seat]["moves"]), match.state.turn)
+            key = "last" if "last" in views[seat]["moves"] else next(iter(views[seat]["playable"]), "draw")
+            if press(phones[seat], match.version, key) and key.startswith("joker"):
+                phones[seat].get_by_role("dialog").get_by_role("button", name=re.compile("blue|синий")).tap()
+                seen.add("joker")
+        wait_until(lambda: deck.now().version > match.version, "the move is made")
+
+    assert seen == {"slap", "catch", "joker"}
+    winner = match.state.winner
+    expect(table.get_by_role("heading")).to_have_text(f"{match.players[winner]} wins!")
+    expect(anya.get_by_role("heading")).to_have_text(re.compile("Вы победили!" if winner == 0 else "Побеждает"))
+
+
+def show_slap(page, landings):
+    camera.show(page, cartoon_slap(landings, seconds=max(landings) + 0.6))
+
+
+def test_the_camera_calls_a_slap_in_a_game_and_leaves_a_dead_heat_to_the_host(open_page, lan_server, stack_deck):
+    table = open_page(f"{lan_server.url}/static/smileys/table.html")
+    deck = stack_deck(table, FUNNIES_FIRST)
+    deal(table, ["Ann", "Bob", "Cy"], bots=0)
+    with table.context.expect_page() as opened:
+        table.get_by_role("link", name="Ann").click()
+    opened.value.get_by_role("button", name="Funny").click()
+    expect(opened.value.get_by_role("button", name="Slap!")).to_be_visible()
+    opened.value.close()
+    table.get_by_role("button", name="To the table").click()
+    table.get_by_role("button", name="Call slaps by camera").click()
+    table.get_by_role("dialog").get_by_role("button", name="To the table").click()
+
+    show_slap(table, [0.55, 0.4, 0.75])
+    expect(table.get_by_role("status")).to_have_text("Cy is the slowest, and draws 2 cards.")
+
+    bobs = {"Authorization": f"Bearer {deck.game.seat_tokens[1]}"}
+    lan_server.http.post(f"/v1/games/{deck.game.id}/moves", json={"type": "play", "card": "funny-2"}, headers=bobs)
+    expect(table.get_by_role("heading", name="Hands on the pile!")).to_be_visible()
+    show_slap(table, [0.7, 0.7, 0.4])
+    expect(table.get_by_role("dialog")).to_contain_text("Too close to call")
+    assert deck.now().state.phase == "slap"
+    table.get_by_role("dialog").get_by_role("button", name="Bob").click()
+    expect(table.get_by_role("status")).to_have_text("Bob is the slowest, and draws 2 cards.")
+
+
+def test_slap_only_mode_explains_a_refused_camera_and_then_shows_a_photo_finish(open_page, lan_server):
+    page = open_page(f"{lan_server.url}/static/smileys/slap.html", locale="ru-RU")
+    camera.refuse(page)
+    page.get_by_role("button", name="Включить камеру").click()
+    expect(page.get_by_role("alert")).to_contain_text("разрешите камеру")
+    camera.refuse(page, None)
+    page.get_by_role("button", name="Включить камеру").click()
+    for _ in range(9):
+        page.get_by_role("button", name="Игрок 1").press("ArrowLeft")
+
+    camera.show(page, cartoon_slap([0.75, 0.4, 0.55], seconds=1.35, bearings=[45, 210, 330]))
+    expect(page.get_by_role("heading", name="Позже всех: Игрок 1")).to_be_visible()
+    expect(page.locator(".ranking strong")).to_have_text(["Игрок 2", "Игрок 3", "Игрок 1"])
+    expect(page.locator(".finish .landed")).to_have_count(3)
+    page.get_by_role("slider").press("Home")
+    expect(page.locator(".finish .landed")).to_have_count(0)
