@@ -6,6 +6,7 @@ from ladon.rules import fields
 from ladon.rules.engine import Actor, Chance, Json, World
 from ladon.rules.errors import Malformed
 from ladon.rules.palm.legality import check
+from ladon.rules.palm.scoring import results
 from ladon.rules.palm.state import DIE_FACES, ROUNDS, SKIPPED, Chain, PalmState, Round
 from ladon.rules.palm.view import view
 
@@ -85,8 +86,9 @@ def _collect_answers(state: PalmState, round_: Round) -> PalmState:
 
 
 def _next_round(state: PalmState, chance: Chance) -> PalmState:
-    if len(state.scored) == ROUNDS:
+    scored = results(state)
+    if len(scored) == ROUNDS:
         return replace(state, phase="over")
     ring = (*state.round.ring[1:], state.round.first)
     round_ = _roll(ring, state.round.by_camera, chance.deal(state.level, state.used_cards), chance)
-    return PalmState(state.level, "look", round_, state.scored, state.used_cards + _ids(round_.card))
+    return PalmState(state.level, "look", round_, scored, state.used_cards + _ids(round_.card))

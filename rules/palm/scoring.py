@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from ladon.rules.palm.state import SKIPPED, Round
+from ladon.rules.palm.state import SKIPPED, PalmState, Result, Round
 
 
 @dataclass(frozen=True)
@@ -22,12 +22,12 @@ class Answer:
     """The answer before any correction."""
 
 
-@dataclass
+@dataclass(frozen=True)
 class Passing:
     """Of a player's ``links`` that can be judged, how many ``passed`` on what was drawn on their own palm."""
 
-    passed: int = 0
-    links: int = 0
+    passed: int
+    links: int
 
 
 def score_chain(symbols: Sequence[int | None], die: int) -> ChainScore:
@@ -53,10 +53,6 @@ def starred(round_: Round) -> tuple[int, ...]:
     return seats[: _right_in_a_row([answer(round_, seat).symbol for seat in seats], round_.die)]
 
 
-def stars(round_: Round) -> int:
-    return len(starred(round_)) - round_.second_attempt
-
-
 def broke_at(round_: Round) -> int | None:
     """The first drawing that was not the die's symbol. Nobody is blamed for a link that the camera missed."""
     for place, link in enumerate(round_.chain):
@@ -65,23 +61,44 @@ def broke_at(round_: Round) -> int | None:
     return None
 
 
-def passing(rounds: Sequence[Round], players: int) -> list[Passing]:
-    """By seat. Passing on a wrong symbol faithfully counts: the fault was upstream."""
-    tally = [Passing() for _ in range(players)]
-    for round_ in rounds:
-        received = round_.die
-        for seat in round_.ring:
-            sent = _sent(round_, seat)
-            if sent is not None:
-                tally[seat].links += 1
-                tally[seat].passed += sent == received
-                received = sent
-    return tally
+def results(state: PalmState) -> tuple[Result, ...]:
+    """The scored rounds, the one being revealed included."""
+    return (*state.past, _result(state.round)) if state.revealed else state.past
+
+
+def passing(scored: Sequence[Result], players: int) -> list[Passing]:
+    """By seat."""
+    links = ([result.passed[seat] for result in scored if seat in result.passed] for seat in range(players))
+    return [Passing(sum(passes), len(passes)) for passes in links]
 
 
 def best_passers(tally: Sequence[Passing]) -> list[int]:
     shares = {seat: Fraction(row.passed, row.links) for seat, row in enumerate(tally) if row.passed}
-    return [seat for seat, share in shares.items() if share == max(shares.values())]
+    best = max(shares.values(), default=None)
+    return [seat for seat, share in shares.items() if share == best]
+
+
+def _result(round_: Round) -> Result:
+    broken = broke_at(round_)
+    return Result(
+        first=round_.first,
+        die=round_.die,
+        card=round_.card.get("id"),
+        attempts=len(round_.attempts),
+        stars=len(starred(round_)) - round_.second_attempt,
+        broke_at=broken,
+        broke_by=None if broken is None else round_.ring[broken],
+        passed=_passed(round_),
+    )
+
+
+def _passed(round_: Round) -> dict[int, bool]:
+    """Passing on a wrong symbol faithfully counts: the fault was upstream."""
+    passed, received = {}, round_.die
+    for seat in round_.ring:
+        if (sent := _sent(round_, seat)) is not None:
+            passed[seat], received = sent == received, sent
+    return passed
 
 
 def _sent(round_: Round, seat: int) -> int | None:

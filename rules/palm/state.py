@@ -75,11 +75,26 @@ class Round:
 
 
 @dataclass(frozen=True)
+class Result:
+    """All that a game remembers of a scored round. It is worked out once, and not again for every View."""
+
+    first: int
+    die: int | str
+    card: str | None
+    attempts: int
+    stars: int
+    broke_at: int | None
+    broke_by: int | None
+    passed: Mapping[int, bool]
+    """For each seat whose link can be judged: did they draw what was drawn on them?"""
+
+
+@dataclass(frozen=True)
 class PalmState:
     level: str
     phase: Phase
     round: Round
-    past: tuple[Round, ...] = ()
+    past: tuple[Result, ...] = ()
     used_cards: tuple[str, ...] = ()
 
     @property
@@ -93,7 +108,3 @@ class PalmState:
     @property
     def revealed(self) -> bool:
         return self.phase in ("reveal", "over")
-
-    @property
-    def scored(self) -> tuple[Round, ...]:
-        return (*self.past, self.round) if self.revealed else self.past

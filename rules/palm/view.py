@@ -3,7 +3,7 @@
 from ladon.rules.engine import CAMERA, Actor, Json
 from ladon.rules.palm import scoring
 from ladon.rules.palm.legality import open_moves
-from ladon.rules.palm.state import ROUNDS, PalmState, Round
+from ladon.rules.palm.state import ROUNDS, PalmState, Result, Round
 
 _BEFORE_THE_REVEAL = dict.fromkeys(("rolled", "chain", "broke_at", "attempts", "answers", "fouls", "upheld"))
 
@@ -60,27 +60,26 @@ def _reveal(round_: Round) -> Json:
 
 
 def _score_table(state: PalmState) -> Json:
-    history = [_row(number, round_) for number, round_ in enumerate(state.scored, start=1)]
-    stars = [row["stars"] for row in history]
-    passing = scoring.passing(state.scored, state.players)
+    results = scoring.results(state)
+    stars = [result.stars for result in results]
+    passing = scoring.passing(results, state.players)
     return {
         "stars": stars,
         "total": sum(stars),
-        "history": history,
+        "history": [_row(number, result) for number, result in enumerate(results, start=1)],
         "passing": [vars(row) for row in passing],
         "best": scoring.best_passers(passing),
     }
 
 
-def _row(number: int, round_: Round) -> Json:
-    broke_at = scoring.broke_at(round_)
+def _row(number: int, result: Result) -> Json:
     return {
         "round": number,
-        "first": round_.first,
-        "die": round_.die,
-        "card": round_.card.get("id"),
-        "attempts": len(round_.attempts),
-        "stars": scoring.stars(round_),
-        "broke_at": broke_at,
-        "broke_by": None if broke_at is None else round_.ring[broke_at],
+        "first": result.first,
+        "die": result.die,
+        "card": result.card,
+        "attempts": result.attempts,
+        "stars": result.stars,
+        "broke_at": result.broke_at,
+        "broke_by": result.broke_by,
     }
