@@ -40,7 +40,7 @@ class Crop:
         return transform(np.asarray(cv2.invertAffineTransform(self.matrix(size))), points)
 
 
-def transform(matrix: NDArray[np.floating], points: Points) -> Points:
+def transform(matrix: NDArray[np.float64], points: Points) -> Points:
     """Apply a 2 x 3 affine map."""
     return np.asarray(points @ matrix[:, :2].T + matrix[:, 2], np.float32)
 

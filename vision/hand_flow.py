@@ -48,7 +48,7 @@ class HandFlow:
             return None
         to_key = self._to_key()
         self._to_picture = self._to_picture @ np.vstack([motion, [0, 0, 1]])
-        return self._to_picture @ np.vstack([to_key, [0, 0, 1]])
+        return np.asarray(self._to_picture @ np.vstack([to_key, [0, 0, 1]]))
 
     def _to_key(self) -> NDArray[np.float64]:
         return np.asarray(cv2.invertAffineTransform(self._to_picture), np.float64)

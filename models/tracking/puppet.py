@@ -37,7 +37,7 @@ def shift(offset: ArrayLike) -> Array:
 
 
 def apply(matrix: Array, points: Array) -> Array:
-    return points @ matrix[:3, :3].T + matrix[:3, 3]
+    return np.asarray(points @ matrix[:3, :3].T + matrix[:3, 3])
 
 
 @dataclass(frozen=True)

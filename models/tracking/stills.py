@@ -54,7 +54,7 @@ void main() { gl_Position = sun * model * vec4(position, 1); }"""
 class Studio:
     def __init__(self, puppet: Puppet) -> None:
         self._puppet = puppet
-        self._gl = moderngl.create_standalone_context(backend="egl")
+        self._gl: Any = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
         self._gl.gc_mode = "auto"
         self._gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         self._paint = self._gl.program(_VERTEX, _FRAGMENT)
@@ -151,12 +151,12 @@ def _write(uniform: Any, matrix: Array) -> None:
 
 
 def _look(tilt: float, bearing: float) -> Array:
-    return turn([1, 0, 0], -tilt) @ turn([0, 0, 1], bearing)
+    return np.asarray(turn([1, 0, 0], -tilt) @ turn([0, 0, 1], bearing))
 
 
 def _project(camera: Array, points: Array) -> Array:
     clip = np.column_stack([points, np.ones(len(points))]) @ camera.T
-    return clip[:, :2] / clip[:, 3:]
+    return np.asarray(clip[:, :2] / clip[:, 3:])
 
 
 def _crop_camera(view: Array, palm: Array, rng: np.random.Generator) -> Array:

@@ -1,0 +1,181 @@
+"""The whole tracker, on one rendered drawing of a triangle that each test films differently."""
+
+import gzip
+import json
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from ladon.referee.demo_round import CLIPS
+from ladon.vision import finger_track
+from ladon.vision.frame import Frame
+from ladon.vision.sources import open_frames
+from ladon.vision.watcher import Watcher
+
+TRUTH = json.loads(gzip.decompress((Path(__file__).parents[2] / "referee/link-1.truth.json.gz").read_bytes()))["frames"]
+TOUCHING = [number for number, frame in enumerate(TRUTH) if frame["touching"]]
+FIRST, MIDDLE, LAST = TOUCHING[0], TOUCHING[len(TOUCHING) // 2], TOUCHING[-1]
+
+
+@pytest.fixture(scope="module")
+def images():
+    with open_frames(CLIPS[0]) as frames:
+        return [frame.image for frame in frames]
+
+
+@pytest.fixture(scope="module")
+def plain(images):
+    return watch(images + [images[-1]] * 20)
+
+
+def watch(images, fps=30, **options):
+    watcher = Watcher(**options)
+    sights = [watcher.see(Frame(image, number / fps)) for number, image in enumerate(images)]
+    return sights, [drawing for drawing in [*(sight.finished for sight in sights), watcher.finish()] if drawing]
+
+
+def shape(points):
+    points = np.array(points)[:, :2]
+    low, high = points.min(axis=0), points.max(axis=0)
+    return (points - (low + high) / 2) / (high - low).max()
+
+
+def assert_one_triangle(drawings, within=0.06):
+    """One drawing, whose ink lies along the true path and covers it, upright and not mirrored."""
+    assert len(drawings) == 1
+    seen, true = shape(np.vstack(drawings[0].strokes)), shape([TRUTH[number]["tip_mm"] for number in TOUCHING])
+    gaps = np.linalg.norm(seen[:, None] - true, axis=2)
+    stray = max(gaps.min(axis=0).mean(), gaps.min(axis=1).mean())
+    assert stray < within
+    assert np.sign(area(seen)) == np.sign(area(true)), "drawn the other way round, so mirrored"
+
+
+def area(points):
+    return cv2.contourArea(points.astype(np.float32), oriented=True)
+
+
+def test_the_drawing_is_what_touched_without_the_approach_or_retreat(plain):
+    _, drawings = plain
+    assert_one_triangle(drawings)
+    assert drawings[0].start == pytest.approx(FIRST / 30, abs=0.15)
+    assert drawings[0].end == pytest.approx(LAST / 30, abs=0.15)
+    assert drawings[0].trouble is None
+
+
+def test_the_tip_is_followed_over_a_palm_of_its_own_colour(plain):
+    sights, _ = plain
+    palm = np.array(TRUTH[FIRST]["palm_px"])
+    errors = np.linalg.norm([np.subtract(sights[n].tip, TRUTH[n]["drawer_px"][8]) for n in TOUCHING], axis=1)
+    assert np.mean(errors < 0.15 * np.linalg.norm(palm[9] - palm[0])) > 0.9
+    assert np.mean([sight.touching == frame["touching"] for sight, frame in zip(sights, TRUTH, strict=False)]) > 0.85
+
+
+def test_the_verdict_comes_soon_after_the_tip_leaves_the_palm(plain):
+    sights, _ = plain
+    left = next(number for number in range(LAST, len(TRUTH)) if np.hypot(*TRUTH[number]["tip_mm"][:2]) > 45)
+    (verdict,) = [sight.t for sight in sights if sight.finished]
+    assert 0 < verdict - left / 30 <= 0.7
+
+
+def test_a_drawing_keeps_its_raw_track_as_json(plain):
+    track = json.loads(json.dumps(plain[1][0].landmarks, allow_nan=False))
+    middle = next(entry for entry in track if entry["t"] == pytest.approx(MIDDLE / 30, abs=0.001))
+    assert np.shape(middle["palm"]) == np.shape(middle["drawer"]) == (21, 2)
+    assert middle["tip"] == pytest.approx(TRUTH[MIDDLE]["drawer_px"][8], abs=12)
+
+
+def test_a_mirrored_clip_with_the_mirror_setting_gives_the_same_strokes(images, plain):
+    sights, drawings = watch([cv2.flip(image, 1) for image in images + [images[-1]] * 20], mirror=True)
+    assert drawings[0].strokes == plain[1][0].strokes
+    x, y = plain[0][MIDDLE].tip
+    assert sights[MIDDLE].tip == pytest.approx((639 - x, y), abs=0.01)
+
+
+def test_the_other_hand_is_not_mirrored_back(images):
+    _, (drawing,) = watch([cv2.flip(image, 1) for image in images[::2]], fps=15)
+    assert area(np.vstack(drawing.strokes)[:, :2]) * area(shape([TRUTH[n]["tip_mm"] for n in TOUCHING])) < 0
+
+
+def test_a_palm_that_turns_and_slides_does_not_bend_the_drawing(images):
+    def shaken(number, image):
+        motion = cv2.getRotationMatrix2D((320, 240), 70 + 0.5 * number, 1)
+        motion[:, 2] += 35 * np.sin(number / 14), 25 * np.cos(number / 19)
+        return cv2.warpAffine(image, motion, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+
+    assert_one_triangle(watch([shaken(number, image) for number, image in enumerate(images)])[1])
+
+
+def test_a_large_frame_is_reported_in_its_own_pixels(images):
+    sights, drawings = watch((cv2.resize(image, (1920, 1440)) for image in images[::2]), fps=15)
+    assert_one_triangle(drawings)
+    assert sights[MIDDLE // 2].tip == pytest.approx(3 * np.array(TRUTH[MIDDLE // 2 * 2]["drawer_px"][8]), abs=36)
+    assert drawings[0].landmarks[-1]["tip"] in [pytest.approx(sight.tip, abs=0.3) for sight in sights if sight.tip]
+
+
+@pytest.mark.parametrize("instead", ["the palm alone", "nothing"])
+def test_a_hand_that_vanishes_for_five_frames_makes_one_drawing(images, instead):
+    gap = images[0] if instead == "the palm alone" else np.zeros_like(images[0])
+    assert_one_triangle(watch(images[:MIDDLE] + [gap] * 5 + images[MIDDLE + 5 :])[1])
+
+
+def test_a_two_second_pause_does_not_split_a_drawing(images):
+    assert_one_triangle(watch(images[:MIDDLE:2] + [images[MIDDLE]] * 30 + images[MIDDLE::2], fps=15)[1])
+
+
+def test_a_two_second_hover_does_not_split_a_drawing(images):
+    hovering = FIRST - 3  # just above the corner where the triangle starts and ends
+    _, drawings = watch(images[:LAST:2] + [images[hovering]] * 30 + images[hovering::2], fps=15)
+    assert len(drawings) == 1
+    assert drawings[0].end > LAST / 30 + 2
+
+
+def test_an_idle_hand_nearby_is_ignored_and_does_not_keep_the_drawing_open(images):
+    bystander = cv2.flip(images[0], 1)
+    sights, drawings = watch([np.hstack([bystander, image]) for image in [images[0]] * 20 + images + [images[-1]] * 20])
+    assert_one_triangle(drawings)
+    assert any(sight.finished for sight in sights)
+
+
+def test_a_resting_finger_makes_no_drawing(images):
+    sights, drawings = watch([images[MIDDLE]] * 70, fps=15)
+    assert drawings == []
+    assert sights[-1].tip is not None
+    assert not sights[-1].busy
+
+
+def test_a_waving_hand_makes_no_drawing(images):
+    waving = [np.roll(images[0], round(60 * np.sin(number / 4)), axis=1) for number in range(45)]
+    sights, drawings = watch(waving)
+    assert drawings == []
+    assert np.mean([sight.palm is not None for sight in sights]) > 0.8
+
+
+def test_mediapipe_alone_reads_the_drawing_where_our_network_sees_nothing(images, monkeypatch):
+    monkeypatch.setattr(finger_track, "CONFIDENT", 2)
+    assert_one_triangle(watch(images)[1], within=0.1)
+
+
+def test_a_new_camera_ends_the_drawing_and_loses_nothing(images):
+    sights, drawings = watch([*images[: LAST + 8], np.zeros((360, 640, 3), np.uint8)])
+    assert_one_triangle(drawings)
+    assert sights[-1].finished
+
+
+@pytest.mark.parametrize(("level", "trouble"), [(5, "too_dark"), (128, "no_hands")])
+@pytest.mark.parametrize("size", [(480, 640), (1, 1), (2, 3000)])
+def test_an_empty_view_says_why(level, trouble, size):
+    sights, drawings = watch([np.full((*size, 3), level, np.uint8)] * 3)
+    assert (sights[-1].trouble, sights[-1].palm, drawings) == (trouble, None, [])
+
+
+def test_a_palm_too_small_to_read_is_reported(images):
+    sights, _ = watch([cv2.resize(images[0], None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA)] * 3)
+    assert sights[-1].trouble == "too_far"
+
+
+def test_a_still_picture_shows_both_hands(images):
+    sight = Watcher().look(images[MIDDLE])
+    assert sight.tip == pytest.approx(TRUTH[MIDDLE]["drawer_px"][8], abs=12)
+    assert np.linalg.norm(sight.palm - TRUTH[MIDDLE]["palm_px"], axis=1).mean() < 20
