@@ -14,6 +14,8 @@ FAINTEST_PRINT = 30
 SMALLEST_AREA = 12
 MOST_MARKS = 250
 """A view with more is a page of text or a patterned cloth."""
+MOST_KEPT = 100
+"""Likewise, once the captions are gone. Grouping more would take seconds, and find no card."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +141,7 @@ def find_marks(ink: Grid, view: View) -> list[Mark]:
     for furniture in (_frames, _rules, _cells, _captions):
         unwanted = furniture(marks) if marks else []
         marks = [mark for mark in marks if mark not in unwanted]
-    return marks
+    return marks if len(marks) <= MOST_KEPT else []
 
 
 def _under(mark: Mark, values: Grid) -> Grid:
