@@ -41,6 +41,7 @@ def write_clip(
     with path.open("wb") as file, av.open(file, "w", format="webm") as container:
         stream = container.add_stream("vp8", rate=30, options={"deadline": "realtime", "cpu-used": "8"})
         assert isinstance(stream, av.VideoStream)
+        stream.codec_context.thread_count = 1  # libvpx's threads spin, and on a busy machine take twenty times as long.
         stream.width, stream.height = (max(2, round(side * scale / 2) * 2) for side in (width, height))
         stream.pix_fmt, stream.bit_rate, stream.codec_context.time_base = "yuv420p", bit_rate, _MILLISECOND
         stamp = -1

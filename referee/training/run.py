@@ -2,6 +2,7 @@
 
 import hashlib
 import importlib.util
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,8 @@ Progress = Callable[[float, str], None]
 REPORT_FORMAT = 1
 FEWEST_GESTURES = 10
 _LEARNING_SHARE = 0.85
+_CHANCE = 1.64
+"""Standard deviations: one in twenty models that are just as good is refused."""
 
 
 class CannotTrain(BadInput):
@@ -41,7 +44,10 @@ class _Comparison:
 
     def to_json(self) -> dict[str, Any]:
         sides = {"before": self.errors(self.before), "after": self.errors(self.after)}
-        return {"trials": len(self.trials)} | {
+        right = [
+            (t.label == old, t.label == new) for t, old, new in zip(self.trials, self.before, self.after, strict=True)
+        ]
+        return {"trials": len(right), "mended": right.count((False, True)), "broken": right.count((True, False))} | {
             side: {"errors": len(wrong), "tracker_errors": sum(trial.tracked_wrongly for trial in wrong)}
             for side, wrong in sides.items()
         }
@@ -86,7 +92,9 @@ def verdict(held_back: Mapping[str, Any], general: Mapping[str, Any]) -> str:
     """Only ``better`` takes over."""
     if held_back["after"]["errors"] >= held_back["before"]["errors"]:
         return "not_better"
-    return "worse_on_general" if general["after"]["errors"] > general["before"]["errors"] else "better"
+    # Any change flips a few borderline trials each way. A sign test tells a loss from that.
+    broken, mended = general["broken"], general["mended"]
+    return "worse_on_general" if broken - mended > _CHANCE * math.sqrt(broken + mended) else "better"
 
 
 def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, progress: Progress) -> Report:

@@ -33,6 +33,7 @@ def summary(report: Mapping[str, Any]) -> str:
             "",
             *(f"{name:<20}{trials:>8}{before:>8}{after:>8}" for name, trials, before, after in rows),
             "",
+            f"Of the general trials it mended {general['mended']} and broke {general['broken']}.",
             f"The ONNX file differs from the trained network by at most {report['export_difference']:.1e}.",
             _VERDICTS[report["verdict"]].format_map(report),
         ]

@@ -83,11 +83,16 @@ def test_general_symbols_are_those_that_were_not_learned(monkeypatch):
 
 @pytest.mark.parametrize(
     ("held_back", "general", "expected"),
-    [((9, 8), (4, 4), "better"), ((9, 9), (4, 0), "not_better"), ((9, 1), (4, 5), "worse_on_general")],
+    [
+        ((9, 8), {"mended": 0, "broken": 0}, "better"),
+        ((9, 8), {"mended": 3, "broken": 4}, "better"),
+        ((9, 9), {"mended": 4, "broken": 0}, "not_better"),
+        ((9, 1), {"mended": 0, "broken": 3}, "worse_on_general"),
+    ],
 )
 def test_a_model_must_be_better_on_held_back_writers_and_no_worse_in_general(held_back, general, expected):
-    tests = [{"before": {"errors": before}, "after": {"errors": after}} for before, after in (held_back, general)]
-    assert run.verdict(*tests) == expected
+    before, after = held_back
+    assert run.verdict({"before": {"errors": before}, "after": {"errors": after}}, general) == expected
 
 
 def test_too_few_gestures_and_a_missing_pytorch_are_told_apart(workspace, store, monkeypatch):
