@@ -148,9 +148,7 @@ async def practice_camera(socket: WebSocket) -> None:
         await serve_feed(socket, feed)
 
 
-@router.post(
-    "/games/{game_id}/gestures", dependencies=[owner_only], summary="Queue a round's drawings for labelling"
-)
+@router.post("/games/{game_id}/gestures", dependencies=[owner_only], summary="Queue a round's drawings for labelling")
 def queue_round(host: HostDep, games: GamesDep, workspace: WorkspaceDep, rooms: RoomsDep) -> Queued:
     """At the reveal, with the table's consent. They wait unconfirmed, and sending them twice adds nothing."""
     from ladon.referee.labelling.collecting import queue_played

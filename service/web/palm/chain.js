@@ -4,6 +4,7 @@ import { h } from "../common/dom.js";
 import { palmPicture, replay, symbolPicture } from "../common/strokes.js";
 import { t } from "./phrases.js";
 
+const MOST_IN_A_ROW = 7;
 const REPLAY_MS = 1100;
 const WHOLE_REPLAY_MS = 6000;
 
@@ -83,9 +84,9 @@ function tile(link, view, onTap) {
 /** With `onTap(link)` each palm is a button. */
 export function chainRow(view, { attempt, onTap } = {}) {
   const players = view.players.length;
-  const style = { "--columns": players > 7 ? Math.ceil(players / 2) : players };
+  const style = { "--columns": players > MOST_IN_A_ROW ? Math.ceil(players / 2) : players };
   const tiles = linksOf(view, attempt).map((link) => tile(link, view, onTap));
-  return h("ol", { class: ["chain", players > 7 && "two-rows"], style }, tiles);
+  return h("ol", { class: ["chain", players > MOST_IN_A_ROW && "two-rows"], style }, tiles);
 }
 
 /** Draw every palm's drawing again, each after the one before. */
