@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,15 +20,24 @@ from ladon.datasets.errors import BadInput
 class Client:
     """One kept-alive connection. A full HTTP library would use more CPU than the server that it measures."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        self._reader, self._writer = reader, writer
+    def __init__(self, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._port, self._reader, self._writer = port, reader, writer
+
+    def close(self) -> None:
+        self._writer.close()
 
     async def send(self, method: str, path: str, body: bytes = b"", headers: Mapping[str, str] = {}) -> bytes:
         """The body of the reply. A refusal spoils the measurement, so it is raised."""
+        if self._reader.at_eof():  # The server hangs up on a connection that has been idle for long.
+            self.close()
+            self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
         fields = {"Host": "127.0.0.1", "Content-Type": "application/json", "Content-Length": len(body), **headers}
         lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items()), "", ""]
         self._writer.write("\r\n".join(lines).encode() + body)
-        head = await self._reader.readuntil(b"\r\n\r\n")
+        try:
+            head = await self._reader.readuntil(b"\r\n\r\n")
+        except asyncio.IncompleteReadError:
+            raise ConnectionError(f"the server hung up on {method} {path}") from None
         length = re.search(rb"content-length: (\d+)", head)
         reply = await self._reader.readexactly(int(length[1]) if length else 0)
         if not head.startswith(b"HTTP/1.1 2"):
@@ -48,11 +57,8 @@ class Running:
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
-        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
-        try:
-            yield Client(reader, writer)
-        finally:
-            writer.close()
+        with closing(Client(self.port, *await asyncio.open_connection("127.0.0.1", self.port))) as client:
+            yield client
 
     def cpu_seconds(self) -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in self._family()))
