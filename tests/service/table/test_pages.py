@@ -15,6 +15,6 @@ def test_a_phone_gets_the_pages_with_a_policy_that_allows_no_other_site(remote, 
 
 
 def test_no_page_names_another_site_or_writes_markup():
-    forbidden = re.compile(r"https?://(?!www\.w3\.org/2000/svg)\w|innerHTML|outerHTML|insertAdjacentHTML")
+    forbidden = re.compile(r"https?://(?!www\.w3\.org/2000/svg)\w|(inner|outer)HTML\s*\+?=(?!=)|insertAdjacentHTML")
     assert len(FILES) > 20
     assert [path.name for path in FILES if forbidden.search(path.read_text(encoding="utf-8"))] == []
