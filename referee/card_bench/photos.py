@@ -21,11 +21,11 @@ def photograph(card: Image, chance: np.random.Generator, most_turn: float = 180)
     warp = cv2.getPerspectiveTransform(flat, _seen_corners(flat, size, chance, most_turn))
     paper = cv2.GaussianBlur(card, (0, 0), 0.6).astype(np.float32) * 0.85 + 22
     cover = cv2.warpPerspective(_rounded(width, height, chance), warp, size)[..., None]
-    scene: Grid = cv2.warpPerspective(paper, warp, size, borderMode=cv2.BORDER_REPLICATE) * cover
-    scene += _table(size, chance) * (1 - cover)
+    laid = cv2.warpPerspective(paper, warp, size, borderMode=cv2.BORDER_REPLICATE)
+    scene = np.asarray(laid * cover + _table(size, chance) * (1 - cover), np.float32)
 
     scene *= _light(size, chance)[..., None] * chance.uniform(0.85, 1.05, 3).astype(np.float32)
-    scene = cv2.GaussianBlur(scene, (0, 0), chance.uniform(0.5, 1.5))
+    cv2.GaussianBlur(scene, (0, 0), chance.uniform(0.5, 1.5), dst=scene)
     scene += chance.standard_normal((*size[::-1], 1), np.float32) * chance.uniform(1, 6)
     quality = [cv2.IMWRITE_JPEG_QUALITY, int(chance.integers(55, 92))]
     _, jpeg = cv2.imencode(".jpg", np.clip(scene, 0, 255).astype(np.uint8), quality)

@@ -2,13 +2,15 @@ import cv2
 import numpy as np
 import pytest
 
+from ladon.datasets.cards import parse_card
 from ladon.datasets.errors import BadInput
 from ladon.datasets.fitting import fitted
+from ladon.datasets.printing import card_picture
 from ladon.referee.card_bench.designs import CELL, LAYOUTS, NUMBERS, Design, printed
 from ladon.referee.card_bench.photos import photograph
 from ladon.referee.card_bench.run import measure, outcome
 from ladon.vision.card_photo.reader import read_card
-from tests.symbols import strokes_of
+from tests.symbols import card_json, strokes_of
 
 # Four of the five have several parts, and two have dots that are no pips.
 SYMBOLS = [strokes_of(name) for name in ("smile", "flag", "equals", "percent", "question")]
@@ -22,6 +24,13 @@ def photo_of(card, most_turn=15):
 
 def test_our_printed_cards_are_read_back():
     assert measure("our printed cards", photos=6, seed=1).read == 6
+
+
+@pytest.mark.parametrize("middle", ["signal", "ripples", "three-bars"])
+def test_low_parts_between_two_number_discs_are_not_taken_for_a_caption(middle):
+    card = parse_card(card_json("lollipop", "big-arrow", middle, "compass", "trapezium"))
+    picture = np.ascontiguousarray(card_picture(card, pixels_per_mm=12))
+    assert outcome(photo_of(picture), [symbol.strokes for symbol in card.symbols]) == "read"
 
 
 @pytest.mark.parametrize("layout", [name for name, places in LAYOUTS.items() if len(places) == 5])

@@ -182,7 +182,9 @@ def _cells(marks: list[Mark]) -> list[Mark]:
 def _captions(marks: list[Mark]) -> list[Mark]:
     """Low marks close together in a line are words. In a blurred photo, one mark may be several letters."""
     tallest = 0.32 * typical_size(marks)
-    low = [mark for mark in marks if mark.thickness < tallest and not any(other.holds(mark) for other in marks)]
+    free = [mark for mark in marks if not any(other.holds(mark) for other in marks)]
+    # A number's disc is about as high as a large letter, and must not be taken for an O.
+    low = [mark for mark in free if mark.thickness < (0.75 if mark.is_round else 1) * tallest]
 
     def are_neighbours(one: Mark, other: Mark) -> bool:
         return gap(one, other) < 0.9 * min(max(one.thickness, other.thickness), one.size, other.size)
@@ -190,7 +192,8 @@ def _captions(marks: list[Mark]) -> list[Mark]:
     def is_text(letters: list[Mark]) -> bool:
         shaped = [letter for letter in letters if not letter.is_dot and letter.slimness > 0.15]
         line = together(letters)
-        return len(shaped) >= 2 and line.size > 1.2 * tallest and line.slimness < (0.55 if len(letters) > 2 else 0.3)
+        is_long_and_low = line.thickness < 1.5 * tallest and line.size > 1.2 * tallest
+        return len(shaped) >= 2 and is_long_and_low and line.slimness < (0.55 if len(letters) > 2 else 0.3)
 
     lines = [together(letters) for letters in clusters(low, are_neighbours) if is_text(letters)]
     return [mark for mark in low if any(_is_in_line(mark, line) for line in lines)]
