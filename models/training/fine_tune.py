@@ -12,6 +12,7 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
 from ladon.models.encoder import Encoder
 from ladon.models.ink import Sketch, centred, to_sketch
+from ladon.models.noise import filmed
 from ladon.models.training.batches import DRAWINGS, Symbol, made_up, seen, some
 from ladon.models.training.export import export, network_from
 from ladon.models.training.loop import Progress, Schedule, optimise, tensors
@@ -23,6 +24,8 @@ SYMBOLS = 16
 FAMILIES = 4
 STAY = 10.0
 """How hard the made-up shapes are held to the places that the base model gave them."""
+POOR_VIEW = 1.5
+"""One drawing of each made-up shape is filmed this badly and left free to move, so general symbols gain too."""
 
 
 def fine_tune(
@@ -49,8 +52,10 @@ def fine_tune(
 
     def loss_of(rng: Generator) -> Tensor:
         own = [_redrawn(symbol, rng) for symbol in some(symbols, SYMBOLS, rng)]
-        pieces, labels = tensors(own + made_up(rng, FAMILIES))
-        embeddings, general = network(pieces), labels >= len(own)
+        shapes = [[*symbol[:-1], filmed(symbol[-1], rng, POOR_VIEW)] for symbol in made_up(rng, FAMILIES)]
+        pieces, labels = tensors(own + shapes)
+        embeddings = network(pieces)
+        general = (labels >= len(own)) & (torch.arange(len(labels)) % DRAWINGS < DRAWINGS - 1)
         with torch.no_grad():
             before = original(pieces[general])
         drift: Tensor = (embeddings[general] - before).square().sum((1, 2, 3)).mean()
