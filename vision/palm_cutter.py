@@ -28,6 +28,7 @@ _STEADY_OVER = 0.27  # seconds; longer would iron out what a bending finger draw
 _STRAY = 0.08  # palm lengths
 _MEDIAPIPE_TRUST = 0.04  # its tip's weight beside our network's
 _LIVE_WINDOW = 60  # samples
+_LIVE_THRESHOLD = 0.15  # low, because the network takes the end of any path for a likely retreat
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
 
@@ -64,7 +65,7 @@ class PalmCutter:
         """Whether the finger touches in the newest frame. Less sure than the drawing, which has hindsight."""
         if not self.busy or self._unseen or self._over_at < self._path[-1][0].t:
             return False
-        return bool(touch.touch_chances(_resampled(list(self._path)[-_LIVE_WINDOW:])[2])[-1] > 0.5)
+        return bool(touch.touch_chances(_resampled(list(self._path)[-_LIVE_WINDOW:])[2])[-1] > _LIVE_THRESHOLD)
 
     def finish(self) -> Drawing | None:
         path, was_busy = list(self._path), self.busy
