@@ -19,7 +19,7 @@ STILL_FOR = 2.5
 
 _MOVE = 0.25  # palm lengths that count as more than a tremor
 _SMALLEST = 0.6  # palm lengths
-_QUICKEST = 0.5  # seconds
+_QUICKEST = 0.8  # seconds
 _LONGEST_TAIL = 0.35  # the share of a path that its way in, or out, may be
 
 
@@ -57,7 +57,7 @@ class AirCutter:
 
 def _drawing(samples: list[Sample]) -> Drawing | None:
     pointing = [sample for sample in samples if sample.pointing]
-    if len(pointing) < max(5, 0.6 * len(samples)) or samples[-1].t - samples[0].t < _QUICKEST:
+    if len(pointing) < max(5, 0.75 * len(samples)) or samples[-1].t - samples[0].t < _QUICKEST:
         return None
     length = float(np.median([palm_length(sample.drawer) for sample in pointing if sample.drawer is not None]))
     tips = np.array([sample.tip for sample in pointing], float) / length
