@@ -26,6 +26,10 @@ CARDS_IN_A_LEVEL = 36
 TRIAL_DRAWINGS = 16
 LEAST_LEAD = 0.04
 """Two symbols are told apart if, in nine drawings of ten, the one drawn scores this much more than the other."""
+PROOF_DRAWINGS = 6
+"""A card is kept only if the matcher, given that card, names so many drawings of each symbol without a miss."""
+PATIENCE = 100
+"""Dealing stops after so many cards in a row were left out."""
 WEAR = 0.45
 """What each earlier use counts against a symbol, in standard deviations of similarity."""
 
@@ -58,10 +62,12 @@ class Dealer:
 
     def __init__(self, symbols: Sequence[Symbol], matcher: Matcher) -> None:
         self._chance = np.random.default_rng(0)
+        self._symbols, self._matcher = symbols, matcher
         drawings = [symbol.strokes for symbol in symbols]
+        self._trials = [[_as_drawn(strokes, self._chance) for _ in range(TRIAL_DRAWINGS)] for strokes in drawings]
         gallery = matcher.embed(drawings)
         self._similarity = matcher.compare(gallery, gallery)
-        self._apart = self._told_apart(drawings, gallery, matcher)
+        self._apart = self._told_apart(gallery)
         self._simplest_first = np.argsort([_effort(strokes) for strokes in drawings], kind="stable")
         self._uses = np.zeros(len(symbols))
         self._dealt: list[set[int]] = []
@@ -77,16 +83,28 @@ class Dealer:
         wear = np.full(len(self._uses), np.inf)
         wear[self._simplest_first[: math.ceil(grade.simplest * len(wear))]] = 0
         hands: list[Hand] = []
-        for attempt in range(20 * count):
-            hand = self._hand(misfit, wear, whim=0.1 + 0.02 * (attempt - len(hands)))
-            if hand and all(len(earlier & set(hand)) <= most_shared for earlier in self._dealt):
-                hands.append(hand)
-                self._dealt.append(set(hand))
-                self._uses[list(hand)] += 1
-                wear[list(hand)] += WEAR
-            if len(hands) == count:
-                break
+        failures = 0
+        while len(hands) < count and failures < PATIENCE:
+            hand = self._hand(misfit, wear, whim=0.1 + 0.03 * failures)
+            is_new = hand and all(len(earlier & set(hand)) <= most_shared for earlier in self._dealt)
+            if not (hand and is_new and self._is_read_right(hand)):
+                failures += 1
+                continue
+            failures = 0
+            hands.append(hand)
+            self._dealt.append(set(hand))
+            self._uses[list(hand)] += 1
+            wear[list(hand)] += WEAR
         return hands
+
+    def _is_read_right(self, hand: Hand) -> bool:
+        """Pairs alone do not settle it: the angles at which the matcher accepts a symbol depend on the whole card."""
+        card = Card(tuple(self._symbols[place] for place in hand))
+        return all(
+            self._matcher.match(card, self._trials[place][trial]).symbol == number
+            for trial in range(PROOF_DRAWINGS)
+            for number, place in enumerate(hand, start=1)
+        )
 
     def _hand(self, misfit: Grid, wear: Grid, whim: float) -> Hand | None:
         """Start from a symbol that has been used least, and add those that fit best. ``whim`` varies the choice."""
@@ -99,12 +117,11 @@ class Dealer:
             chosen.append(int(costs.argmin()))
         return tuple(self._chance.permutation(chosen).tolist())
 
-    def _told_apart(self, drawings: Sequence[Strokes], gallery: Grid, matcher: Matcher) -> Grid:
+    def _told_apart(self, gallery: Grid) -> Grid:
         """Drawn at any angle, so that two symbols which differ by a turn alone never pass."""
         leads = []
-        for index, strokes in enumerate(drawings):
-            trials = [_as_drawn(strokes, self._chance) for _ in range(TRIAL_DRAWINGS)]
-            scores = matcher.compare(matcher.embed(trials), gallery)
+        for index, trials in enumerate(self._trials):
+            scores = self._matcher.compare(self._matcher.embed(trials), gallery)
             leads.append(np.quantile(scores[:, [index]] - scores, 0.1, axis=0))
         clear = np.array(leads) > LEAST_LEAD
         return np.asarray(clear & clear.T)

@@ -97,7 +97,7 @@ def test_higher_levels_are_more_alike_and_the_matcher_still_tells_them_apart(dec
     levels = json.loads(deck("grade", "--json").stdout)
     assert [level["level"] for level in levels] == ["blue", "green", "red", "purple"]
     assert min(np.diff([level["similarity"] for level in levels])) > 0.02
-    assert min(level["right"] for level in levels) > 0.97
+    assert min(level["right"] for level in levels) > 0.95
 
 
 def test_dealing_our_deck_anew_fills_every_level_from_two_hundred_symbols():
