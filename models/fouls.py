@@ -13,7 +13,7 @@ from ladon.models.ink import Line, Sketch, centred, distances_along, resample
 from ladon.models.scoring import Embeddings, Scores, likeness
 from ladon.models.symbols import Symbols
 
-CODE_FROM = 0.6
+CODE_FROM = 0.54
 """The likeness to a digit from which a drawing may be a code."""
 CODE_LEAD = 0.12
 """How much better than anything on the card a digit must match."""

@@ -63,24 +63,20 @@ class Matcher:
             second_look = self._mirrored_symbols.get(known).scores(self._encoder.mirrored([sketches[best]]))
             scores = scores + (second_look[0] - each[best]) / 2
 
+        # Doubt is of all the ink: an asterisk ends as an X does, and must not be sure as an X begun again.
+        reason = "too_small" if is_point(sketches[best]) else self._encoder.calibration.doubt(scores)
         fouls = []
         if restart := self._fouls.restart(sketches[best], symbols, each[best]):
             fouls.append("restart")
-            scores = restart.scores if restart.log_odds > PLAIN_RESTART else scores
-        if self._fouls.is_code(embeddings[best : best + 1], scores):
+            if restart.log_odds > PLAIN_RESTART and restart.scores.argmax() != scores.argmax():
+                scores, reason = restart.scores, reason or "ambiguous"
+        if self._fouls.is_code(embeddings[best, None], scores):
             fouls.append("code")
+            reason = reason or "no_match"
 
-        calibration = self._encoder.calibration
-        reason = "no_match" if "code" in fouls else calibration.doubt(scores)
-        return Recognition(
-            symbol=int(scores.argmax()) + 1,
-            probabilities=calibration.probabilities(scores).tolist(),
-            sure=not reason and not is_point(sketches[best]),
-            strokes=readings[best][1],
-            fouls=fouls,
-            model=self.version,
-            reason="too_small" if is_point(sketches[best]) else reason,
-        )
+        probabilities = self._encoder.calibration.probabilities(scores).tolist()
+        symbol = int(scores.argmax()) + 1
+        return Recognition(symbol, probabilities, not reason, readings[best][1], fouls, self.version, reason)
 
     def similarities(self, a: Sequence[Strokes], b: Sequence[Strokes]) -> Scores:
         """A row for each of ``a``. About a cosine: over 0.7 may be one symbol, and under 0.4 is unrelated."""

@@ -50,3 +50,7 @@ def test_a_symbol_that_holds_another_is_no_restart(matcher):
     beam = [[[0, 10], [8, 10]], *tee]
     found = matcher.match(Card((Symbol(None, tee), Symbol(None, beam), *card_of().symbols[:3])), beam)
     assert (found.symbol, found.fouls) == (2, [])
+
+
+def test_a_symbol_off_the_card_is_not_sure_for_ending_as_one_on_it(matcher):
+    assert not matcher.match(card_of(), SHAPES["square"] + SHAPES["plus"]).sure

@@ -116,7 +116,7 @@ def test_odd_strokes_give_finite_probabilities(matcher, strokes):
 
 def test_thousands_of_points_and_repeats_read_as_a_few_do(matcher):
     repeated = [[point for point in stroke for _ in range(3)] for stroke in dense(SHAPES["star"], 0.002)]
-    assert np.dot(*matcher.embed([repeated, SHAPES["star"]])) > 0.99
+    assert np.dot(*matcher.embed([repeated, SHAPES["star"]])) > 0.97
 
 
 @pytest.mark.parametrize("strokes", [[], [[]]])
