@@ -8,7 +8,8 @@ from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
-WEB = Path(__file__).parent.parent / "web"
+# Resolved, because an editable install is a tree of links, and Starlette serves no link that leads out of its folder.
+WEB = Path(__file__).resolve().parent.parent / "web"
 
 PAGE_HEADERS = {
     "Content-Security-Policy": (
