@@ -40,7 +40,7 @@ class _Station:
 
     def promise(self) -> tuple[bool, bool, float]:
         """Sorts the likeliest station highest: one in use, then one that a finger nears, then the largest."""
-        return self.cutter.busy and self.sample.pointing, self.sample.pointing, self.palm.length
+        return self.cutter.in_earnest, self.sample.pointing, self.palm.length
 
 
 class OnPalm:

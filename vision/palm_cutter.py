@@ -45,6 +45,11 @@ class PalmCutter:
     def busy(self) -> bool:
         return self._started is not None
 
+    @property
+    def in_earnest(self) -> bool:
+        """Busy with a hand that has mostly pointed. One frame in which it does not seem to changes nothing."""
+        return self.busy and _mostly_pointing([sample for sample, _ in self._path])
+
     def add(self, sample: Sample) -> Drawing | None:
         """Take the next frame's sample, and give the drawing that it ends."""
         t = sample.t
@@ -87,7 +92,7 @@ class PalmCutter:
 def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
     """The drawing in a finished path, unless the finger only passed, rested or did not point."""
     over = [sample for sample, place in path if over_palm(place)]
-    if len(over) < 4 or np.mean([sample.pointing for sample in over]) < 0.3:
+    if len(over) < 4 or not _mostly_pointing(over):
         return None
     times, places, features = _resampled(_steadied(path))
     chances = touch.touch_chances(features)
@@ -104,6 +109,11 @@ def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
         trouble=usual_trouble(over),
         landmarks=[sample.to_json() for sample, _ in path],
     )
+
+
+def _mostly_pointing(samples: list[Sample]) -> bool:
+    """Lenient, because a pointing hand seen from the front often passes for a fist."""
+    return sum(sample.pointing for sample in samples) >= 0.3 * len(samples)
 
 
 def _steadied(path: list[tuple[Sample, Points]]) -> list[tuple[Sample, Points]]:

@@ -5,6 +5,7 @@ from ladon.vision import ink
 from ladon.vision.air_cutter import AirCutter
 from ladon.vision.crops import Crop
 from ladon.vision.hand import same_hand
+from ladon.vision.palm_cutter import PalmCutter
 from ladon.vision.palm_plane import PalmPlane, over_palm
 from ladon.vision.sample import Sample
 from ladon.vision.view_range import palm_trouble
@@ -80,6 +81,15 @@ def test_a_doubtful_lift_is_offered_as_ink_too_and_a_clear_one_is_not():
     assert odds == pytest.approx(0.4 / 0.6)
     assert touching.tolist() == np.repeat([False, True, True, True, False], 10).tolist()
     assert with_lift(0.001) == []
+
+
+@pytest.mark.parametrize(("pointing", "in_earnest"), [([True] * 9 + [False], True), ([False] * 9 + [True], False)])
+def test_one_misread_frame_does_not_decide_which_palm_is_being_drawn_on(pointing, in_earnest):
+    cutter = PalmCutter()
+    for number, points in enumerate(pointing):
+        cutter.add(Sample(number / 30, filmed(PALM), None, filmed([0.02 * number, 0]), None, points))
+    assert cutter.busy
+    assert cutter.in_earnest == in_earnest
 
 
 def in_air(tips, pointing=True):
