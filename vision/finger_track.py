@@ -6,7 +6,6 @@ and otherwise MediaPipe's tip is used as it is.
 """
 
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -147,7 +146,7 @@ class FingerTrack:
             return followed or found
         if not search:
             return None
-        found = confirm(image, next(islice(ring(palm), self._searches % RING_DIRECTIONS, None)), [palm])
+        found = confirm(image, ring(palm)[self._searches % RING_DIRECTIONS], [palm])
         return found if found is not None and reaches_for(found, palm) else None
 
 

@@ -1,6 +1,6 @@
 """Finding hands from scratch: by the palm detector, and by trying crops where it is blind."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -69,15 +69,16 @@ def tiles(image: Image) -> list[Crop]:
     return [Crop(np.array([width / 2 + dx, height / 2 + dy], np.float32), side, _UP) for dx, dy in offsets]
 
 
-def ring(palm: Points) -> Iterator[Crop]:
+def ring(palm: Points) -> list[Crop]:
     """Crops all round a palm, each placed for a hand that points at it.
 
     The detector does not fire on the back of a pointing fist, but the landmark network reads one well.
     """
     centre = (palm[WRIST] + palm[KNUCKLES].mean(axis=0)) / 2
-    for step in range(RING_DIRECTIONS):
-        angle = 2 * np.pi * (step * 5 % RING_DIRECTIONS) / RING_DIRECTIONS  # far-apart directions first
-        yield reaching_crop(centre, np.array([np.cos(angle), np.sin(angle)], np.float32), palm_length(palm))
+    length = palm_length(palm)
+    steps = [step * 5 % RING_DIRECTIONS for step in range(RING_DIRECTIONS)]  # far-apart directions first
+    angles = [2 * np.pi * step / RING_DIRECTIONS for step in steps]
+    return [reaching_crop(centre, np.array([np.cos(angle), np.sin(angle)], np.float32), length) for angle in angles]
 
 
 def reaching_crop(tip: Points, direction: Points, length: float) -> Crop:

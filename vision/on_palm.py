@@ -80,7 +80,7 @@ class OnPalm:
         return next(filter(None, [station.cutter.finish() for station in self._stations]), None)
 
     def _drawing(self) -> bool:
-        return bool(self._stations) and self._stations[0].promise()[0]
+        return bool(self._stations) and self._stations[0].cutter.in_earnest
 
     def _welcome(self, image: Image, t: float) -> None:
         """Give the open hands that the scout finds a station each, and offer the others as fingers."""
