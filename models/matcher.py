@@ -20,7 +20,7 @@ __all__ = ["SHIPPED", "Matcher"]
 CLOSE_CALL = 0.07
 """With a smaller lead over the runner-up, the mirror images are compared too."""
 PLAIN_RESTART = 3.0
-"""The log odds from which only the second try is read. Below that, the order of strokes changes no answer."""
+"""The log odds from which only the second try is read. Below that, stroke order counts only beside examples."""
 
 
 class Matcher:
@@ -62,6 +62,7 @@ class Matcher:
         if leader - runner_up < CLOSE_CALL:
             second_look = self._mirrored_symbols.get(known).scores(self._encoder.mirrored([sketches[best]]))
             scores = scores + (second_look[0] - each[best]) / 2
+        scores = symbols.settled(scores, sketches[best], embeddings[best])
 
         # Doubt is of all the ink: an asterisk ends as an X does, and must not be sure as an X begun again.
         reason = "too_small" if is_point(sketches[best]) else self._encoder.calibration.doubt(scores)

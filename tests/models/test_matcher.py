@@ -8,6 +8,8 @@ from ladon.datasets.cards import Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.models import mischief
 from ladon.models.encoder import Encoder
+from ladon.models.habits import Habits
+from ladon.models.ink import to_sketch
 from ladon.models.matcher import SHIPPED, Matcher
 from ladon.models.noise import camera_noise
 from tests.models.sketches import PLAIN, SHAPES, card_of, dense, turned
@@ -158,6 +160,34 @@ def test_examples_teach_another_way_to_draw_a_symbol_and_keep_the_printed_one(ma
         found = matcher.match(card_of(), strokes, examples={"plus": taught, "elsewhere": [SHAPES["v"]]})
         assert (found.symbol, found.sure) == (3, True)
     assert not matcher.match(card_of(), drawn).sure
+
+
+def test_examples_tell_apart_symbols_that_differ_only_in_how_they_are_drawn(matcher):
+    ways = {"clockwise": SHAPES["circle"], "widdershins": [SHAPES["circle"][0][::-1]]}
+    card = Card((*(Symbol(name, way) for name, way in ways.items()), *card_of().symbols[2:]))
+    rng = np.random.default_rng(0)
+    examples = {name: [camera_noise(way, rng, 0.5) for _ in range(5)] for name, way in ways.items()}
+    for symbol, way in enumerate(ways.values(), 1):
+        found = [matcher.match(card, camera_noise(way, rng, 0.5), examples=examples) for _ in range(10)]
+        assert [one.symbol for one in found] == [symbol] * 10
+
+
+@pytest.mark.parametrize("degrees", [40, 90, 200, 290])
+def test_a_turned_drawing_is_laid_over_the_examples_the_right_way_round(degrees):
+    def habits(*drawings):
+        sketches = [to_sketch(strokes) for strokes in drawings]
+        return Habits.of(sketches, Encoder(SHIPPED)(sketches))
+
+    known = habits(SHAPES["f"], dense(SHAPES["f"], 0.3))
+    upright, aslant = (known.strangeness(habits(turned(SHAPES["f"], angle))) for angle in (0, degrees))
+    assert upright < 0.02
+    assert aslant < 0.15 < known.strangeness(habits(SHAPES["mirrored f"]))
+
+
+@pytest.mark.parametrize("drawn", [[[[1, 1]]], SHAPES["dots"], SHAPES["level"]])
+def test_examples_with_no_extent_spoil_no_probability(matcher, drawn):
+    examples = {name: [[[[0, 0]]], SHAPES["dots"], SHAPES["level"]] for name in PLAIN}
+    assert sum(matcher.match(card_of(), drawn, examples=examples).probabilities) == pytest.approx(1)
 
 
 def test_a_known_card_is_not_embedded_again():

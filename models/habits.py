@@ -1,0 +1,110 @@
+"""What examples tell beyond an embedding: where people put a symbol's lines, and by what route they draw it.
+
+The network overlooks both on purpose, since one picture on a card cannot say which of its details are chance.
+Several people's drawings can, so a drawing is laid over each of them to settle a close call.
+"""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladon.models.ink import Line, Sketch, distances_along, pieces
+from ladon.models.scoring import ANGLES, Embeddings, odds_by_angle
+
+Marks = NDArray[np.complex64]
+"""(..., 2, points): the places of points on some ink, and the ink's heading at each."""
+Gaps = NDArray[np.float32]
+
+_INK_POINTS, _ROUTE_POINTS = 40, 32
+_ROUNDING = 0.25  # how far a long, thin drawing is made rounder
+
+# Chosen on the alphabets that are kept out of training. A gap is in root-mean-square radii of the ink.
+_SLANT, _HEADING = 0.2, 0.8  # what a line's direction counts for, beside its place
+_TURNED_TOLL = 0.1
+_INK_WEIGHT, _ROUTE_WEIGHT = 0.95, 0.11
+_INK_SHARPNESS, _ROUTE_SHARPNESS = 20.0, 12.0
+
+
+@dataclass(frozen=True)
+class Habits:
+    """Some drawings of one symbol, a row each."""
+
+    embeddings: Embeddings
+    ink: Marks
+    routes: Marks
+    """The finger's whole way, hops included, so that a lift which the camera missed changes nothing."""
+
+    @classmethod
+    def of(cls, sketches: list[Sketch], embeddings: Embeddings) -> Self:
+        return cls(embeddings, np.array([*map(_ink, sketches)]), np.array([*map(_route, sketches)]))
+
+    def strangeness(self, drawing: "Habits") -> float:
+        """How far one drawing strays from these, in units of likeness: as it lies, or at a toll turned to fit each."""
+        turns = odds_by_angle(drawing.embeddings, self.embeddings)[0] @ np.exp(-1j * ANGLES)
+        turns = np.exp(1j * np.angle(turns)).astype(np.complex64)[:, None, None]
+        turned = self._gap(drawing.ink * turns, drawing.routes * turns)
+        return min(self._gap(drawing.ink, drawing.routes), turned + _TURNED_TOLL)
+
+    def _gap(self, ink: Marks, route: Marks) -> float:
+        by_ink = _least(_ink_gaps(ink, self.ink), _INK_SHARPNESS)
+        by_route = _least(_route_gaps(route, self.routes), _ROUTE_SHARPNESS)
+        return _INK_WEIGHT * by_ink + _ROUTE_WEIGHT * by_route
+
+
+def _ink(sketch: Sketch) -> Marks:
+    rows = pieces(sketch)
+    x, y, dx, dy, _ = rows[np.linspace(0, len(rows) - 1, _INK_POINTS).round().astype(int)].T
+    return _marks(x + 1j * y, dx + 1j * dy)
+
+
+def _route(sketch: Sketch) -> Marks:
+    line = np.concatenate(sketch)
+    along = distances_along(line)
+    places = np.interp(np.linspace(0, along[-1], _ROUTE_POINTS), along, line)
+    return _marks(places, np.gradient(places))
+
+
+def _marks(places: Line, steps: Line) -> Marks:
+    places = places - places.mean()
+    squeeze = _ROUNDING * (places**2).mean() / (_power(places) + 1e-12)
+    places, steps = places - squeeze * places.conj(), steps - squeeze * steps.conj()
+    return np.array([places / np.sqrt(_power(places) + 1e-12), steps / (np.abs(steps) + 1e-9)], np.complex64)
+
+
+def _power(places: Line) -> float:
+    return float(np.vdot(places, places).real) / len(places)
+
+
+def _ink_gaps(drawing: Marks, examples: Marks) -> Gaps:
+    """From each point to the nearest of the other drawing, and back. A squared heading is the same either way along."""
+    first, second = (np.stack([side[:, 0], _SLANT * side[:, 1] ** 2], 2) for side in (drawing, examples))
+    squares = _squared_distances(first, second)
+    gaps: Gaps = np.sqrt((squares.min(1).mean(1) + squares.min(2).mean(1)) / 2)
+    return gaps
+
+
+def _route_gaps(drawing: Marks, examples: Marks) -> Gaps:
+    """Dynamic time warping, a row at a time: the running sum turns the steps along a row into one minimum."""
+    first, second = (np.stack([side[:, 0], _HEADING * side[:, 1]], 2) for side in (drawing, examples))
+    rows = np.sqrt(_squared_distances(first, second)).transpose(1, 2, 0)
+    sums = rows.cumsum(1)
+    cheapest = sums[0]
+    for row, along in zip(rows[1:], sums[1:], strict=True):
+        entries = np.concatenate([cheapest[:1], np.minimum(cheapest[1:], cheapest[:-1] + row[1:])])
+        cheapest = along + np.minimum.accumulate(entries + row - along)
+    gaps: Gaps = cheapest[-1] / (2 * _ROUTE_POINTS)
+    return gaps
+
+
+def _squared_distances(first: Marks, second: Marks) -> Gaps:
+    """(drawings, points, 2) each way in; (drawings, points, points) out."""
+    a, b = first.view(np.float32), second.view(np.float32)
+    squares: Gaps = (a * a).sum(2)[:, :, None] + (b * b).sum(2)[:, None] - 2 * a @ b.transpose(0, 2, 1)
+    return np.maximum(squares, 0)
+
+
+def _least(gaps: Gaps, sharpness: float) -> float:
+    """A soft minimum, which does not favour the symbol that has more examples."""
+    return float(-np.log(np.exp(-sharpness * gaps.astype(np.float64)).mean()) / sharpness)
