@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import logging
 import os
 import signal
@@ -22,6 +21,7 @@ from fastapi import FastAPI
 from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.service.app import create_app
+from ladon.service.garbage import rare_full_collections
 from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
 from ladon.service.settings import Settings
@@ -51,7 +51,6 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
             listeners.append((_Server(_config(app, settings, lifespan="off", **_tls_files(workspace))), secure))
 
         def announce() -> None:
-            gc.freeze()  # What has been loaded stays for good, so full collections need not walk it and stall a move.
             log.info("started", extra={"port": settings.port, **facts})
             _greet(settings, open_path)
 
@@ -84,10 +83,11 @@ def _run(listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], Non
             tasks.append(asyncio.create_task(server.serve([listening])))
             while not server.started and not tasks[-1].done():
                 await asyncio.sleep(0.01)
-        if main.started:
-            ready()
-        while not stopping.is_set() and not any(task.done() for task in tasks):
-            await asyncio.sleep(0.1)
+        with rare_full_collections():
+            if main.started:
+                ready()
+            while not stopping.is_set() and not any(task.done() for task in tasks):
+                await asyncio.sleep(0.1)
         for (server, _), task in reversed(list(zip(listeners, tasks, strict=True))):
             server.should_exit = True
             await task
