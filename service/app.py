@@ -15,7 +15,7 @@ from ladon.service.bodies import BodyLimits
 from ladon.service.dependencies import Services
 from ladon.service.labelling import page as labelling
 from ladon.service.openapi import DESCRIPTION, document_shared_parts
-from ladon.service.pools import VisionPool
+from ladon.service.pools import VisionPool, move_threads
 from ladon.service.problems import answer_with_problems
 from ladon.service.settings import Settings
 from ladon.service.table import routes as table
@@ -48,7 +48,8 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
             opened = stack.enter_context(workspace or Workspace(settings.data_dir, settings.db_url))
             running = stack.enter_context(closing(Games(opened)))
             vision = stack.enter_context(closing(VisionPool(settings.limits)))
-            app.state.services = Services(settings, opened, running, Keys(opened.database), vision)
+            movers = stack.enter_context(move_threads(opened.database))
+            app.state.services = Services(settings, opened, running, Keys(opened.database), vision, movers)
             yield
 
     app: FastAPI = FastAPIOffline(

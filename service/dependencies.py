@@ -1,5 +1,6 @@
 """What a route can ask for. The getters are ``async`` so that FastAPI does not spend a thread on each."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -25,6 +26,7 @@ class Services:
     games: Games
     keys: Keys
     vision: VisionPool
+    movers: Executor
 
 
 def services_of(connection: HTTPConnection) -> Services:

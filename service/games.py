@@ -3,13 +3,13 @@
 import asyncio
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Header, Response, WebSocket
+from fastapi import APIRouter, Body, Header, Request, Response, WebSocket
 from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from ladon.rules.engine import Json
 from ladon.service import game_schemas as schemas
-from ladon.service.dependencies import GameId, GamesDep, TokenDep
+from ladon.service.dependencies import GameId, GamesDep, TokenDep, services_of
 from ladon.service.problems import Problem, refuse_if_not_json
 from ladon.service.schemas import described_as, json_reply
 from ladon.service.sockets import first_message, receive, refusing, until_one_ends
@@ -62,11 +62,19 @@ async def view_game(game_id: GameId, token: TokenDep, games: GamesDep) -> Respon
     responses={204: {"description": "Made, and `Prefer: return=minimal` asked for no View."}},
 )
 async def make_move(
-    game_id: GameId, move: MoveBody, token: TokenDep, games: GamesDep, retry_key: RetryKey = None, prefer: Prefer = None
+    request: Request,
+    game_id: GameId,
+    move: MoveBody,
+    token: TokenDep,
+    retry_key: RetryKey = None,
+    prefer: Prefer = None,
 ) -> Response:
     """The move is stored before the new View is sent. A refused move changes nothing."""
     refuse_if_not_json(move)
-    view = await run_in_threadpool(lambda: games.move(games.authorise(game_id, token), move, retry_key))
+    services = services_of(request)
+    view = await asyncio.get_running_loop().run_in_executor(
+        services.movers, lambda: services.games.move(services.games.authorise(game_id, token), move, retry_key)
+    )
     if prefer and "return=minimal" in prefer.lower():
         return Response(status_code=204, headers={"Preference-Applied": "return=minimal"})
     return json_reply(view)

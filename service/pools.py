@@ -1,4 +1,4 @@
-"""Vision's bounded pools. Past their size a job is refused at once, so games never wait behind a picture."""
+"""The threads that do slow work. Vision has its own, and refuses a job when full, so no move waits behind a picture."""
 
 import asyncio
 import os
@@ -10,6 +10,7 @@ from typing import ParamSpec, TypeVar
 from ladon.referee.video_workers import VideoWorkers
 from ladon.service.problems import Busy
 from ladon.service.settings import Limits
+from ladon.store.database import Database
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -73,6 +74,11 @@ class VisionPool:
         for lane in self.lanes:
             lane.close()
         self.video_workers.close()
+
+
+def move_threads(database: Database) -> ThreadPoolExecutor:
+    """Just enough to work while others wait on the database. More would only fight for the interpreter, out of turn."""
+    return ThreadPoolExecutor(8 if database.shared else 2, thread_name_prefix="ladon-moves")
 
 
 def usable_cores() -> int:
