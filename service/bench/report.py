@@ -117,8 +117,7 @@ async def _measure(server: Running, games: int, seconds: float, progress: Progre
         during_uploads = await playing
 
     progress("Watching a short video, a long one, and a camera")
-    short_video = await videos.measure_upload(server, short)
-    long_video = await videos.measure_upload(server, videos.repeated_clip(10))
+    short_video, long_video = await videos.compare_lengths(server, 10)
     return Report(known, fresh, one, many, during_uploads, short_video, long_video, await videos.camera_cores(server))
 
 

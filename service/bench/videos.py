@@ -5,7 +5,8 @@ import io
 import json
 import struct
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any
 
 import av
@@ -59,7 +60,18 @@ async def upload(server: Running, video: bytes) -> int:
     return int(json.loads(reply)["drawings"])
 
 
-async def measure_upload(server: Running, video: bytes) -> Upload:
+async def compare_lengths(server: Running, times: int) -> tuple[Upload, Upload]:
+    """A clip, and one so many times as long. The first is a mean of as many uploads, or noise would set the ratio."""
+    clip = repeated_clip(1)
+    shorts = [await _measure_upload(server, clip) for _ in range(times // 2)]
+    long = await _measure_upload(server, repeated_clip(times))
+    shorts += [await _measure_upload(server, clip) for _ in range(times - times // 2)]
+    seconds, cpu_seconds = fmean(short.seconds for short in shorts), fmean(short.cpu_seconds for short in shorts)
+    # The peak is from before the long one, which may have left memory behind.
+    return replace(shorts[0], seconds=seconds, cpu_seconds=cpu_seconds), long
+
+
+async def _measure_upload(server: Running, video: bytes) -> Upload:
     cpu, started = server.cpu_seconds(), time.perf_counter()
     job = asyncio.create_task(upload(server, video))
     peak = 0.0
