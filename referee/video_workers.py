@@ -21,7 +21,7 @@ from typing import BinaryIO
 from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.limits import Limits
 
-_NICENESS = 5
+_NICENESS = 10
 
 
 class WorkerLost(Exception):

@@ -1,7 +1,7 @@
 """When the interpreter looks for garbage among long-lived objects.
 
 That look stops every thread: for about 0.2 s with a thousand open sockets. Under such a load Python would take it
-every 20 seconds, and so delay more than one move in a hundred. Short-lived garbage is still collected as usual.
+every 20 seconds, and so delay more than one move in a hundred. Short-lived garbage is still collected at once.
 """
 
 import asyncio
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 EVERY_SECONDS = 300.0
+_SMALL_STEPS = 1  # The middle generation is collected as often as can be, so that each pause is short.
 _NEVER = 2**31 - 1
 
 
@@ -24,7 +25,7 @@ def rare_full_collections(seconds: float = EVERY_SECONDS) -> Iterator[None]:
 
     collector, usual = asyncio.create_task(keep_collecting()), gc.get_threshold()
     gc.freeze()
-    gc.set_threshold(*usual[:2], _NEVER)
+    gc.set_threshold(usual[0], _SMALL_STEPS, _NEVER)
     try:
         yield
     finally:
