@@ -1,6 +1,6 @@
 """When the interpreter looks for garbage among long-lived objects.
 
-That look stops every thread: for about 0.2 s with a thousand open sockets. Under such a load Python would take it
+That look stops every thread: for 0.2 s or more with a thousand open sockets. Under such a load Python would take it
 every 20 seconds, and so delay more than one move in a hundred. Short-lived garbage is still collected at once.
 """
 
