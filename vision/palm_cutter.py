@@ -5,6 +5,7 @@ with the whole path known, is it settled where the finger touched.
 """
 
 from collections import deque
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,14 +29,22 @@ _STEADY_OVER = 0.27  # seconds; longer would iron out what a bending finger draw
 _STRAY = 0.08  # palm lengths
 _MEDIAPIPE_TRUST = 0.04  # its tip's weight beside our network's
 _LIVE_WINDOW = 60  # samples
-_LIVE_THRESHOLD = 0.15  # low, because the network takes the end of any path for a likely retreat
+_LIVE_THRESHOLD = 0.1  # low, because the network counts on hindsight to tell a stroke from an approach
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
 
 
+class _Step(NamedTuple):
+    """A sample, with its tip and its jump in the palm's frame."""
+
+    sample: Sample
+    place: Points
+    jump: ink.Array
+
+
 class PalmCutter:
     def __init__(self) -> None:
-        self._path: deque[tuple[Sample, Points]] = deque()
+        self._path: deque[_Step] = deque()
         self._started: float | None = None
         self._over_at = self._moved_at = -np.inf
         self._anchor = np.full(2, np.inf, np.float32)
@@ -48,19 +57,21 @@ class PalmCutter:
     @property
     def in_earnest(self) -> bool:
         """Busy with a hand that has mostly pointed. One frame in which it does not seem to changes nothing."""
-        return self.busy and _mostly_pointing([sample for sample, _ in self._path])
+        return self.busy and _mostly_pointing([step.sample for step in self._path])
 
     def add(self, sample: Sample) -> Drawing | None:
         """Take the next frame's sample, and give the drawing that it ends."""
         t = sample.t
         self._unseen += 1
         if sample.palm is not None and sample.tip is not None:
-            self._note(sample, PalmPlane.of(sample.palm).place(sample.tip))
+            plane = PalmPlane.of(sample.palm)
+            jump = np.zeros(2) if sample.jump is None else plane.to_palm[:, :2] @ sample.jump
+            self._note(_Step(sample, plane.place(sample.tip), jump))
         if self._started is None:
-            while self._path and self._path[0][0].t < t - _LEAD_IN:
+            while self._path and self._path[0].sample.t < t - _LEAD_IN:
                 self._path.popleft()
             return None
-        if self._path[-1][0].t > self._over_at:
+        if self._path[-1].sample.t > self._over_at:
             gone = t - self._over_at > LEFT_FOR
         else:
             gone = t - self._over_at > UNSEEN_FOR and self._unseen >= UNSEEN_FRAMES
@@ -68,9 +79,10 @@ class PalmCutter:
 
     def touching(self) -> bool:
         """Whether the finger touches in the newest frame. Less sure than the drawing, which has hindsight."""
-        if not self.busy or self._unseen or self._over_at < self._path[-1][0].t:
+        if not self.busy or self._unseen or self._over_at < self._path[-1].sample.t:
             return False
-        return bool(touch.touch_chances(_resampled(list(self._path)[-_LIVE_WINDOW:])[2])[-1] > _LIVE_THRESHOLD)
+        _, _, features = _resampled(list(self._path)[-_LIVE_WINDOW:])
+        return touch.newest_chance(features) > _LIVE_THRESHOLD
 
     def finish(self) -> Drawing | None:
         path, was_busy = list(self._path), self.busy
@@ -78,8 +90,9 @@ class PalmCutter:
         self._started = None
         return drawing_on_palm(path) if was_busy else None
 
-    def _note(self, sample: Sample, place: Points) -> None:
-        self._path.append((sample, place))
+    def _note(self, step: _Step) -> None:
+        self._path.append(step)
+        sample, place, _ = step
         self._unseen = 0
         if distance(place, self._anchor) > _MOVE:
             self._anchor, self._moved_at = place, sample.t
@@ -89,12 +102,12 @@ class PalmCutter:
                 self._started = sample.t
 
 
-def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
+def drawing_on_palm(path: list[_Step]) -> Drawing | None:
     """The drawing in a finished path, unless the finger only passed, rested or did not point."""
-    over = [sample for sample, place in path if over_palm(place)]
+    over = [step.sample for step in path if over_palm(step.place)]
     if len(over) < 4 or not _mostly_pointing(over):
         return None
-    times, places, features = _resampled(_steadied(path))
+    times, places, features = _resampled(path)
     chances = touch.touch_chances(features)
     touching = ink.likeliest_touch(chances)
     by_mediapipe = float(np.mean([sample.contact is None for sample in over]))
@@ -107,7 +120,7 @@ def drawing_on_palm(path: list[tuple[Sample, Points]]) -> Drawing | None:
         end=float(times[touching][-1]),
         alternatives=[(odds, ink.strokes_of(times, places, other)) for odds, other in ink.other_touches(chances)],
         trouble=usual_trouble(over),
-        landmarks=[sample.to_json() for sample, _ in path],
+        landmarks=[step.sample.to_json() for step in path],
     )
 
 
@@ -116,22 +129,18 @@ def _mostly_pointing(samples: list[Sample]) -> bool:
     return sum(sample.pointing for sample in samples) >= 0.3 * len(samples)
 
 
-def _steadied(path: list[tuple[Sample, Points]]) -> list[tuple[Sample, Points]]:
+def _steadied(path: list[_Step], times: ink.Array) -> ink.Array:
     """Take the quick movement from optical flow, which is steady, and the slow from the tip, which does not drift."""
-    jumps = np.zeros((len(path), 2))
-    for index, (sample, _) in enumerate(path):
-        if sample.jump is not None and sample.palm is not None:
-            jumps[index] = PalmPlane.of(sample.palm).to_palm[:, :2] @ sample.jump
-    times, strayed = np.array([sample.t for sample, _ in path]), np.cumsum(jumps, axis=0)
+    strayed = np.cumsum([step.jump for step in path], axis=0)
     near = np.exp(-(((times[:, None] - times) / _STEADY_OVER) ** 2) / 2)
-    trust = weights = np.array([_MEDIAPIPE_TRUST if sample.contact is None else 1 for sample, _ in path])
+    trust = weights = np.array([_MEDIAPIPE_TRUST if step.sample.contact is None else 1 for step in path])
     for _ in range(4):  # each round listens less to the tips that strayed furthest
         noise = strayed - (near * weights) @ strayed / (near @ weights)[:, None]
         weights = trust / (1 + (np.linalg.norm(noise, axis=1) / _STRAY) ** 2)
-    return [(sample, np.asarray(place - off, np.float32)) for (sample, place), off in zip(path, noise, strict=True)]
+    return np.asarray(np.array([step.place for step in path]) - noise)
 
 
-def _resampled(path: list[tuple[Sample, Points]]) -> tuple[ink.Array, ink.Array, ink.Array]:
-    times = np.array([sample.t for sample, _ in path])
-    contact = np.array([sample.contact for sample, _ in path], float)
-    return touch.resample(times, np.array([place for _, place in path], float), contact)
+def _resampled(path: list[_Step]) -> tuple[ink.Array, ink.Array, ink.Array]:
+    times = np.array([step.sample.t for step in path])
+    contact = np.array([step.sample.contact for step in path], float)
+    return touch.resample(times, _steadied(path, times), contact)

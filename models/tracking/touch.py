@@ -17,6 +17,7 @@ Array = NDArray[np.float64]
 RATE = 30
 """Paths are resampled to this many points a second, whatever the camera gave."""
 FEATURES = 9
+_CARRIED_ON = 12  # points
 
 
 def resample(times: Array, places: Array, contact: Array) -> tuple[Array, Array, Array]:
@@ -48,6 +49,11 @@ def touch_chances(features: Array) -> Array:
     """For each resampled point, the chance that the finger touched."""
     (logits,) = _session().run(None, {"path": features[None].astype(np.float32)})
     return np.asarray(1 + np.tanh(logits[0] / 2), np.float64) / 2
+
+
+def newest_chance(features: Array) -> float:
+    """The same for the last point of an unfinished path. It is carried on as it is, or its end would seem a retreat."""
+    return float(touch_chances(np.pad(features, ((0, 0), (0, _CARRIED_ON)), "edge"))[-1 - _CARRIED_ON])
 
 
 def _without_spikes(places: Array) -> Array:
