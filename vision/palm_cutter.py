@@ -29,6 +29,7 @@ _STEADY_OVER = 0.27  # seconds; longer would iron out what a bending finger draw
 _STRAY = 0.08  # palm lengths
 _MEDIAPIPE_TRUST = 0.04  # its tip's weight beside our network's
 _LIVE_WINDOW = 60  # samples
+_LIVE_EVERY = 0.05  # seconds
 _LIVE_THRESHOLD = 0.1  # low, because the network counts on hindsight to tell a stroke from an approach
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST, _SHORTEST_INK = 0.15, 0.2  # palm lengths; less is a poke or a resting finger
@@ -49,6 +50,7 @@ class PalmCutter:
         self._over_at = self._moved_at = -np.inf
         self._anchor = np.full(2, np.inf, np.float32)
         self._unseen = 0
+        self._touching, self._judged_at = False, -np.inf
 
     @property
     def busy(self) -> bool:
@@ -81,8 +83,10 @@ class PalmCutter:
         """Whether the finger touches in the newest frame. Less sure than the drawing, which has hindsight."""
         if not self.busy or self._unseen or self._over_at < self._path[-1].sample.t:
             return False
-        _, _, features = _resampled(list(self._path)[-_LIVE_WINDOW:])
-        return touch.newest_chance(features) > _LIVE_THRESHOLD
+        if self._over_at - self._judged_at > _LIVE_EVERY:
+            _, _, features = _resampled(list(self._path)[-_LIVE_WINDOW:])
+            self._touching, self._judged_at = touch.newest_chance(features) > _LIVE_THRESHOLD, self._over_at
+        return self._touching
 
     def finish(self) -> Drawing | None:
         path, was_busy = list(self._path), self.busy

@@ -24,6 +24,7 @@ class Watcher:
     """
 
     def __init__(self, surface: Surface = "palm", mirror: bool = False) -> None:
+        cv2.setNumThreads(1)  # On crops this small, OpenCV's other threads only burn CPU. It has no narrower switch.
         self._surface, self._mirror = surface, mirror
         self.reset()
 

@@ -175,6 +175,12 @@ def test_a_palm_too_small_to_read_is_reported(images):
     assert sights[-1].trouble == "too_far"
 
 
+def test_watching_leaves_the_other_cores_alone():
+    cv2.setNumThreads(2)
+    Watcher()
+    assert cv2.getNumThreads() == 1
+
+
 def test_a_still_picture_shows_both_hands(images):
     sight = Watcher().look(images[MIDDLE])
     assert sight.tip == pytest.approx(TRUTH[MIDDLE]["drawer_px"][8], abs=12)
