@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ladon.models.ink import Line, Sketch, distances_along, pieces
+from ladon.models.ink import Line, Sketch, pieces, spaced_evenly
 from ladon.models.scoring import ANGLES, Embeddings, odds_by_angle
 
 Marks = NDArray[np.complex64]
@@ -60,9 +60,7 @@ def _ink(sketch: Sketch) -> Marks:
 
 
 def _route(sketch: Sketch) -> Marks:
-    line = np.concatenate(sketch)
-    along = distances_along(line)
-    places = np.interp(np.linspace(0, along[-1], _ROUTE_POINTS), along, line)
+    places = spaced_evenly(np.concatenate(sketch), _ROUTE_POINTS)
     return _marks(places, np.gradient(places))
 
 

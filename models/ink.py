@@ -76,6 +76,12 @@ def resample(line: Line, step: float) -> Line:
     return np.interp(np.arange(count + 1) * (along[-1] / count), along, line)
 
 
+def spaced_evenly(line: Line, count: int) -> Line:
+    """So many evenly spaced points, from one end to the other."""
+    along = distances_along(line)
+    return np.interp(np.linspace(0, along[-1], count), along, line)
+
+
 def pieces(sketch: Sketch) -> NDArray[np.float32]:
     """The network's input: short straight pieces, a row each. A dot is a piece of no length."""
     points = np.concatenate(sketch)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladon.datasets.gestures import Gesture
-from ladon.models.ink import centred, distances_along, is_point, to_sketch
+from ladon.models.ink import centred, is_point, spaced_evenly, to_sketch
 
 _POINTS = 24
 _SAME = 0.015
@@ -42,6 +42,4 @@ def _shape(gesture: Gesture) -> NDArray[np.complex64] | None:
     sketch = to_sketch(gesture.strokes)
     if is_point(sketch):
         return None
-    path = np.concatenate(centred(sketch))
-    along = distances_along(path)
-    return np.interp(np.linspace(0, along[-1], _POINTS), along, path).astype(np.complex64)
+    return spaced_evenly(np.concatenate(centred(sketch)), _POINTS).astype(np.complex64)
