@@ -111,7 +111,8 @@ def test_ten_bit_hevc(tmp_path):
     def ten_bit(stream):
         stream.pix_fmt = "yuv420p10le"
 
-    assert_quarters(read(write_video(tmp_path / "a.mov", [quarters()] * 2, codec="libx265", prepare=ten_bit))[0].image)
+    # With fewer than three frames, x265 stamps its packets with uninitialised memory.
+    assert_quarters(read(write_video(tmp_path / "a.mov", [quarters()] * 3, codec="libx265", prepare=ten_bit))[0].image)
 
 
 def test_4k_is_shrunk_and_says_by_how_much(tmp_path):
