@@ -1,58 +1,51 @@
 """Chance as it happens, and chance read back from the log."""
 
 import random
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from ladon.rules.engine import Json, World
-from ladon.rules.errors import NotNow
-
+Aids = TypeVar("Aids", covariant=True)
 Result = TypeVar("Result")
 
 
-class LiveChance:
-    """Draws from the world's seed, and keeps each result for the log."""
-
-    def __init__(self, world: World, version: int) -> None:
-        self._world = world
-        self._version = version
-        self.results: list[Any] = []
+class Chance(ABC, Generic[Aids]):
+    @abstractmethod
+    def take(self, draw: "Callable[[random.Random, Aids], Result]") -> Result:
+        """What ``draw`` gives, which must be JSON. In a replay it is not called."""
 
     def pick(self, count: int) -> int:
-        return self._keep(self._random.randrange(count))
+        """A number from 0 to ``count - 1``."""
+        return self.take(lambda source, _: source.randrange(count))
 
     def shuffle(self, ids: Sequence[str]) -> list[str]:
-        return self._keep(self._random.sample(ids, len(ids)))
+        return self.take(lambda source, _: source.sample(ids, len(ids)))
 
-    def deal(self, level: str, used: Sequence[str]) -> Json:
-        ids = self._world.card_ids(level)
-        if not ids:
-            raise NotNow("no_cards", f"the deck no longer has any cards of level {level!r}")
-        # A game starts with enough cards. If its deck has shrunk since, a repeat is better than a game that cannot end.
-        fresh = [card_id for card_id in ids if card_id not in used] or ids
-        return self._keep(self._world.card(self._random.choice(fresh)))
 
-    @cached_property
-    def _random(self) -> random.Random:
-        return random.Random(f"{self._world.seed}/{self._version}")
+class LiveChance(Chance[Aids]):
+    """Draws from a seed, and keeps each result for the log."""
 
-    def _keep(self, result: Result) -> Result:
-        self.results.append(result)
+    def __init__(self, seed: str, aids: Aids) -> None:
+        self._seed = seed
+        self._aids = aids
+        self.results: list[object] = []
+
+    def take(self, draw: "Callable[[random.Random, Aids], Result]") -> Result:
+        self.results.append(result := draw(self._source, self._aids))
         return result
 
+    @cached_property
+    def _source(self) -> random.Random:
+        return random.Random(self._seed)
 
-class LoggedChance:
+
+class LoggedChance(Chance[Aids]):
     """Gives back the results that a `LiveChance` kept, in the same order."""
 
     def __init__(self, results: Sequence[Any]) -> None:
         self._results = iter(results)
 
-    def pick(self, count: int) -> int:
-        return int(next(self._results))
-
-    def shuffle(self, ids: Sequence[str]) -> list[str]:
-        return list(next(self._results))
-
-    def deal(self, level: str, used: Sequence[str]) -> Json:
-        return dict(next(self._results))
+    def take(self, draw: "Callable[[random.Random, Aids], Result]") -> Result:
+        result: Result = next(self._results)
+        return result

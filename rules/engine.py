@@ -1,13 +1,15 @@
-"""What a game must provide, and what it may ask of the world outside.
+"""What a game must provide. The engine knows no game: `match.GAMES` lists them.
 
-A move is taken in two steps. ``check`` judges it, asks the world for whatever it needs (a recognition, a printed card)
-and returns it clean and complete. ``apply`` trusts that move and works out the next state, with chance coming from a
-`Chance` that writes its results down. A replay runs ``apply`` alone, so it needs no model, deck or random generator.
+A move is taken in two steps. ``check`` judges it, asks the game's aids for whatever it needs from outside, and returns
+it complete. ``apply`` trusts that move and works out the next state, with chance coming from a `Chance` that writes its
+results down. A replay runs ``apply`` alone, so it needs no model, deck or random generator.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Final, Literal, Protocol, TypeVar
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Final, Literal, Protocol, TypeVar
+
+from ladon.rules.chance import Chance
 
 Json = dict[str, Any]
 
@@ -17,58 +19,99 @@ CAMERA: Final = "camera"
 """The referee itself. It may do what the host may, and never has a token."""
 
 Actor = int | Literal["host", "camera"]
-State = TypeVar("State")
 
 
 @dataclass(frozen=True)
 class World:
-    """Everything outside the rules. The callbacks check their own input, and what they raise passes through."""
+    """Everything outside the rules."""
 
     seed: int | str
     """Secret. It may differ from move to move, as the log keeps the results of chance and not their seed."""
-    card_ids: Callable[[str], Sequence[str]]
-    """The ids of one level's cards."""
-    card: Callable[[Any], Json]
-    """The whole card, given its id or a client's JSON."""
-    recognize: Callable[[Json, Any], Json]
-    """The Recognition, given a card and a client's strokes."""
+    aids: Mapping[str, object] = field(default_factory=dict)
+    """By a game's name: what that game asks of the outside, such as a deck."""
 
 
-class Chance(Protocol):
-    def pick(self, count: int) -> int:
-        """A number from 0 to ``count - 1``."""
+@dataclass(frozen=True)
+class Move:
+    """A subclass's fields say what a client may send, what the log keeps and what OpenAPI shows: see `fields`."""
 
-    def shuffle(self, ids: Sequence[str]) -> list[str]: ...
+    type: ClassVar[str]
+    of_the_table: ClassVar[bool] = False
+    """The game never waits for such a move. It is offered apart from the others, and also during a pause."""
 
-    def deal(self, level: str, used: Sequence[str]) -> Json:
-        """A card of that level whose id is not in ``used``."""
+
+def by_type(*moves: type[Move]) -> dict[str, type[Move]]:
+    return {move.type: move for move in moves}
 
 
 @dataclass(frozen=True)
 class SelfMove:
     """A move that nobody will send, such as a bot's: whoever runs the game makes it after ``delay`` seconds."""
 
-    actor: Actor
-    move: Json
+    seat: int
+    move: Move
     delay: float
 
 
-class Game(Protocol[State]):
+class Position(Protocol):
+    @property
+    def phase(self) -> str:
+        """The last is ``over``."""
+
+    @property
+    def left(self) -> frozenset[int]:
+        """The seats whose players have left."""
+
+
+State = TypeVar("State", bound=Position)
+Options = TypeVar("Options")
+Aids = TypeVar("Aids", contravariant=True)
+
+
+class Game(Protocol[State, Options, Aids]):
     @property
     def seats(self) -> range:
         """How many may play."""
 
-    def options(self, request: Json, players: int, world: World) -> Json:
-        """This game's options out of a request to start it, checked and with their defaults."""
+    @property
+    def options(self) -> type[Options]:
+        """A dataclass, read from the request to start a game as a move is."""
 
-    def start(self, players: int, options: Json, chance: Chance) -> State: ...
+    @property
+    def moves(self) -> Mapping[str, type[Move]]: ...
 
-    def check(self, state: State, actor: Actor, move: Json, world: World) -> Json:
-        """The move as the log will keep it. Raises `Refused` if it is not legal."""
+    @property
+    def view_type(self) -> type:
+        """The TypedDict that ``view`` gives."""
 
-    def apply(self, state: State, actor: Actor, move: Json, chance: Chance) -> State: ...
+    def check_options(self, options: Options, players: int, aids: Aids) -> Options:
+        """The options as the log will keep them."""
 
-    def view(self, state: State, viewer: Actor) -> Json:
-        """What the viewer may know, with ``phase`` and ``moves``. Built field by field, never copied and pruned."""
+    def start(self, players: int, options: Options, chance: Chance[Aids]) -> State: ...
+
+    def open_moves(self, state: State, actor: Actor) -> list[str]: ...
+
+    def admit(self, state: State, actor: Actor, kind: str) -> None:
+        """Raises `Refused` if this actor can make no move of this type now."""
+
+    def check(self, state: State, actor: Actor, move: Move, aids: Aids) -> Move:
+        """An admitted move as the log will keep it. Raises `Refused` if it is not legal."""
+
+    def apply(self, state: State, actor: Actor, move: Move, chance: Chance[Aids]) -> State: ...
+
+    def view(self, state: State, viewer: Actor) -> Mapping[str, object]:
+        """What the viewer may know. Built field by field, never copied and pruned."""
 
     def self_move(self, state: State, version: int) -> SelfMove | None: ...
+
+    def bots(self, state: State) -> frozenset[int]:
+        """The seats that never had a person."""
+
+    def pass_over(self, state: State, seat: int, chance: Chance[Aids]) -> State:
+        """Go on without a player who is away for a moment. Raises `Refused` if that cannot be done."""
+
+    def leave(self, state: State, seat: int, chance: Chance[Aids]) -> State: ...
+
+    def come_back(self, state: State, seat: int) -> State: ...
+
+    def end(self, state: State) -> State: ...

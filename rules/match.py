@@ -1,4 +1,4 @@
-"""One game in progress, of either kind: all that the store and the service need to know about the rules.
+"""One game in progress, of any kind: all that the store and the service need to know about the rules.
 
 A game is its log. Each step returns the new `Match` and the log entry that leads to it, as plain JSON. Entries hold
 secrets, and are never shown to a player.
@@ -8,88 +8,171 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ladon.rules import fields
-from ladon.rules.chance import LiveChance, LoggedChance
-from ladon.rules.engine import Actor, Game, Json, SelfMove, World
-from ladon.rules.errors import Malformed, Stale
+from ladon.rules import fields, table
+from ladon.rules.chance import Chance, LiveChance, LoggedChance
+from ladon.rules.engine import HOST, Actor, Game, Json, Move, SelfMove, World
 from ladon.rules.palm.game import PalmGame
+from ladon.rules.refusals import Malformed, NotNow, Refused, Stale
 from ladon.rules.smileys.game import SmileysGame
+from ladon.rules.table import Table, TableView
 
-GAMES: dict[str, Game[Any]] = {"ladon": PalmGame(), "smileys": SmileysGame()}
+GAMES: dict[str, Game[Any, Any, Any]] = {"ladon": PalmGame(), "smileys": SmileysGame()}
 
-LOG_FORMAT = 1
+LOG_FORMAT = 2
 VERSIONS = range(2**63)
 
 
 @dataclass(frozen=True)
 class Match:
     game: str
-    players: tuple[str, ...]
+    options: object
+    table: Table
     state: Any
     version: int = 0
     """How many moves have been made."""
 
     @classmethod
     def start(cls, request: object, world: World) -> tuple["Match", Json]:
-        """A new game from ``{"game", "players"}`` and that game's options."""
+        """A new game from ``{"game", "players"}`` and that game's options. The seats in ``left`` begin empty."""
         if not isinstance(request, dict):
             raise Malformed('a new game must be an object with "game" and "players"')
-        game = fields.one_of(request, "game", GAMES)
-        rules = GAMES[game]
-        players = fields.player_names(request, rules.seats)
-        options = rules.options(request, len(players), world)
-        chance = LiveChance(world, version=0)
-        state = rules.start(len(players), options, chance)
-        entry = {"format": LOG_FORMAT, "game": game, "players": players, "options": options, "chance": chance.results}
-        return cls(game, tuple(players), state), entry
+        game = fields.one_of(request.get("game"), "game", GAMES)
+        rules, aids = GAMES[game], world.aids.get(game)
+        players = fields.player_names(request.get("players"), rules.seats)
+        options = rules.check_options(fields.read(rules.options, request, len(players)), len(players), aids)
+        left = fields.seats(request["left"], "left", len(players)) if fields.given(request, "left") else []
+        opening = {"format": LOG_FORMAT, "game": game, "players": players, "options": vars(options), "left": left}
+        chance = LiveChance(f"{world.seed}/0", aids)
+        match = cls._opened(opening, chance)
+        if match.over:
+            raise NotNow("too_few_players", "too few players are left for this game")
+        return match, {**opening, "chance": chance.results}
 
     @classmethod
     def replay(cls, entries: Iterable[Json]) -> "Match":
         opening, *moves = entries
         if opening["format"] > LOG_FORMAT:
             raise Malformed("this game was saved by a newer release of Ladon")
-        game, players = opening["game"], tuple(opening["players"])
-        match = cls(game, players, GAMES[game].start(len(players), opening["options"], LoggedChance(opening["chance"])))
+        match = cls._opened(opening, LoggedChance(opening["chance"]))
         for entry in moves:
             match = match.after(entry)
         return match
 
-    def play(self, actor: Actor, move: object, world: World) -> tuple["Match", Json]:
+    def play(self, actor: Actor, sent: object, world: World) -> tuple["Match", Json]:
         """Check a move from outside and make it. Raises `Refused` if it is not legal."""
-        if not isinstance(move, dict):
+        if not isinstance(sent, dict):
             raise Malformed('a move must be an object with a "type"')
-        if fields.given(move, "version") and fields.whole_number(move, "version", VERSIONS) != self.version:
+        if fields.given(sent, "version") and fields.whole_number(sent["version"], "version", VERSIONS) != self.version:
             raise Stale("stale", f"the game has moved on: it is at version {self.version}", version=self.version)
-        checked = self._rules.check(self.state, actor, move, world)
-        chance = LiveChance(world, self.version + 1)
-        state = self._rules.apply(self.state, actor, checked, chance)
-        return self._next(state), {"by": actor, "move": checked, "chance": chance.results}
+        kinds = {**self._rules.moves, **table.MOVES}
+        kind = kinds[fields.one_of(sent.get("type"), "type", kinds)]
+        if actor in self.state.left and not kind.of_the_table and not self.over:
+            raise table.has_left(actor)
+        self._admit(actor, kind)
+        return self._check_and_make(actor, fields.read(kind, sent, len(self.players)), world)
+
+    def make(self, actor: Actor, move: Move, world: World) -> tuple["Match", Json]:
+        """The same for a move of our own making: a bot's, the camera's or one of the referee's notes."""
+        self._admit(actor, type(move))
+        return self._check_and_make(actor, move, world)
 
     def after(self, entry: Json) -> "Match":
         """The game one logged move later."""
-        return self._next(self._rules.apply(self.state, entry["by"], entry["move"], LoggedChance(entry["chance"])))
+        details = dict(entry["move"])
+        name = details.pop("type")
+        kind = self._rules.moves.get(name) or table.MOVES.get(name) or table.NOTES.get(name)
+        if kind is None:
+            raise Malformed("the log holds a move that this release does not know")
+        return self._applied(entry["by"], kind(**details), LoggedChance(entry["chance"]))
 
     def view(self, viewer: Actor) -> Json:
-        return {
+        rules, state = self._rules, self.state
+        offered = rules.open_moves(state, viewer)
+        of_the_table = [kind for kind in offered if rules.moves[kind].of_the_table]
+        stopped = self.table.paused or viewer in state.left
+        shared: TableView = {
             "game": self.game,
             "players": list(self.players),
             "seat": viewer if isinstance(viewer, int) else None,
             "version": self.version,
-            **self._rules.view(self.state, viewer),
+            "moves": [] if stopped else [kind for kind in offered if kind not in of_the_table],
+            "table_moves": of_the_table + table.open_moves(self.table, state, viewer),
+            "paused": self.table.paused,
+            "away": self.table.away,
+            "left": sorted(state.left),
+            "peeks": list(self.table.peeks),
+            "next_game": self.table.next_game,
         }
+        return {**shared, **rules.view(state, viewer)}
 
     def self_move(self) -> SelfMove | None:
-        """The move that the game wants to make by itself. It names its version, so it lapses if another comes first."""
-        wish = self._rules.self_move(self.state, self.version)
-        return replace(wish, move={**wish.move, "version": self.version}) if wish else None
+        """The move that the game wants to make by itself, if no other comes first."""
+        return None if self.table.paused else self._rules.self_move(self.state, self.version)
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.table.players
+
+    @property
+    def phase(self) -> str:
+        return str(self.state.phase)
 
     @property
     def over(self) -> bool:
-        return bool(self.state.phase == "over")
+        return self.phase == "over"
 
     @property
-    def _rules(self) -> Game[Any]:
+    def _rules(self) -> Game[Any, Any, Any]:
         return GAMES[self.game]
 
-    def _next(self, state: Any) -> "Match":
-        return Match(self.game, self.players, state, self.version + 1)
+    @classmethod
+    def _opened(cls, opening: Json, chance: Chance[object]) -> "Match":
+        rules, players = GAMES[opening["game"]], tuple(opening["players"])
+        options = rules.options(**opening["options"])
+        match = cls(
+            opening["game"], options, Table(players, (0,) * len(players)), rules.start(len(players), options, chance)
+        )
+        for seat in opening.get("left", ()):
+            if not match.over:
+                match = replace(match._applied(HOST, table.Leave(seat), chance), version=0)
+        return match
+
+    def _admit(self, actor: Actor, kind: type[Move]) -> None:
+        objection: Refused | None = None
+        if kind.type in table.MOVES:
+            objection = table.objection(self.table, self.state, actor, kind.type)
+        elif self.table.paused and not kind.of_the_table:
+            objection = NotNow("paused", "the game is paused")
+        elif kind.type not in table.NOTES:
+            self._rules.admit(self.state, actor, kind.type)
+        if objection:
+            raise objection
+
+    def _check_and_make(self, actor: Actor, move: Move, world: World) -> tuple["Match", Json]:
+        aids = world.aids.get(self.game)
+        if isinstance(move, table.TableMove):
+            move = table.check(self.table, self.state, actor, move)
+        else:
+            move = self._rules.check(self.state, actor, move, aids)
+        chance = LiveChance(f"{world.seed}/{self.version + 1}", aids)
+        match = self._applied(actor, move, chance)
+        return match, {"by": actor, "move": {"type": move.type, **fields.written(move)}, "chance": chance.results}
+
+    def _applied(self, actor: Actor, move: Move, chance: Chance[object]) -> "Match":
+        rules, state, seated = self._rules, self.state, self.table
+        match move:
+            case table.PassOver(seat=seat):
+                state = rules.pass_over(state, seat, chance)
+            case table.Leave(seat=int(seat)):
+                state = rules.leave(state, seat, chance)
+            case table.ComeBack(seat=int(seat)):
+                state = rules.come_back(state, seat)
+            case table.End() | table.MoveOn():
+                state, seated = rules.end(state), table.apply(seated, actor, move)
+            case table.TableMove():
+                seated = table.apply(seated, actor, move)
+            case _:
+                state = rules.apply(state, actor, move, chance)
+        if state.phase == "over":
+            seated = table.apply(seated, actor, table.Resume())
+        return Match(self.game, self.options, seated, state, self.version + 1)

@@ -1,39 +1,25 @@
-"""Stars, the link that broke, and who passes symbols on best."""
+"""Stars, a round's one verdict, and who passes symbols on best."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Literal
 
-from ladon.rules.palm.state import SKIPPED, PalmState, Result, Round
+from ladon.rules.palm.state import SKIPPED, Result, Round, Verdict
+from ladon.rules.palm.verdict import Testimony, judge
 
-
-@dataclass(frozen=True)
-class ChainScore:
-    stars: int
-    broke_at: int | None
+Source = Literal["shown", "drawn", "corrected"]
 
 
 @dataclass(frozen=True)
 class Answer:
     symbol: int
-    source: Literal["shown", "drawn", "corrected"]
+    source: Source
     original: int
     """The answer before any correction."""
 
 
-@dataclass(frozen=True)
-class Passing:
-    """Of a player's ``links`` that can be judged, how many ``passed`` on what was drawn on their own palm."""
-
-    passed: int
-    links: int
-
-
-def score_chain(symbols: Sequence[int | None], die: int) -> ChainScore:
-    """Score a round from its drawings alone, the first player's first. Their drawing earns no star."""
-    wrong = (place for place, symbol in enumerate(symbols) if symbol != die)
-    return ChainScore(_right_in_a_row(symbols[1:], die), next(wrong, None))
+def right_in_a_row(symbols: Sequence[int | None], die: int | str) -> int:
+    return next((count for count, symbol in enumerate(symbols) if symbol != die), len(symbols))
 
 
 def answer(round_: Round, seat: int) -> Answer:
@@ -46,68 +32,73 @@ def answer(round_: Round, seat: int) -> Answer:
     return Answer(symbol, "shown" if shown else "drawn", original)
 
 
-def starred(round_: Round) -> tuple[int, ...]:
+def starred(round_: Round) -> list[int]:
     """The seats that earn a star: up to the first wrong answer, and no further than a player who fouled."""
-    last_place = min(map(round_.ring.index, round_.upheld), default=len(round_.ring))
-    seats = round_.ring[1 : last_place + 1]
-    return seats[: _right_in_a_row([answer(round_, seat).symbol for seat in seats], round_.die)]
+    last_place = min(map(round_.seats.index, round_.upheld), default=len(round_.seats))
+    seats = [seat for seat in round_.answering if round_.seats.index(seat) <= last_place]
+    return seats[: right_in_a_row([answer(round_, seat).symbol for seat in seats], round_.die)]
 
 
-def broke_at(round_: Round) -> int | None:
-    """The first drawing that was not the die's symbol. Nobody is blamed for a link that the camera missed."""
-    for place, link in enumerate(round_.chain):
-        if link["symbol"] != round_.die and link != SKIPPED:
-            return place
-    return None
+def result_of(round_: Round, edition: int) -> Result:
+    assert round_.die != "?", "the number is picked before anyone draws"
+    if edition == 1:
+        verdict = _by_first_misreading(round_)
+    else:
+        verdict = judge([_testimony(round_, seat) for seat in round_.ring], round_.die)
+    if round_.overruling:
+        verdict = _overruled(verdict, [link.seat for link in round_.chain], round_.overruling.seat)
+    stars = len(starred(round_)) - round_.second_attempt
+    card, attempts = round_.card.get("id"), len(round_.attempts)
+    return Result(tuple(round_.ring), round_.die, card, attempts, stars, len(round_.answering), verdict)
 
 
-def results(state: PalmState) -> tuple[Result, ...]:
-    """The scored rounds, the one being revealed included."""
-    return (*state.past, _result(state.round)) if state.revealed else state.past
+def passes(results: Sequence[Result], players: int) -> list[list[bool]]:
+    """By seat, for each of its links that can be judged: did that player pass on what was drawn on them?"""
+    by_seat: list[list[bool]] = [[] for _ in range(players)]
+    for result in results:
+        for drawer, passed in zip(result.ring, result.verdict.passed, strict=False):
+            if passed is not None:
+                by_seat[drawer].append(passed)
+    return by_seat
 
 
-def passing(scored: Sequence[Result], players: int) -> list[Passing]:
-    """By seat."""
-    links = ([result.passed[seat] for result in scored if seat in result.passed] for seat in range(players))
-    return [Passing(sum(passes), len(passes)) for passes in links]
-
-
-def best_passers(tally: Sequence[Passing]) -> list[int]:
-    shares = {seat: Fraction(row.passed, row.links) for seat, row in enumerate(tally) if row.passed}
+def best_passers(by_seat: Sequence[Sequence[bool]]) -> list[int]:
+    shares = {seat: sum(passed) / len(passed) for seat, passed in enumerate(by_seat) if any(passed)}
     best = max(shares.values(), default=None)
     return [seat for seat, share in shares.items() if share == best]
 
 
-def _result(round_: Round) -> Result:
-    broken = broke_at(round_)
-    return Result(
-        first=round_.first,
-        die=round_.die,
-        card=round_.card.get("id"),
-        attempts=len(round_.attempts),
-        stars=len(starred(round_)) - round_.second_attempt,
-        broke_at=broken,
-        broke_by=None if broken is None else round_.ring[broken],
-        passed=_passed(round_),
-    )
+def _testimony(round_: Round, seat: int) -> Testimony:
+    link = next((link for link in round_.chain if link.seat == seat), None)
+    given = answer(round_, seat) if seat in round_.answering else None
+    symbol = given.symbol if given else None
+    if link is None:
+        return Testimony(None, None, symbol)
+    if given is None or seat in round_.guesses:
+        return Testimony(link.recognition, link.resemblance, symbol)
+    return Testimony(link.recognition, link.resemblance, symbol, "binding" if given.source == "drawn" else "overruled")
 
 
-def _passed(round_: Round) -> dict[int, bool]:
-    """Passing on a wrong symbol faithfully counts: the fault was upstream."""
-    passed, received = {}, round_.die
+def _overruled(verdict: Verdict, drawers: list[int], seat: int | None) -> Verdict:
+    if seat is None:
+        return Verdict("unbroken", (True,) * len(drawers))
+    place = drawers.index(seat)
+    # What the referee held against a later link may have been this very break.
+    later = tuple(passed or None for passed in verdict.passed[place + 1 :])
+    return Verdict("broken", (True,) * place + (False, *later), place)
+
+
+def _by_first_misreading(round_: Round) -> Verdict:
+    """The verdict of edition 1, which the games that were played by it keep."""
+    passed: list[bool | None] = []
+    received = round_.die
     for seat in round_.ring:
-        if (sent := _sent(round_, seat)) is not None:
-            passed[seat], received = sent == received, sent
-    return passed
-
-
-def _sent(round_: Round, seat: int) -> int | None:
-    """What a seat drew. Where the camera was not sure, or was overruled, their answer stands in."""
-    drawn = round_.drawn(seat)
-    if seat == round_.first or (drawn is not None and not round_.by_camera):
-        return drawn
-    return answer(round_, seat).symbol
-
-
-def _right_in_a_row(symbols: Sequence[int | None], die: int | str) -> int:
-    return next((count for count, symbol in enumerate(symbols) if symbol != die), len(symbols))
+        sent = round_.drawn(seat)
+        if seat in round_.answering and (sent is None or round_.by_camera):
+            sent = answer(round_, seat).symbol
+        passed.append(None if sent is None else sent == received)
+        received = sent or received
+    for place, link in enumerate(round_.chain):
+        if link.recognition["symbol"] != round_.die and link.recognition != SKIPPED:
+            return Verdict("broken", tuple(passed), place)
+    return Verdict("unbroken", tuple(passed))

@@ -2,8 +2,10 @@
 
 from collections import Counter
 
-from ladon.rules.engine import Json, SelfMove
+from ladon.rules.engine import SelfMove
 from ladon.rules.smileys.cards import COLOURS
+from ladon.rules.smileys.moves import CallLast, Catch, Play, SlapPile, TakeCard
+from ladon.rules.smileys.view import SmileysCard, SmileysView
 
 # In seconds. Bots are slow enough to be followed across a table, and to be beaten by someone who pays attention.
 TO_PLAY = 1.0
@@ -19,40 +21,37 @@ EAGERNESS = {"stop": 4, "number": 3, "plus2": 2, "funny": 1, "reverse": 1, "joke
 NEARLY_OUT = 2
 
 
-def choose(view: Json, seat: int, version: int) -> SelfMove | None:
-    moves = view["moves"]
+def choose(view: SmileysView, moves: list[str], seat: int, version: int) -> SelfMove | None:
     if "slap" in moves:
-        return SelfMove(seat, {"type": "slap"}, FOR_ALL_TO_SLAP / max(1, len(view["bots"])))
+        return SelfMove(seat, SlapPile(), FOR_ALL_TO_SLAP / max(1, len(view["bots"])))
     # One time in three the call slips its mind until the next move, so that bots can be caught too.
     if "last" in moves and version % 3:
-        return SelfMove(seat, {"type": "last"}, TO_CALL)
+        return SelfMove(seat, CallLast(), TO_CALL)
     if "catch" in moves:
-        return SelfMove(seat, {"type": "catch", "seat": _silent_player(view, seat)}, TO_CATCH)
+        return SelfMove(seat, Catch(_silent_player(view, seat)), TO_CATCH)
     if "play" in moves:
         return SelfMove(seat, _best_play(view, seat), TO_PLAY)
     if "draw" in moves:
-        return SelfMove(seat, {"type": "draw"}, TO_PLAY)
+        return SelfMove(seat, TakeCard(), TO_PLAY)
     return None
 
 
 def most_pressing(wishes: list[SelfMove]) -> SelfMove | None:
-    return min(wishes, key=lambda wish: PRESSING.index(wish.move["type"]), default=None)
+    return min(wishes, key=lambda wish: PRESSING.index(wish.move.type), default=None)
 
 
-def _silent_player(view: Json, me: int) -> int:
+def _silent_player(view: SmileysView, me: int) -> int:
     holding_one = (seat for seat, count in enumerate(view["counts"]) if count == 1)
     return next(seat for seat in holding_one if seat != me and seat not in view["called"])
 
 
-def _best_play(view: Json, seat: int) -> Json:
+def _best_play(view: SmileysView, seat: int) -> Play:
     held = Counter(colour for card in view["hand"] for colour in card["colours"])
     next_is_nearly_out = view["counts"][(seat + view["direction"]) % len(view["counts"])] <= NEARLY_OUT
 
-    def appeal(card: Json) -> tuple[bool, int, int]:
+    def appeal(card: SmileysCard) -> tuple[bool, int, int]:
         attack = next_is_nearly_out and card["kind"] == "plus2"
         return attack, EAGERNESS[card["kind"]], sum(held[colour] for colour in card["colours"])
 
     card = max((card for card in view["hand"] if card["id"] in view["playable"]), key=appeal)
-    if card["kind"] == "joker":
-        return {"type": "play", "card": card["id"], "colour": max(COLOURS, key=held.__getitem__)}
-    return {"type": "play", "card": card["id"]}
+    return Play(card["id"], max(COLOURS, key=held.__getitem__) if card["kind"] == "joker" else None)

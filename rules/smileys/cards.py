@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Literal
+from typing import Literal, get_args
 
-from ladon.rules.engine import Json
-
-COLOURS = ("red", "green", "blue", "yellow")
+Colour = Literal["red", "green", "blue", "yellow"]
+COLOURS: tuple[Colour, ...] = get_args(Colour)
 
 Kind = Literal["number", "plus2", "reverse", "joker", "stop", "funny"]
 
@@ -15,11 +14,8 @@ Kind = Literal["number", "plus2", "reverse", "joker", "stop", "funny"]
 class Card:
     id: str
     kind: Kind
-    colours: tuple[str, ...] = ()
+    colours: tuple[Colour, ...] = ()
     number: int | None = None
-
-    def to_json(self) -> Json:
-        return {"id": self.id, "kind": self.kind, "colours": list(self.colours), "number": self.number}
 
 
 def _deck() -> list[Card]:

@@ -1,12 +1,10 @@
 """Which card goes on which, and who may do what. A refusal depends only on the table and its reader's own hand."""
 
-from ladon.rules import fields
-from ladon.rules.engine import Actor, Json, World
-from ladon.rules.errors import NotNow, NotYours, Refused
+from ladon.rules.engine import Actor, Move
+from ladon.rules.refusals import Malformed, NotNow, NotYours, Refused
 from ladon.rules.smileys.cards import CARDS, COLOURS, Card
+from ladon.rules.smileys.moves import MOVES, Catch, Play
 from ladon.rules.smileys.state import Need, SmileysState
-
-MOVES = ("play", "draw", "slap", "last", "catch", "slowest")
 
 
 def fits(state: SmileysState, card: Card) -> bool:
@@ -18,7 +16,7 @@ def fits(state: SmileysState, card: Card) -> bool:
     if state.penalty:
         return False
     if not card.colours:
-        return not need.plus2
+        return not need.plus2 if state.edition == 1 else state.top.kind != "plus2"
     same_number = card.number is not None and card.number == need.number
     return same_number or any(colour in need.colours for colour in card.colours)
 
@@ -41,18 +39,15 @@ def open_moves(state: SmileysState, actor: Actor) -> list[str]:
     return kinds
 
 
-def check(state: SmileysState, actor: Actor, move: Json, world: World) -> Json:
-    kind = fields.one_of(move, "type", MOVES)
+def admit(state: SmileysState, actor: Actor, kind: str) -> None:
     if objection := _objection(state, actor, kind):
         raise objection
-    if kind == "play":
-        return _play(state, move)
-    if kind not in ("catch", "slowest"):
-        return {"type": kind}
-    seat = fields.whole_number(move, "seat", range(state.players))
-    if kind == "catch":
-        _check_catch(state, actor, seat)
-    return {"type": kind, "seat": seat}
+
+
+def check(state: SmileysState, actor: Actor, move: Move, aids: object) -> Move:
+    if isinstance(move, Catch):
+        _check_catch(state, actor, move.seat)
+    return _play(state, move) if isinstance(move, Play) else move
 
 
 def _objection(state: SmileysState, actor: Actor, kind: str) -> Refused | None:
@@ -85,28 +80,30 @@ def _seat_objection(state: SmileysState, seat: int, kind: str) -> Refused | None
     return None
 
 
-def _play(state: SmileysState, move: Json) -> Json:
-    card_id = fields.text(move, "card")
-    if card_id not in state.hands[state.turn]:
+def _play(state: SmileysState, move: Play) -> Play:
+    if move.card not in state.hands[state.turn]:
         raise NotNow("not_in_hand", "that card is not in your hand")
-    card = CARDS[card_id]
+    card = CARDS[move.card]
     if not fits(state, card):
         raise _misfit(state, card)
-    if card.kind == "joker":
-        return {"type": "play", "card": card_id, "colour": fields.one_of(move, "colour", COLOURS)}
-    return {"type": "play", "card": card_id}
+    if card.kind != "joker":
+        return Play(card.id)
+    if move.colour not in COLOURS:
+        raise Malformed(f"colour must be one of: {', '.join(COLOURS)}", "colour")
+    return move
 
 
 def _misfit(state: SmileysState, card: Card) -> NotNow:
     if state.penalty:
         return NotNow("answer_plus2", f"needs a +2 or a Stop, or else draw {state.penalty}", penalty=state.penalty)
     if card.kind == "stop":
-        return NotNow("nothing_to_stop", "a Stop goes only on a Joker, or on a +2 that has not been paid")
-    return NotNow("needs", f"needs {_in_words(state.need)}", **state.need.to_json())
+        return NotNow("nothing_to_stop", "there is no Joker or +2 for a Stop to cancel")
+    need = state.need
+    return NotNow("needs", f"needs {_in_words(need)}", colours=list(need.colours), number=need.number, plus2=need.plus2)
 
 
 def _in_words(need: Need) -> str:
-    choices = list(need.colours)
+    choices: list[str] = list(need.colours)
     if need.number:
         choices.append("an 8" if need.number == 8 else f"a {need.number}")
     if need.plus2:

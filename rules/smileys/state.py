@@ -3,34 +3,31 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ladon.rules.engine import Json
-from ladon.rules.smileys.cards import CARDS, Card
+from ladon.rules.smileys.cards import CARDS, Card, Colour
 
 Phase = Literal["play", "slap", "over"]
+Happening = Literal["deal", "play", "draw", "slap", "slowest", "last", "catch"]
 
 
 @dataclass(frozen=True)
 class Need:
     """What the next card must match. It is kept apart from the pile, which may be reshuffled under it."""
 
-    colours: tuple[str, ...]
+    colours: tuple[Colour, ...]
     number: int | None = None
     plus2: bool = False
-    """Set by a +2: any +2 may follow, and no Reverse, Joker or Funny."""
+    """Set by a +2: any +2 may follow."""
 
     @classmethod
     def after(cls, card: Card) -> "Need":
         return cls(card.colours, card.number, card.kind == "plus2")
-
-    def to_json(self) -> Json:
-        return {"colours": list(self.colours), "number": self.number, "plus2": self.plus2}
 
 
 @dataclass(frozen=True)
 class Event:
     """What just happened, as everyone at the table saw it."""
 
-    type: Literal["deal", "play", "draw", "slap", "slowest", "last", "catch"]
+    type: Happening
     seat: int | None = None
     drew: int = 0
     by: int | None = None
@@ -51,7 +48,7 @@ class SmileysState:
     """Cards owed for a +2 by the player whose turn it is."""
     phase: Phase = "play"
     turn: int = 0
-    direction: int = 1
+    clockwise: bool = True
     called: frozenset[int] = frozenset()
     slapped: tuple[int, ...] = ()
     slaps: int = 0
@@ -59,7 +56,10 @@ class SmileysState:
     winner: int | None = None
     event: Event = Event("deal")
     stack: bool = False
-    bots: tuple[int, ...] = ()
+    bots: frozenset[int] = frozenset()
+    left: frozenset[int] = frozenset()
+    """Bots play these seats too, until their players return."""
+    edition: int = 1
 
     @property
     def players(self) -> int:

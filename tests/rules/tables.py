@@ -1,28 +1,49 @@
 """A game with its log, in a world whose recogniser reads the symbol's number straight out of the strokes."""
 
 import json
+from dataclasses import dataclass
 
 import pytest
 
 from ladon.rules.engine import HOST, World
-from ladon.rules.errors import Refused
 from ladon.rules.match import Match
+from ladon.rules.refusals import Refused
+
+SCRIBBLE = 0
 
 
 def strokes(symbol, sure=True, fouls=()):
+    """Symbols 1 to 5 are the card's, higher ones are other shapes, and no scribble is like another."""
     return {"symbol": symbol, "sure": sure, "fouls": list(fouls)}
 
 
-def world(seed=0, cards=12, name="blue"):
-    def card(value):
+@dataclass
+class Aids:
+    ids: list
+
+    def card_ids(self, level):
+        return self.ids if level == "blue" else []
+
+    def card(self, value):
         return value if isinstance(value, dict) else {"id": value, "symbols": [f"{value}/{n}" for n in range(5)]}
 
-    return World(
-        seed=seed,
-        card_ids=lambda level: [f"{name}-{number:02}" for number in range(cards)] if level == "blue" else [],
-        card=card,
-        recognize=lambda card, drawn: {**drawn, "strokes": [[[0, 0]]], "reason": None},
-    )
+    def recognize(self, card, drawn):
+        shape = drawn["symbol"]
+        read = shape if 1 <= shape <= 5 else 1
+        sure = drawn["sure"] and read == shape
+        best = 0.996 if sure else 0.6
+        probabilities = [best if symbol == read else (1 - best) / 4 for symbol in range(1, 6)]
+        return {**drawn, "symbol": read, "sure": sure, "probabilities": probabilities, "strokes": [[[shape, 0]]]}
+
+    def resemblance(self, card, earlier, ink):
+        def to(shape):
+            return 0.85 if shape == ink[0][0][0] != SCRIBBLE else 0.3
+
+        return {"card": [*map(to, range(1, 6))], "earlier": [to(old[0][0][0]) if old else None for old in earlier]}
+
+
+def world(seed=0, cards=12, name="blue"):
+    return World(seed, {"ladon": Aids([f"{name}-{number:02}" for number in range(cards)])})
 
 
 class Table:
@@ -38,6 +59,10 @@ class Table:
 
     def move(self, actor, type, **fields):
         self.match, entry = self.match.play(actor, {"type": type, **fields}, self.world)
+        self.log.append(entry)
+
+    def make(self, actor, move):
+        self.match, entry = self.match.make(actor, move, self.world)
         self.log.append(entry)
 
     def refusal(self, actor, type, **fields):

@@ -10,13 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladon.rules.engine import HOST
-from ladon.rules.errors import Malformed, Refused, Stale
 from ladon.rules.match import GAMES, Match
+from ladon.rules.refusals import Malformed, Refused, Stale
 from tests.rules.tables import Table, world
 
 both_games = pytest.mark.parametrize("game", GAMES)
 WORDS = ["ladon", "smileys", "ready", "play", "catch", "last", "draw", "guess", "red", "blue", "camera"]
+WORDS += ["leave", "rename", "pass", "pause", "rematch"]
 NAMES = ["type", "version", "seat", "symbol", "card", "colour", "players", "scoring", "level", "stack", "bots"]
+NAMES += ["rounds", "left", "name", "edition"]
 scalars = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=4) | st.sampled_from(WORDS)
 values = scalars | st.lists(scalars, max_size=3) | st.dictionaries(st.text(max_size=2), scalars, max_size=1)
 

@@ -1,51 +1,14 @@
 """«Всё на ладони», a sentence of the rules at a time."""
 
-from dataclasses import replace
-
 import pytest
 
 from ladon.rules.engine import CAMERA, HOST
-from ladon.rules.errors import Malformed, NotNow, NotYours
-from ladon.rules.palm.scoring import ChainScore, score_chain
+from ladon.rules.palm.moves import Draw
+from ladon.rules.refusals import Malformed, NotNow, NotYours
+from tests.rules.ring import Ring
 from tests.rules.tables import Table, strokes, world
 
 PRINTED = {"symbols": ["a", "b", "c", "d", "e"]}
-
-
-class Ring(Table):
-    """Seats are named by their place from the first player, and the die is 3."""
-
-    def seat(self, place):
-        return self.match.state.round.ring[place]
-
-    def roll(self, face):
-        state = self.match.state
-        self.match = replace(self.match, state=replace(state, round=replace(state.round, rolled=face, die=face)))
-        return self
-
-    def ready(self):
-        self.roll(3).move(self.seat(0), "ready")
-        return self
-
-    def draw(self, *links):
-        for link in links:
-            if link == "skip":
-                self.move(HOST, "skip")
-            else:
-                self.move(self.view()["drawer"], "draw", strokes=link if isinstance(link, dict) else strokes(link))
-        return self
-
-    def decide(self, again=False):
-        self.move(self.seat(0), "decide", again=again)
-        return self
-
-    def guess(self, *symbols):
-        for seat, symbol in zip(self.view()["asked"], symbols, strict=True):
-            self.move(seat, "guess", symbol=symbol)
-        return self
-
-    def perfect_round(self):
-        return self.ready().draw(3, 3, 3, 3).decide().guess(3, 3, 3)
 
 
 def test_a_game_lasts_ten_rounds_and_the_first_player_moves_one_seat_clockwise():
@@ -69,13 +32,13 @@ def test_the_opening_player_and_the_die_are_left_to_chance():
 def test_no_card_comes_twice_not_even_one_that_was_played_from_the_printed_deck():
     ring = Ring(in_world=world(cards=11))
     dealt = [ring.view(CAMERA)["card"]["id"]]
-    printed = next(card for card in ring.world.card_ids("blue") if card not in dealt)
+    printed = next(card for card in ring.world.aids["ladon"].ids if card not in dealt)
     ring.move(ring.seat(0), "ready", card=printed, symbol=3)
     ring.draw(3, 3, 3, 3).decide().guess(3, 3, 3)
     for _ in range(9):
         ring.move(HOST, "next")
         dealt.append(ring.perfect_round().view()["card"]["id"])
-    assert sorted([*dealt, printed]) == ring.world.card_ids("blue")
+    assert sorted([*dealt, printed]) == ring.world.aids["ladon"].ids
 
 
 def test_a_level_too_small_for_ten_rounds_is_refused_at_the_start():
@@ -85,7 +48,7 @@ def test_a_level_too_small_for_ten_rounds_is_refused_at_the_start():
 
 def test_a_game_whose_deck_shrinks_can_still_end():
     ring = Ring().perfect_round()
-    ring.world = replace(ring.world, card_ids=lambda level: [ring.view()["card"]["id"]])
+    ring.world.aids["ladon"].ids = [ring.view()["card"]["id"]]
     ring.move(HOST, "next")
     assert ring.view()["round"] == 2
 
@@ -171,9 +134,9 @@ def test_the_star_for_a_second_attempt_is_always_taken_off():
 
 
 def test_in_classic_scoring_the_drawings_only_say_where_the_chain_broke():
-    ring = Ring().ready().draw(3, 3, 5, 5).decide().guess(3, 3, 3)
+    ring = Ring().ready().draw(3, 3, 5, 5).decide().guess(3, 3, 5)
     view = ring.view()
-    assert (view["stars"], view["broke_at"], view["history"][0]["broke_by"]) == ([3], 2, ring.seat(2))
+    assert (view["stars"], view["broke_at"], view["history"][0]["broke_by"]) == ([2], 2, ring.seat(2))
 
 
 def test_in_camera_scoring_what_a_player_drew_is_their_answer():
@@ -200,22 +163,29 @@ def test_a_skipped_link_keeps_its_place_and_is_not_blamed():
     assert (view["chain"][1]["reason"], view["broke_at"]) == ("skipped", 3)
 
 
-def test_the_host_undoes_a_false_link_even_the_last_but_not_into_the_first_attempt():
+def test_the_host_undoes_a_false_link_even_the_last():
     ring = Ring().ready()
     assert ring.refusal(HOST, "undo").code == "nothing_to_undo"
     ring.draw(3, 3, 3, 1).move(HOST, "undo")
     assert (ring.view()["phase"], ring.view()["drawer"]) == ("draw", ring.seat(3))
     assert isinstance(ring.refusal(ring.seat(0), "undo"), NotYours)
-    ring.draw(3).decide(again=True)
-    assert ring.view()["moves"] == ["draw", "skip"]
+
+
+@pytest.mark.parametrize("by_host", [True, False])
+def test_an_order_for_a_second_attempt_can_be_taken_back_until_somebody_draws(by_host):
+    ring = Ring().ready().draw(3, 3, 3, 3).decide(again=True)
+    assert isinstance(ring.refusal(ring.seat(1), "undo"), NotYours)
+    ring.move(HOST if by_host else ring.seat(0), "undo")
+    assert (ring.view()["phase"], ring.view()["attempt"], ring.view()["links"]) == ("decide", 1, 4)
+    assert ring.decide().guess(3, 3, 3).view()["stars"] == [3]
 
 
 def test_only_the_camera_may_bring_a_ready_recognition():
     ring = Ring().ready()
     assert isinstance(ring.refusal(HOST, "draw", recognition=strokes(3)), Malformed)
     ring.move(ring.seat(0), "draw", strokes=strokes(1), recognition=strokes(3))
-    ring.move(CAMERA, "draw", recognition=strokes(2))
-    assert [link["symbol"] for link in ring.match.state.round.chain] == [1, 2]
+    ring.make(CAMERA, Draw(recognition=ring.world.aids["ladon"].recognize(None, strokes(2))))
+    assert [link.recognition["symbol"] for link in ring.match.state.round.chain] == [1, 2]
 
 
 def test_a_suspected_foul_is_reported_and_costs_nothing_by_itself():
@@ -246,21 +216,17 @@ def test_the_host_corrects_an_answer_until_the_next_round_and_the_log_keeps_both
 
 
 def test_passing_on_a_wrong_symbol_faithfully_counts_as_passing_it_on():
-    ring = Ring().ready().draw(3, 5, 5, "skip").decide().guess(3, 5, 1)
+    ring = Ring().ready().draw(3, 5, 5, 1).decide().guess(5, 5, 1)
     passing = ring.view()["passing"]
     assert [passing[ring.seat(place)]["passed"] for place in range(4)] == [1, 0, 1, 0]
     assert ring.view()["best"] == sorted([ring.seat(0), ring.seat(2)])
 
 
-@pytest.mark.parametrize(
-    ("symbols", "score"),
-    [
-        ([3, 3, 3, 3], ChainScore(3, None)),
-        ([3, 3, 1, 3], ChainScore(1, 2)),
-        ([1, 3, 3, 3], ChainScore(3, 0)),
-        ([3, None, 3], ChainScore(0, 1)),
-        ([], ChainScore(0, None)),
-    ],
-)
-def test_a_chain_alone_scores_from_its_second_drawing(symbols, score):
-    assert score_chain(symbols, die=3) == score
+def test_a_shorter_game_needs_fewer_cards_and_ends_sooner():
+    ring = Ring(in_world=world(cards=2), rounds=2)
+    for _ in range(2):
+        ring.perfect_round().move(HOST, "next")
+    assert (ring.view()["phase"], ring.view()["rounds"], ring.view()["stars"]) == ("over", 2, [3, 3])
+    for rounds in (0, 11, "3"):
+        with pytest.raises(Malformed, match="rounds must be a whole number from 1 to 10"):
+            Table(rounds=rounds)

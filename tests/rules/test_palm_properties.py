@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ladon.rules.engine import CAMERA, HOST
-from ladon.rules.palm.legality import MOVES
+from ladon.rules.palm.moves import MOVES
 from tests.rules.tables import Table, strokes, world
 
 seeds = st.integers(0, 2**32)
@@ -55,10 +55,12 @@ class Scorekeeper:
     def hear(self, move):
         if move["type"] in ("draw", "skip"):
             self.links.append(move.get("strokes"))
+        elif move["type"] == "undo" and not self.links:
+            self.links, self.cost = self.first_attempt, 0
         elif move["type"] == "undo":
             self.links.pop()
         elif move.get("again"):
-            self.links, self.cost = [], 1
+            self.first_attempt, self.links, self.cost = self.links, [], 1
         elif move["type"] in ("guess", "correct"):
             self.numbers[move["seat"]] = move["symbol"]
         elif move["type"] == "uphold":
@@ -108,7 +110,7 @@ def test_an_illegal_move_changes_nothing_and_a_move_not_on_offer_is_illegal(seed
         for _ in range(6):
             actor, move = any_move(table, rng)
             if table.attempt(actor, move) is None:
-                assert move["type"] in before.view(actor)["moves"]
+                assert move["type"] in before.view(actor)["moves"] + before.view(actor)["table_moves"]
                 break
             assert (table.match, len(table.log)) == (before, logged)
         if table.match.over:
@@ -122,7 +124,7 @@ def twin_with_other_secrets(table, rng):
     """The same game, with another card and another roll of the die."""
     twin, state = copy.copy(table), table.match.state
     face = rng.choice([face for face in (1, 2, 3, 4, 5, "?") if face != state.round.die])
-    round_ = replace(state.round, card=world(name="other").card("other-01"), rolled=face, die=face)
+    round_ = replace(state.round, card=world().aids["ladon"].card("other-01"), rolled=face, die=face)
     twin.match, twin.log = replace(table.match, state=replace(state, round=round_)), []
     return twin
 

@@ -7,9 +7,10 @@ import pytest
 
 from ladon.rules.chance import LoggedChance
 from ladon.rules.engine import CAMERA, HOST
-from ladon.rules.errors import Malformed, NotNow, NotYours
-from ladon.rules.match import GAMES
+from ladon.rules.match import GAMES, Match
+from ladon.rules.refusals import Malformed, NotNow, NotYours
 from ladon.rules.smileys.cards import CARDS
+from ladon.rules.smileys.moves import Catch, Play, SmileysOptions
 from ladon.rules.smileys.state import Need
 from tests.rules.tables import Table
 
@@ -65,7 +66,7 @@ def test_a_stock_with_no_number_is_dealt_again_and_a_special_card_turned_up_goes
     second_deal = [*numbers_first[1:], "red-1"]
     stock_again = second_deal[48:][::-1]
     chance = LoggedChance([numbers_first, second_deal, stock_again])
-    state = GAMES["smileys"].start(8, {"stack": False, "bots": []}, chance)
+    state = GAMES["smileys"].start(8, SmileysOptions(), chance)
     assert (state.pile, state.stock, state.hands[0][0]) == (("red-1",), tuple(stock_again[1:]), "red-2")
 
 
@@ -129,10 +130,10 @@ def test_answering_a_plus2_is_a_choice():
     assert (table.playable, table.view(1)["moves"]) == ("plus2-red-blue stop-1", ["play", "draw"])
 
 
-def test_once_a_plus2_is_paid_its_colours_or_any_plus2_may_follow_and_no_other_special_card():
+def test_once_a_plus2_is_paid_its_colours_any_plus2_or_a_stop_may_follow():
     hand = "red-1 green-2 blue-5 plus2-blue-yellow reverse-1 joker-1 funny-1 stop-1"
     table = Dealt("plus2-red-green", "", hand).play("plus2-red-green", "draw")
-    assert table.playable == "red-1 green-2 plus2-blue-yellow"
+    assert table.playable == "red-1 green-2 plus2-blue-yellow stop-1"
     assert table.why_not("reverse-1") == "needs red, green or a +2"
 
 
@@ -186,6 +187,60 @@ def test_paying_ends_a_run_of_plus2s():
     table = Dealt("plus2-red-green stop-1", "", "plus2-blue-yellow")
     table.play("plus2-red-green", "draw", "plus2-blue-yellow", "stop-1")
     assert table["need"] == {"colours": ["red", "green"], "number": None, "plus2": True}
+
+
+def test_stop_on_a_paid_plus2_brings_back_what_came_before_and_the_cards_drawn_stay_drawn():
+    table = Dealt("plus2-red-green green-1 blue-5", "", "stop-1").play("plus2-red-green", "draw", "stop-1")
+    assert (table["counts"], table.playable) == ([4, 4, 2], "blue-5")
+
+
+@pytest.mark.parametrize(("edition", "playable"), [(2, "green-1 reverse-1 joker-1 funny-1"), (1, "green-1")])
+def test_reverse_joker_and_funny_go_on_a_stop_that_brought_a_plus2_back_but_not_in_an_old_game(edition, playable):
+    table = Dealt(
+        "plus2-red-green stop-1", "green-1 reverse-1 joker-1 funny-1", "plus2-blue-yellow", stock="blue-1 blue-2"
+    )
+    table.match = replace(table.match, state=replace(table.match.state, edition=edition))
+    assert table.play("plus2-red-green", "draw", "plus2-blue-yellow", "stop-1").playable == playable
+
+
+def test_a_game_whose_log_names_no_edition_allows_no_stop_on_a_paid_plus2():
+    table = Dealt("plus2-red-green", "", "stop-1")
+    old = Match.replay([{**table.log[0], "format": 1, "options": {"stack": False, "bots": []}}])
+    table.match = replace(table.match, state=replace(table.match.state, edition=old.state.edition))
+    assert table.play("plus2-red-green", "draw").playable == ""
+
+
+def test_a_bot_takes_the_hand_of_a_player_who_leaves_until_they_return():
+    table = Dealt("red-1", "red-2", "")
+    table.move(0, "leave")
+    assert (table["bots"], table["left"], table.view(0)["moves"]) == ([0], [0], [])
+    assert table.refusal(0, "play", card="red-1").code == "seat_left"
+    wish = table.match.self_move()
+    table.make(wish.seat, wish.move)
+    table.move(HOST, "return", seat=0)
+    assert (table["top"]["id"], table["bots"], table["left"]) == ("red-1", [], [])
+
+
+def test_the_game_ends_with_no_winner_when_the_last_person_leaves():
+    table = Dealt("", "", bots=[1])
+    table.move(HOST, "leave", seat=0)
+    assert (table["phase"], table["winner"], table.match.self_move()) == ("over", None, None)
+
+
+def test_a_player_who_is_passed_over_draws_what_they_owe_or_one_card():
+    table = Dealt("red-1", "plus2-red-green", "stop-1")
+    assert table.refusal(HOST, "pass", seat=1).code == "not_their_turn"
+    table.move(HOST, "pass", seat=0)
+    table.play("plus2-red-green").move(HOST, "pass", seat=2)
+    assert (table["counts"], table["turn"]) == ([4, 2, 5], 0)
+
+
+def test_a_bot_waits_out_a_pause():
+    table = Dealt("red-1", "", bots=[0])
+    table.move(HOST, "pause")
+    assert table.match.self_move() is None
+    table.move(HOST, "resume")
+    assert table.match.self_move().move == Play("red-1")
 
 
 def test_whoever_plays_stop_as_their_last_card_draws_one_and_waits():
@@ -252,17 +307,17 @@ def test_a_false_catch_is_refused_and_costs_nothing():
     assert table["counts"] == [1, 2]
 
 
-def test_a_bot_moves_only_for_its_own_seat_and_names_the_version_that_it_answers():
+def test_a_bot_moves_only_for_its_own_seat():
     table = Dealt("red-1", "joker-1 blue-2 blue-3 blue-4", bots=[1])
     assert table.match.self_move() is None
     table.play("red-1")
     wish = table.match.self_move()
-    assert (wish.actor, wish.move) == (1, {"type": "play", "card": "joker-1", "colour": "blue", "version": 1})
+    assert (wish.seat, wish.move) == (1, Play("joker-1", "blue"))
 
 
 def test_a_bot_catches_a_silent_player_but_leaves_them_time_to_call():
     wish = Dealt("red-1 blue-2.", "red-2", bots=[1]).play("red-1").match.self_move()
-    assert (wish.move["type"], wish.move["seat"]) == ("catch", 0)
+    assert wish.move == Catch(0)
     assert wish.delay >= 2
 
 

@@ -8,7 +8,8 @@ import pytest
 
 from ladon.rules.smileys import bots
 from ladon.rules.smileys.cards import CARDS, COLOURS
-from ladon.rules.smileys.legality import MOVES, open_moves, playable
+from ladon.rules.smileys.legality import open_moves, playable
+from ladon.rules.smileys.moves import MOVES
 from tests.rules.tables import Table
 
 BATCHES = 4
@@ -76,7 +77,7 @@ def test_no_view_or_refusal_depends_on_another_seats_cards_or_the_stocks_order(s
         may_see = {view["top"]["id"], *(() if viewer == "host" else table.match.state.hands[viewer])}
         assert set(re.findall(r"'(\w+-[\w-]+)'", repr(view))) == may_see
 
-        move = {"type": rng.choice(MOVES), "card": rng.choice(DECK), "seat": rng.randrange(9), "colour": "red"}
+        move = {"type": rng.choice(list(MOVES)), "card": rng.choice(DECK), "seat": rng.randrange(9), "colour": "red"}
         refusal = ours.attempt(viewer, move)
         assert refusal == theirs.attempt(viewer, move)
         assert ours.match == table.match if refusal else move["type"] in view["moves"]
@@ -90,10 +91,10 @@ def test_bots_play_a_whole_game_by_legal_moves_from_their_own_views(players):
     while not table.match.over:
         wish = table.match.self_move()
         if wish:
-            unseen_changed = with_the_unseen_cards_shuffled(table.match, wish.actor, random.Random(0))
+            unseen_changed = with_the_unseen_cards_shuffled(table.match, wish.seat, random.Random(0))
             assert unseen_changed.self_move() == wish
         else:
-            wish = bots.choose(table.view(0), 0, table.match.version)
-        table.move(wish.actor, **wish.move)
+            wish = bots.choose(table.view(0), table.view(0)["moves"], 0, table.match.version)
+        table.make(wish.seat, wish.move)
         assert table.match.version < FAR_TOO_MANY_MOVES
     assert table.match.self_move() is None

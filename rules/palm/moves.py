@@ -1,0 +1,112 @@
+"""The options and the moves of «Всё на ладони»."""
+
+from dataclasses import dataclass
+from typing import Annotated, Literal
+
+from ladon.rules.engine import Move, by_type
+from ladon.rules.fields import Foreign, Line, Mark, Seat
+from ladon.rules.palm.aids import Recognition, Resemblance
+from ladon.rules.palm.state import ROUNDS, SYMBOLS
+
+SymbolNumber = Annotated[int, SYMBOLS]
+Scoring = Literal["classic", "camera"]
+
+EDITION = 2
+"""In edition 1, the break is the first drawing that was not read as the die's symbol."""
+
+
+@dataclass(frozen=True)
+class PalmOptions:
+    scoring: Scoring = "classic"
+    level: Annotated[Line, "`blue`, `green`, `red`, `purple`, or an added deck with a card for each round."] = "blue"
+    rounds: Annotated[int, range(1, ROUNDS + 1)] = ROUNDS
+    edition: Annotated[int, Mark.FOUND] = 1
+
+
+@dataclass(frozen=True)
+class Ready(Move):
+    """The first player has looked. Add `symbol` after a `?`, or `card` and `symbol` for a printed card."""
+
+    type = "ready"
+    symbol: SymbolNumber | None = None
+    card: Annotated[object, Foreign("card given")] = None
+
+
+@dataclass(frozen=True)
+class Draw(Move):
+    """A drawing, for the service to recognise."""
+
+    type = "draw"
+    strokes: Annotated[object, Foreign("strokes")] = None
+    recognition: Annotated[Recognition | None, Mark.FOUND] = None
+    resemblance: Annotated[Resemblance | None, Mark.FOUND] = None
+
+
+@dataclass(frozen=True)
+class Skip(Move):
+    """The host goes on to the next link: this one was drawn, but not seen."""
+
+    type = "skip"
+
+
+@dataclass(frozen=True)
+class Undo(Move):
+    """Takes back the last link, or an order for a second attempt in which nobody has drawn."""
+
+    type = "undo"
+
+
+@dataclass(frozen=True)
+class Decide(Move):
+    """The first player orders a second attempt, or does not."""
+
+    type = "decide"
+    again: bool
+
+
+@dataclass(frozen=True)
+class Guess(Move):
+    """A player's number. The host names the `seat`."""
+
+    type = "guess"
+    symbol: SymbolNumber
+    seat: Seat | None = None
+
+
+@dataclass(frozen=True)
+class Correct(Move):
+    """At the reveal, the host corrects an answer."""
+
+    type = "correct"
+    seat: Seat
+    symbol: SymbolNumber
+    was: Annotated[int | None, Mark.FOUND] = None
+
+
+@dataclass(frozen=True)
+class Uphold(Move):
+    """The table agrees that this seat fouled. `upheld: false` takes that back."""
+
+    type = "uphold"
+    seat: Seat
+    upheld: bool = True
+
+
+@dataclass(frozen=True)
+class Blame(Move):
+    """At the reveal, the table says that the chain broke at this seat or, with no seat, that it held."""
+
+    type = "blame"
+    of_the_table = True
+    seat: Seat | None = None
+    referee: Annotated[bool, "Go back to the referee's verdict."] = False
+
+
+@dataclass(frozen=True)
+class Next(Move):
+    """The host ends the reveal."""
+
+    type = "next"
+
+
+MOVES = by_type(Ready, Draw, Skip, Undo, Decide, Guess, Correct, Uphold, Blame, Next)

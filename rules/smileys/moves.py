@@ -1,0 +1,68 @@
+"""The options and the moves of «Смайлики»."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from ladon.rules.engine import Move, by_type
+from ladon.rules.fields import Line, Mark, Seat
+from ladon.rules.smileys.cards import Colour
+
+EDITION = 2
+"""In edition 1, no Stop goes on a paid +2, and no Reverse, Joker or Funny on a Stop that brought a +2 back."""
+
+
+@dataclass(frozen=True)
+class SmileysOptions:
+    stack: Annotated[bool, "A +2 that is handed on adds up."] = False
+    bots: Annotated[Sequence[Seat], "The seats that the service plays."] = ()
+    edition: Annotated[int, Mark.FOUND] = 1
+
+
+@dataclass(frozen=True)
+class Play(Move):
+    """A card from the hand, with `colour` for a Joker."""
+
+    type = "play"
+    card: Line
+    colour: Annotated[Colour | None, Mark.SOMETIMES] = None
+
+
+@dataclass(frozen=True)
+class TakeCard(Move):
+    """Draw a card from the stock, or pay a +2."""
+
+    type = "draw"
+
+
+@dataclass(frozen=True)
+class SlapPile(Move):
+    """After a Funny."""
+
+    type = "slap"
+
+
+@dataclass(frozen=True)
+class CallLast(Move):
+    """«Последний Смайлик!»"""
+
+    type = "last"
+
+
+@dataclass(frozen=True)
+class Catch(Move):
+    """Catch a player who holds one card and has not called."""
+
+    type = "catch"
+    seat: Seat
+
+
+@dataclass(frozen=True)
+class NameSlowest(Move):
+    """The host names the last to slap."""
+
+    type = "slowest"
+    seat: Seat
+
+
+MOVES = by_type(Play, TakeCard, SlapPile, CallLast, Catch, NameSlowest)
