@@ -1,8 +1,22 @@
 """What can be wrong with something that a user gave us. Each message names the cause."""
 
+from typing import Self
+
 
 class BadInput(ValueError):
-    """Malformed input: exit code 2 on the command line, 422 over HTTP."""
+    """Malformed input: exit code 2 on the command line, 422 over HTTP.
+
+    The message is in English. ``code`` and ``params`` let a page say it in another language.
+    """
+
+    def __init__(self, *args: object, code: str | None = None, **params: object) -> None:
+        super().__init__(*args)
+        self.code = code
+        self.params = params
+
+    def within(self, place: object) -> Self:
+        """The same complaint, after the name of the file, line or field that it is about."""
+        return type(self)(f"{place}: {self}", code=self.code, **self.params)
 
 
 class NotFound(BadInput):

@@ -4,6 +4,9 @@ A point is ``[x, y]``, or ``[x, y, seconds]``. Strokes stay plain lists, so they
 """
 
 import math
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
 
 from ladon.datasets.errors import BadInput, TooLarge
 
@@ -26,12 +29,23 @@ def parse_strokes(value: object, where: str = "strokes") -> Strokes:
         points += len(stroke)
         if points > MAX_POINTS:
             raise TooLarge(f"{where} has more than the limit of {MAX_POINTS:,} points")
-        for number, point in enumerate(stroke):
+        for number, point in enumerate(() if _is_plain(stroke) else stroke):
             if fault := _fault(point):
                 raise BadInput(f"{where}[{index}][{number}] {fault}")
         if stroke:
-            strokes.append([list(point) for point in stroke])
+            strokes.append(list(map(list, stroke)))
     return strokes
+
+
+def _is_plain(stroke: Sequence[Any]) -> bool:
+    """A quick way to see that an ordinary stroke has no fault."""
+    if {*map(type, stroke)} != {list} or not {*map(len, stroke)} <= {2, 3}:
+        return False
+    coordinates = [*chain.from_iterable(stroke)]
+    try:
+        return {*map(type, coordinates)} <= {float, int} and all(map(math.isfinite, coordinates))
+    except OverflowError:
+        return False
 
 
 def _fault(point: object) -> str | None:

@@ -1,26 +1,27 @@
 """Render the round that `ladon demo` referees: four links drawn from our own symbols, the third one wrong.
 
-    python scripts/render_demo.py STAGE
-
-STAGE is the folder of the hand renderer (stage.py and hand.npz), which needs moderngl and ffmpeg.
+python scripts/render_demo.py hand.npz
 """
 
 import argparse
 import gzip
 import json
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
-from ladon.datasets.cards import Card
-from ladon.datasets.deck import our_symbols
+from ladon.datasets.cards.card import Card
+from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.stage.clip_files import record
+from ladon.datasets.stage.mesh_film import Stage
+from ladon.datasets.stage.rig import Rig
+from ladon.datasets.stage.scene import Scene
 from ladon.datasets.strokes import Strokes
 
 ROOT = Path(__file__).resolve().parents[1]
-ROUND = ROOT / "referee" / "demo_round"
-FIRST_LINK_TRUTH = ROOT / "tests" / "referee" / "link-1.truth.json.gz"
+ROUND = ROOT / "datasets" / "demo_round"
+FIRST_LINK_TRUTH = ROOT / "tests" / "vision" / "link-1.truth.json.gz"
 
 SYMBOLS = ("zigzag", "circle", "triangle", "plus", "heart")
 DIE = 3
@@ -42,17 +43,14 @@ def unsteady(strokes: Strokes, rng: np.random.Generator) -> Strokes:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("stage", type=Path)
-    sys.path.insert(0, str(parser.parse_args().stage))
-    from stage import Scene, Stage
-
+    parser.add_argument("mesh", type=Path)
+    stage = Stage(Rig.load(parser.parse_args().mesh))
     card = Card(tuple(our_symbols()[f"ladon/{name}"] for name in SYMBOLS))
-    stage = Stage()
     for link, symbol in enumerate(DRAWN, 1):
         strokes = unsteady(card.symbols[symbol - 1].strokes, np.random.default_rng(link))
         with tempfile.TemporaryDirectory() as scratch:
             clip = Path(scratch, f"link-{link}.mp4")
-            stage.record(strokes, Scene.random(link), clip)
+            record(stage, strokes, Scene.random(link), clip)
             (ROUND / clip.name).write_bytes(clip.read_bytes())
             if link == 1:
                 FIRST_LINK_TRUTH.write_bytes(gzip.compress(clip.with_suffix(".json").read_bytes(), mtime=0))

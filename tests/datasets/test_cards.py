@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from ladon.datasets.cards import parse_card, read_card_file
+from ladon.bench.card_photos.photo_accuracy import distance
+from ladon.datasets.cards.card import parse_card, read_card_file
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.referee.card_bench.run import distance
 from tests.symbols import card_json, encoded, picture_of, strokes_of
 
 CARD = card_json("star", "house", "wave", "plus", "heart")

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
-from ladon.datasets.episodes import episodes, read_rows
 from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.episodes import episodes, read_rows
 from tests.models.sketches import PLAIN, stroke_lines
 
 LINES = stroke_lines([*PLAIN, "v"])

@@ -5,8 +5,8 @@ import json
 import pytest
 
 from ladon.datasets.errors import BadInput, TooLarge, UnreadableFormat
-from ladon.datasets.exchange.formats import read_gestures, write_gestures
-from ladon.datasets.gestures import Gesture, Verdict
+from ladon.datasets.gestures.formats.gesture_files import read_gestures, write_gestures
+from ladon.datasets.gestures.gesture import Gesture, Verdict
 
 JSONL = """{"label": "звезда", "writer": "Аня", "strokes": [[[0.5, 10, 0.1], [2, -3.25, 0.125]], [[4, 5, 0.5]]]}
 {"label": "big house", "writer": "Bob", "strokes": [[[7, 8]]]}

@@ -9,10 +9,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ladon.datasets.errors import BadInput
-from ladon.datasets.exchange.formats import FORMATS, read_gestures, write_gestures
-from ladon.datasets.exchange.records import MARKS, name_from, parse_gesture
-from ladon.datasets.exchange.text import Numbers, dump_json
-from ladon.datasets.gestures import Gesture, Verdict, identify
+from ladon.datasets.gestures.formats.gesture_files import FORMATS, read_gestures, write_gestures
+from ladon.datasets.gestures.formats.records import MARKS, name_from, parse_gesture
+from ladon.datasets.gestures.formats.text import Numbers, dump_json
+from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
 

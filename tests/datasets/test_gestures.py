@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures import Gesture, Verdict, identify
+from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
 
 TWO_STROKES = [[[0, 0], [1, 1], [2, 2]], [[5, 0], [6, 1]]]
 WAITING = Gesture(TWO_STROKES, "Аня", suggested="a", suggested_by="model").stored_as("1")

@@ -1,4 +1,7 @@
+import hashlib
 import json
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -6,11 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from ladon.datasets.cards import Symbol, parse_card
-from ladon.datasets.deck import LEVELS, our_cards, our_symbols
-from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.library import CardLibrary
-from ladon.datasets.shelf import Deck
+from ladon.datasets.cards import json_folder
+from ladon.datasets.cards.card import Card, Symbol, parse_card
+from ladon.datasets.cards.deck import LEVELS, our_cards, our_symbols
+from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.cards.names import NameUsed
+from ladon.datasets.cards.shelf import Deck
+from ladon.datasets.errors import BadInput, NotFound, TooLarge
 from tests.symbols import card_json, strokes_of
 
 CARD = parse_card(card_json("star", "house", "wave", "plus", "heart"))
@@ -117,3 +122,88 @@ def test_whatever_a_stored_file_holds_every_listed_card_can_be_played(tmp_path_f
     for card in library.cards()[len(our_cards()) :]:
         assert card.id and card in library.cards(card.level) and card.level in library.levels()
         assert parse_card(card.to_json()) == library.get(card.id)
+
+
+def test_our_cards_keep_their_symbols_since_people_have_printed_them():
+    named = [[card.id, *(symbol.name for symbol in card.symbols)] for card in our_cards().values()]
+    assert hashlib.sha256(json.dumps(named[:144]).encode()).hexdigest()[:16] == "e20f3ce411dad269"
+
+
+@pytest.mark.parametrize("typed", ["Blue-07", "blue-7", "blue 7", " BLUE07 ", "blue\u201307", "blue_007"])
+def test_an_id_is_found_as_people_type_it(library, typed):
+    assert library.get(typed).id == "blue-07"
+
+
+@pytest.mark.parametrize("names", [("Дом", "дом"), ("№1: a?", "№1* a|"), ("straße", "STRASSE"), ("猫" * 64, "🐈")])
+def test_any_two_names_have_files_that_every_system_tells_apart(library, data_dir, names):
+    for turn, name in enumerate(names):
+        symbols = CARD.symbols[turn:] + CARD.symbols[:turn]
+        library.save(Card(symbols), name)
+        library.add_deck(Deck(name, symbols, ((0, 1, 2, 3, 4),)))
+    again = CardLibrary(data_dir)
+    for suffix in ("", "-01"):
+        assert [again.get(name + suffix).symbols[0].name for name in names] == ["star", "house"]
+    for kind in ("cards", "decks"):
+        files = {file.name.upper().casefold() for file in (data_dir / kind).iterdir()}
+        assert len(files) == 2 and not set("".join(files)) & set('<>:"|?*')
+    library.forget(names[1])
+    assert [card.id for card in again.cards("saved")] == [names[0]]
+
+
+def test_a_growing_and_shrinking_deck_never_gives_an_id_other_symbols(library):
+    printed = {"mine-03": library.save(CARD, "mine-03")}
+    for name in NAMES:
+        library.add_symbol("mine", Symbol(name, strokes_of(name)))
+    printed |= {card.id: card for card in library.cards("mine")}
+    library.remove_symbol("mine/star")
+    library.add_symbol("mine", Symbol("tick", strokes_of("tick")))
+    now = {card.id: card for card in library.cards()}
+    kept = {card.id for card in printed.values() if "mine/star" not in {symbol.name for symbol in card.symbols}}
+    assert printed.keys() & now.keys() == kept and 1 < len(kept) < len(printed)
+    assert all(now[card_id] == printed[card_id] for card_id in kept)
+    assert now["mine-03"].level == "saved" and len(library.cards("mine")) >= 10
+    with pytest.raises(NameUsed):
+        library.add_symbol("mine", Symbol("Tick", strokes_of("plus")), replace=False)
+    with pytest.raises(NotFound):
+        library.remove_symbol("ladon/star")
+
+
+def test_finding_a_card_looks_at_no_other_cards_file(library, monkeypatch):
+    monkeypatch.setattr(json_folder, "_CLOCK_TICK_NS", -1)
+    monkeypatch.setattr(json_folder, "LOOK_EVERY_SECONDS", 1e6)
+    library.save(CARD, "box-1")
+    library.levels()
+    monkeypatch.setattr(json_folder.os, "scandir", None)
+    assert library.get("Box 1").id == "box-1"
+
+
+SAVE_AND_DIE = """
+import os, sys
+from pathlib import Path
+from ladon.datasets.cards.library import CardLibrary
+library = CardLibrary(Path(sys.argv[1]))
+os.fsync = lambda _: os._exit(9)
+library.save(library.get("blue-01"), "kept")
+"""
+
+
+def test_a_kill_while_saving_leaves_the_old_card_and_no_litter_for_long(library, data_dir):
+    library.save(CARD, "kept")
+    assert subprocess.run([sys.executable, "-c", SAVE_AND_DIE, data_dir]).returncode == 9
+    assert CardLibrary(data_dir).get("kept").symbols == CARD.symbols
+    assert len(list((data_dir / "cards").iterdir())) == 2
+    library.save(CARD, "next")
+    assert sorted(file.name for file in (data_dir / "cards").iterdir()) == ["kept.json", "next.json"]
+
+
+def test_a_dense_symbol_is_thinned_and_keeps_its_shape_and_a_huge_one_is_refused(library):
+    circle = [[50 + 50 * np.cos(turn), 50 + 50 * np.sin(turn)] for turn in np.linspace(0, 2 * np.pi, 19_000)]
+    square = [[40, 40], [60, 40], [60, 60], [40, 60]]
+    symbols = CARD.to_json()["symbols"]
+    thin_circle, same_square = (
+        library.resolve({"symbols": [{"strokes": [circle, square]}, *symbols[1:]]}).symbols[0].strokes
+    )
+    assert same_square == square and 500 < len(thin_circle) < 2000
+    assert np.linalg.norm(np.diff(thin_circle, axis=0), axis=1).max() < 1
+    with pytest.raises(TooLarge, match="20,000 points"):
+        library.resolve({"symbols": [{"strokes": [circle, circle]}, *symbols[1:]]})

@@ -5,11 +5,11 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from PIL import Image, ImageDraw
 
-from ladon.datasets.deck import our_symbols
+from ladon.bench.card_photos.photo_accuracy import distance
+from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.errors import BadInput, TooLarge, UnreadableFormat
 from ladon.datasets.strokes import parse_strokes
-from ladon.datasets.tracing import trace_picture
-from ladon.referee.card_bench.run import distance
+from ladon.datasets.tracing.tracer import trace_picture
 from tests.symbols import encoded, picture_of, strokes_of
 
 KEY = strokes_of("key")
@@ -52,6 +52,7 @@ AS_PEOPLE_SAVE_THEM = {
     "one bit": lambda: encoded(picture_of(KEY, mode="1")),
     "sixteen bits": lambda: encoded(Image.fromarray(np.asarray(picture_of(KEY, mode="L"), np.uint16) * 200 + 9000)),
     "yellow ink": lambda: encoded(picture_of(KEY, ink="yellow")),
+    "black on yellow": lambda: encoded(picture_of(KEY, ground="yellow")),
     "faint pencil on cream": lambda: encoded(picture_of(KEY, ink="#b8b0a0", ground="#f6ecd0")),
     "chalk on a board": lambda: encoded(picture_of(KEY, ink="white", ground="#203028")),
     "under a shadow": shadowed,

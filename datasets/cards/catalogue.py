@@ -1,0 +1,74 @@
+"""All the cards and symbols as they stand at one moment, with what makes finding one quick."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from ladon.datasets.cards.card import Card, Symbol
+from ladon.datasets.cards.deck import our_cards, our_symbols
+from ladon.datasets.cards.names import Loose, loosely
+from ladon.datasets.cards.shelf import Deck, SavedCard
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    decks: Mapping[str, Deck]
+    saved: Mapping[str, SavedCard]
+
+    @cached_property
+    def dealt(self) -> dict[str, Card]:
+        """The cards of our deck and of the added ones, by id."""
+        added = {str(card.id): card for deck in self.decks.values() for card in deck.cards()}
+        return our_cards() | added | our_cards()
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        return [*self.dealt.values(), *(saved.card for saved in self.saved.values())]
+
+    @cached_property
+    def levels(self) -> dict[str, list[Card]]:
+        levels = defaultdict(list)
+        for card in self.cards:
+            levels[str(card.level)].append(card)
+        return dict(levels)
+
+    @cached_property
+    def symbols(self) -> dict[str, Symbol]:
+        """The first of each name, so that a saved card cannot stand in for a deck's symbol."""
+        holders: list[Deck | Card] = [*self.decks.values(), *(saved.card for saved in self.saved.values())]
+        by_name = dict(our_symbols())
+        for symbol in (symbol for holder in holders for symbol in holder.symbols):
+            if symbol.name:
+                by_name.setdefault(symbol.name, symbol)
+        return by_name
+
+    def find(self, card_id: str) -> Card | None:
+        """The card with this id, or else the one that a person who typed it can only have meant."""
+        card_id = unicodedata.normalize("NFC", card_id)
+        if card_id in self.dealt or card_id in self.saved:
+            return self.dealt.get(card_id) or self.saved[card_id].card
+        alike = self.dealt_like(card_id) or self.saved_like(card_id)
+        return alike[0] if len(alike) == 1 else None
+
+    def dealt_like(self, card_id: str) -> list[Card]:
+        return self._dealt_loosely.get(loosely(card_id), [])
+
+    def saved_like(self, card_id: str) -> list[Card]:
+        return self._saved_loosely.get(loosely(card_id), [])
+
+    @cached_property
+    def _dealt_loosely(self) -> dict[Loose, list[Card]]:
+        return _by_loose_id(self.dealt.values())
+
+    @cached_property
+    def _saved_loosely(self) -> dict[Loose, list[Card]]:
+        return _by_loose_id(saved.card for saved in self.saved.values())
+
+
+def _by_loose_id(cards: Iterable[Card]) -> dict[Loose, list[Card]]:
+    alike = defaultdict(list)
+    for card in cards:
+        alike[loosely(str(card.id))].append(card)
+    return alike

@@ -1,0 +1,1 @@
+"""Labelled drawings: the record of one, their file formats, and episodes to measure on."""

@@ -1,0 +1,109 @@
+"""Labelled drawings from a stroke file, and the five-way episodes that accuracy is measured on."""
+
+import gzip
+import json
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
+from ladon.datasets.strokes import Strokes, parse_strokes
+
+FEWEST_DRAWINGS = 10
+"""A label with fewer is left out of episodes."""
+
+
+@dataclass(frozen=True)
+class Row:
+    label: str
+    writer: str
+    group: str
+    split: str
+    strokes: Strokes
+
+
+@dataclass(frozen=True)
+class Episode:
+    """Five symbols of one group, and a drawing of one of them by another writer."""
+
+    symbols: list[Row]
+    drawing: Row
+    answer: int
+    """From 1."""
+    stranger: Row | None
+    """A drawing from the same group of a symbol that is not among the five, if the group has one."""
+
+
+def read_rows(path: Path, split: str | None = None) -> list[Row]:
+    """The labelled drawings of a JSON Lines file, gzipped or not: all, or those of one split."""
+    rows = (_row(line, f"{path}, line {number}") for number, line in enumerate(_lines(path), 1) if line.strip())
+    return [row for row in rows if row and split in (None, row.split)]
+
+
+def by_group(rows: Iterable[Row]) -> dict[str, dict[str, list[Row]]]:
+    """Rows by group, then by label."""
+    groups: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        groups[row.group][row.label].append(row)
+    return groups
+
+
+def can_be_dealt(rows: Iterable[Row], fewest: int = FEWEST_DRAWINGS) -> bool:
+    return bool(_usable_groups(rows, fewest))
+
+
+def episodes(rows: Iterable[Row], count: int, seed: int, fewest: int = FEWEST_DRAWINGS) -> Iterator[Episode]:
+    groups = _usable_groups(rows, fewest)
+    if not groups:
+        raise BadInput(f"an episode needs five labels in one group, each with {fewest} drawings by two writers or more")
+    rng, aside = random.Random(seed), random.Random(f"strangers {seed}")
+    for _ in range(count):
+        labels = groups[rng.choice(sorted(groups))]
+        five, answer = rng.sample(sorted(labels), 5), rng.randrange(5)
+        drawing = rng.choice(labels[five[answer]])
+        symbols = [rng.choice([row for row in labels[name] if row.writer != drawing.writer]) for name in five]
+        others = sorted(labels.keys() - five)
+        yield Episode(symbols, drawing, answer + 1, aside.choice(labels[aside.choice(others)]) if others else None)
+
+
+def _usable_groups(rows: Iterable[Row], fewest: int) -> dict[str, dict[str, list[Row]]]:
+    return {name: labels for name, found in by_group(rows).items() if len(labels := _usable(found, fewest)) >= 5}
+
+
+def _usable(labels: dict[str, list[Row]], fewest: int) -> dict[str, list[Row]]:
+    return {
+        name: rows for name, rows in labels.items() if len(rows) >= fewest and len({row.writer for row in rows}) > 1
+    }
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        data = path.read_bytes()
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.decompress(data)
+        text = data.decode(json.detect_encoding(data))
+    except FileNotFoundError:
+        raise NotFound(f"{path}: no such file") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError):
+        raise UnreadableFormat(f"{path} is not a stroke file: expected JSON Lines, plain or gzipped") from None
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+
+
+def _row(line: str, where: str) -> Row | None:
+    """None for a drawing that has no label yet or no ink, or that a person marked as bad."""
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        raise BadInput(f"{where} is not JSON") from None
+    if not isinstance(value, dict) or not {"label", "writer", "strokes"} <= value.keys():
+        raise BadInput(f"{where} must be an object with label, writer and strokes")
+    strokes = parse_strokes(value["strokes"], f"{where}: strokes")
+    if value["label"] in (None, "") or not strokes or value.get("mark"):
+        return None
+    group, split = (str(value.get(key) or "").strip() for key in ("group", "split"))
+    return Row(str(value["label"]).strip(), str(value["writer"]).strip(), group, split, strokes)

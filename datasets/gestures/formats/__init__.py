@@ -1,0 +1,1 @@
+"""Gesture files: JSON, XML and tables, as our own and other tools write them."""

@@ -1,0 +1,223 @@
+"""InkML (https://www.w3.org/TR/InkML/), as pen tablets, Office and the handwriting data sets write it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from ladon.datasets.errors import BadInput, TooLarge
+from ladon.datasets.gestures.formats.records import on_line, parse_gesture
+from ladon.datasets.gestures.formats.text import Line
+from ladon.datasets.gestures.formats.xml_events import parse_lines
+from ladon.datasets.gestures.gesture import Gesture
+from ladon.datasets.strokes import MAX_POINTS, Stroke
+
+MOST_ELEMENTS = 200_000
+MOST_POINTS = 2_000_000
+"""In a file, counted each time that a trace is used."""
+DEEPEST = 100
+
+_LABELS = ("truth", "label", "normalizedlabel", "symbol", "class", "name")
+_WRITERS = ("writer", "writerid", "author", "subject", "user")
+_VALUE = re.compile(
+    r"""\s*([!'"]?)\s*([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?|[TF*?])""", re.ASCII
+)
+
+
+@dataclass(eq=False)
+class _Element:
+    tag: str
+    attributes: dict[str, str]
+    parent: "_Element | None" = None
+    line: int = 0
+    children: "list[_Element]" = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    trace_format: "_Element | None" = None
+    """The one in force where the element begins."""
+
+    def lineage(self) -> "Iterator[_Element]":
+        element: _Element | None = self
+        while element:
+            yield element
+            element = element.parent
+
+    def annotation(self, kinds: tuple[str, ...]) -> str | None:
+        said = {
+            re.sub(r"[\W_]", "", child.attributes.get("type", "").lower()): " ".join("".join(child.text).split())
+            for child in self.children
+            if child.tag == "annotation"
+        }
+        return next((said[kind] for kind in kinds if said.get(kind)), None)
+
+
+def read(lines: Iterator[Line]) -> Iterator[Gesture]:
+    """Each innermost labelled group is a gesture. So are the traces in no such group, together."""
+    document = _Document(lines)
+    root = document.elements[0]
+    labelled = [each for each in document.elements[1:] if each.tag in ("traceGroup", "traceView") and _label(each)]
+    outer = {ancestor for group in labelled if group.parent for ancestor in group.parent.lineage()}
+    groups = [group for group in labelled if group not in outer]
+    writers: dict[_Element, str | None] = {}
+
+    def gesture(group: _Element, label: str | None, strokes: list[Stroke]) -> Gesture:
+        writers.update({each: each.annotation(_WRITERS) for each in group.lineage() if each not in writers})
+        writer = next(filter(None, map(writers.get, group.lineage())), None)
+        with on_line(group.line):
+            return parse_gesture({"label": label, "writer": writer, "strokes": strokes})
+
+    for group in groups:
+        if strokes := document.strokes(group):
+            yield gesture(group, _label(group), strokes)
+    if strokes := document.strokes(root, unused_only=True):
+        yield gesture(root, None if groups else _label(root), strokes)
+
+
+def _label(element: _Element) -> str | None:
+    return element.annotation(_LABELS)
+
+
+class _Document:
+    def __init__(self, lines: Iterator[Line]) -> None:
+        self.elements: list[_Element] = []
+        self._used: set[_Element] = set()
+        self._open: list[_Element] = []
+        self._by_id: dict[str, _Element] = {}
+        self._trace_format: _Element | None = None
+        self._first_format: _Element | None = None
+        self._work = 0
+        dated = 0
+        for number in parse_lines(lines, self._start, self._end, self._text):
+            for element in self.elements[dated:]:
+                element.line = number
+            dated = len(self.elements)
+
+    def strokes(self, element: _Element, unused_only: bool = False, depth: int = 0) -> list[Stroke]:
+        """The ink in an element, and in those that it refers to."""
+        self._spend(1 + len(element.children))
+        if depth > DEEPEST:
+            raise BadInput(f"line {element.line}: a traceView refers to itself")
+        if element.attributes.get("type") == "penUp" or (unused_only and element in self._used):
+            return []
+        if element.tag == "trace":
+            self._used.add(element)
+            with on_line(element.line):
+                points = _points(element, self._channels(element))
+            self._spend(len(points) + sum(map(len, element.text)) // 20)
+            return [points] if points else []
+        if reference := element.attributes.get("traceDataRef"):
+            target = self._by_id.get(reference.removeprefix("#"))
+            if target is None:
+                raise BadInput(
+                    f"line {element.line}: a traceView refers to {reference[:40]!r}, which is not in the file"
+                )
+            return _part(self.strokes(target, unused_only, depth + 1), element)
+        inner = (child for child in element.children if child.tag in ("trace", "traceGroup", "traceView"))
+        return [stroke for child in inner for stroke in self.strokes(child, unused_only, depth + 1)]
+
+    def _spend(self, points: int) -> None:
+        self._work += points
+        if self._work > MOST_POINTS:
+            raise TooLarge(f"the InkML has more than the limit of {MOST_POINTS:,} points")
+
+    def _channels(self, trace: _Element) -> list[dict[str, str]]:
+        """With no format, a point is X and Y. Many writers leave theirs among the definitions and never refer to it."""
+        contexts = (
+            self._by_id.get(each.attributes.get("contextRef", "").removeprefix("#")) for each in trace.lineage()
+        )
+        found = self._format_in(next(filter(None, contexts), None)) or trace.trace_format or self._first_format
+        channels = [child.attributes for child in found.children[:DEEPEST] if child.tag == "channel"] if found else []
+        return channels or [{"name": "X"}, {"name": "Y"}]
+
+    def _format_in(self, context: _Element | None) -> _Element | None:
+        for _ in range(4):  # A context, the one that it extends, its ink source, and the format.
+            if context is None or context.tag == "traceFormat":
+                break
+            own = (child for child in context.children[:DEEPEST] if child.tag in ("traceFormat", "inkSource"))
+            names = (context.attributes.get(key, "") for key in ("traceFormatRef", "inkSourceRef", "contextRef"))
+            context = next(own, None) or self._by_id.get(next(filter(None, names), "").removeprefix("#"))
+        return context if context and context.tag == "traceFormat" else None
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self.elements) >= MOST_ELEMENTS or len(self._open) >= DEEPEST:
+            raise TooLarge(f"the InkML is past the limit of {MOST_ELEMENTS:,} elements, nested {DEEPEST} deep")
+        element = _Element(tag, attributes, self._open[-1] if self._open else None, trace_format=self._trace_format)
+        if element.parent:
+            element.parent.children.append(element)
+        name = attributes.get("xml:id") or attributes.get("id")
+        if name and (tag == "trace" or name not in self._by_id):  # Some files number groups and traces alike.
+            self._by_id[name] = element
+        self.elements.append(element)
+        self._open.append(element)
+
+    def _end(self, tag: str) -> None:
+        element = self._open.pop()
+        if tag == "traceFormat":
+            self._first_format = self._first_format or element
+        if len(self._open) == 1 and tag in ("traceFormat", "context"):
+            self._trace_format = self._format_in(element) or self._trace_format
+
+    def _text(self, text: str) -> None:
+        if self._open[-1].tag in ("trace", "annotation"):
+            self._open[-1].text.append(text)
+
+
+def _part(strokes: list[Stroke], view: _Element) -> list[Stroke]:
+    """A view may take some of a trace's points, counted from 1."""
+    first, last = view.attributes.get("from"), view.attributes.get("to")
+    if not strokes or (first is None and last is None):
+        return strokes
+    if len(strokes) > 1 or not all(re.fullmatch(r"[1-9][0-9]{0,8}", end) for end in (first, last) if end is not None):
+        raise BadInput(f"line {view.line}: a traceView's from and to are read only as points of one trace")
+    return [strokes[0][int(first or 1) - 1 : int(last) if last else None]]
+
+
+def _points(trace: _Element, channels: list[dict[str, str]]) -> Stroke:
+    names = [channel.get("name", "").upper() for channel in channels]
+    if not {"X", "Y"} <= set(names):
+        raise BadInput("the traceFormat has no channels X and Y")
+    samples = "".join(trace.text).split(",", MAX_POINTS)
+    if len(samples) > MAX_POINTS:
+        raise TooLarge(f"a trace has more than the limit of {MAX_POINTS:,} points")
+    rows = [_values(sample, len(names)) for sample in samples if sample.strip()]
+    axes = []
+    for name in ("X", "Y", "T"):
+        if name in names:
+            place = names.index(name)
+            values = _decoded([row[place] if place < len(row) else ("", "?") for row in rows])
+            scale = Decimal("0.001" if name == "T" and channels[place].get("units") != "s" else 1)
+            scale *= -1 if channels[place].get("orientation") == "-ve" else 1
+            axes.append([None if value is None else _plain(value * scale) for value in values])
+    if any(None in axis for axis in axes[:2]):
+        raise BadInput("each point of a trace needs X and Y, with a space between them and a decimal point")
+    return [[value for value in point if value is not None] for point in zip(*axes, strict=True)]
+
+
+def _values(sample: str, most: int) -> list[tuple[str, str]]:
+    """Each with its prefix. They need no space between them where a sign or a prefix parts them."""
+    values: list[tuple[str, str]] = []
+    position, sample = 0, sample.strip()
+    while position < len(sample) and len(values) < most:
+        found = _VALUE.match(sample, position)
+        if found is None:
+            raise BadInput(f"a trace has {sample[position:][:20].strip()!r} where a number should be")
+        values.append((found[1], found[2]))
+        position = found.end()
+    return values
+
+
+def _decoded(values: list[tuple[str, str]]) -> Iterator[Decimal | None]:
+    """After ' a channel's values are differences, after " differences of those, and after ! plain again."""
+    mode, value, step, last = "!", Decimal(0), Decimal(0), Decimal(0)
+    for prefix, text in values:
+        mode = prefix or mode
+        if text in "TF?":
+            yield None
+            continue
+        last = last if text == "*" else Decimal(text)
+        step = last - value if mode == "!" else last if mode == "'" else step + last
+        value = last if mode == "!" else value + step
+        yield value
+
+
+def _plain(value: Decimal) -> float:
+    return int(value) if abs(value) < 2**53 and value == int(value) else float(value)

@@ -1,0 +1,1 @@
+"""From pictures and SVG files to the strokes that a finger would make."""

@@ -1,0 +1,53 @@
+"""Putting a symbol onto the deck's grid, and measuring it there."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladon.datasets.strokes import Stroke, Strokes
+
+GRID = 100
+
+
+def fitted(strokes: Strokes, turn: float = 0.0) -> Strokes:
+    """Strokes turned clockwise by ``turn`` degrees, then centred and scaled to fit 0 to 100, to one decimal."""
+    cos, sin = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    turned = [[(x * cos - y * sin, x * sin + y * cos) for x, y, *_ in stroke] for stroke in strokes]
+    xs = [x for stroke in turned for x, _ in stroke]
+    ys = [y for stroke in turned for _, y in stroke]
+    middle_x, middle_y = (min(xs) + max(xs)) / 2, (min(ys) + max(ys)) / 2
+    size = max(max(xs) - min(xs), max(ys) - min(ys)) or 1.0
+
+    def placed(offset: float) -> float:
+        return round(GRID * (0.5 + offset / size), 1) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    return [[[placed(x - middle_x), placed(y - middle_y)] for x, y in stroke] for stroke in turned]
+
+
+def length(stroke: Stroke) -> float:
+    return float(_along(stroke)[-1])
+
+
+def evenly(stroke: Stroke, count: int) -> NDArray[np.float64]:
+    """So many points of a stroke of [x, y], equally far apart."""
+    along = _along(stroke)
+    stops = np.linspace(0, along[-1], count)
+    return np.column_stack([np.interp(stops, along, axis) for axis in np.array(stroke).T])
+
+
+def cloud(strokes: Strokes) -> NDArray[np.float64]:
+    """A point every few units along a symbol's ink, once it is fitted to the grid."""
+    placed = fitted(strokes)
+    step = max(3.0, sum(map(length, placed)) / 1000)
+    return np.vstack([evenly(stroke, int(length(stroke) / step) + 2) for stroke in placed])
+
+
+def furthest(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:
+    """The furthest that a point of either cloud is from the other."""
+    gaps = np.abs((one @ (1, 1j))[:, None] - other @ (1, 1j))
+    return float(max(gaps.min(axis=0).max(), gaps.min(axis=1).max()))
+
+
+def _along(stroke: Stroke) -> NDArray[np.float64]:
+    return np.append(0.0, np.cumsum(np.linalg.norm(np.diff(np.array(stroke, float), axis=0), axis=1)))
