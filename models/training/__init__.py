@@ -1,1 +1,1 @@
-"""Training the matcher. Only this package needs PyTorch."""
+"""Training our networks. Only this package imports PyTorch."""

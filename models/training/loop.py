@@ -8,12 +8,11 @@ from pickle import UnpicklingError
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 
 from ladon.datasets.errors import BadInput
-from ladon.models.ink import batch_of
-from ladon.models.training.batches import Symbol
-from ladon.models.training.network import Network
+from ladon.models.matcher.sketch import batch_of
+from ladon.models.training.matcher.batches import Symbol
 from ladon.models.training.optimiser import Optimiser
 
 Progress = Callable[[int, int], None]
@@ -37,7 +36,7 @@ class Schedule:
 
 
 def optimise(
-    network: Network,
+    network: nn.Module,
     loss_of: Callable[[Generator], Tensor],
     schedule: Schedule,
     checkpoint: Path | None,
@@ -61,14 +60,14 @@ def tensors(symbols: list[Symbol]) -> tuple[Tensor, Tensor]:
     return torch.from_numpy(pieces), torch.tensor([number for number, symbol in enumerate(symbols) for _ in symbol])
 
 
-def _save(checkpoint: Path, network: Network, optimiser: Optimiser, done: int) -> None:
+def _save(checkpoint: Path, network: nn.Module, optimiser: Optimiser, done: int) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     draft = checkpoint.with_name(f"{checkpoint.name}.part")
     torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, draft)
     draft.replace(checkpoint)
 
 
-def _restore(checkpoint: Path, network: Network, optimiser: Optimiser) -> int:
+def _restore(checkpoint: Path, network: nn.Module, optimiser: Optimiser) -> int:
     try:
         state = torch.load(checkpoint, weights_only=True)
         network.load_state_dict(state["network"])

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 
-from ladon.datasets.cards import Card, Symbol
-from ladon.models.ink import centred, resample, to_sketch, to_strokes
-from ladon.models.noise import camera_noise
+from ladon.datasets.cards.card import Card, Symbol
+from ladon.models.matcher.noise import camera_noise
+from ladon.models.matcher.sketch import centred, resample, to_sketch, to_strokes
 
 SHAPES = {
     "v": [[[0, 0], [5, 10], [10, 0]]],

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from ladon.datasets.cards import Card, Symbol
-from ladon.models import mischief
-from ladon.models.matcher import Matcher
+from ladon.datasets.cards.card import Card, Symbol
+from ladon.models.matcher import mischief
+from ladon.models.matcher.matching import Matcher
 from tests.models.sketches import PLAIN, SHAPES, card_of
 
 # Written for this test: none is one of the matcher's own digits.

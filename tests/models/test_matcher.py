@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from ladon.datasets.cards import Card, Symbol
+from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.errors import BadInput
-from ladon.models import mischief
-from ladon.models.encoder import Encoder
-from ladon.models.habits import Habits
-from ladon.models.ink import to_sketch
-from ladon.models.matcher import SHIPPED, Matcher
-from ladon.models.noise import camera_noise
+from ladon.models.matcher import mischief
+from ladon.models.matcher.encoder import Encoder
+from ladon.models.matcher.example_habits import Habits
+from ladon.models.matcher.matching import SHIPPED, Matcher
+from ladon.models.matcher.noise import camera_noise
+from ladon.models.matcher.sketch import to_sketch
 from tests.models.sketches import PLAIN, SHAPES, card_of, dense, turned
 
 
@@ -125,6 +125,7 @@ def test_thousands_of_points_and_repeats_read_as_a_few_do(matcher):
 def test_nothing_drawn_is_null(matcher, strokes):
     assert matcher.match(card_of(), strokes).to_json() == {
         "symbol": None,
+        "name": None,
         "probabilities": [0.2] * 5,
         "sure": False,
         "strokes": [],

@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 
 from ladon.datasets.errors import BadInput
-from ladon.models.encoder import SHIPPED, Encoder
-from ladon.models.ink import batch_of, to_sketch
-from ladon.models.matcher import Matcher
-from ladon.models.noise import camera_noise
-from ladon.models.scoring import ANGLES, cosines
+from ladon.models.matcher.encoder import SHIPPED, Encoder
+from ladon.models.matcher.likeness import ANGLES, cosines
+from ladon.models.matcher.matching import Matcher
+from ladon.models.matcher.noise import camera_noise
+from ladon.models.matcher.sketch import batch_of, to_sketch
 from tests.models.sketches import PLAIN, SHAPES, stroke_lines, turned
 
 torch = pytest.importorskip("torch", reason="training needs the train extra")
 
 from ladon.models.training import loop  # noqa: E402
-from ladon.models.training.export import network_from  # noqa: E402
-from ladon.models.training.fine_tune import fine_tune  # noqa: E402
-from ladon.models.training.network import Network  # noqa: E402
-from ladon.models.training.train import train  # noqa: E402
+from ladon.models.training.matcher.export import network_from  # noqa: E402
+from ladon.models.training.matcher.fine_tune import fine_tune  # noqa: E402
+from ladon.models.training.matcher.network import Network  # noqa: E402
+from ladon.models.training.matcher.train_matcher import train  # noqa: E402
 
 
 class Stopped(Exception):

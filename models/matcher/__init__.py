@@ -1,0 +1,1 @@
+"""The matcher: which symbol a drawing is, and how surely."""

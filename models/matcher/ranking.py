@@ -1,0 +1,153 @@
+"""Ranking a vocabulary: the network picks a few contenders, and the drawing is laid over each of them.
+
+A card's five symbols are dealt to differ, and may be drawn any way round. A vocabulary may hold hundreds of
+look-alikes, and is often shown things that it does not hold, so it takes more evidence to be sure.
+"""
+
+import hashlib
+import operator
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ladon.datasets.strokes import Strokes
+from ladon.models.matcher.embedded_symbols import CONTENDER, NETWORK_SHARE, Known, Symbols, with_average
+from ladon.models.matcher.encoder import Encoder
+from ladon.models.matcher.example_habits import Habits, Lineup
+from ladon.models.matcher.likeness import ANY_ANGLE, SHARPNESS, UPRIGHT, Embeddings, Scores, odds_by_angle
+from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
+from ladon.models.recent import Recent
+from ladon.models.vocabulary import Vocabulary
+
+# Chosen on the alphabets and doodles that are kept out of training. Tolls are in units of likeness.
+_CONTENDERS, _DIRECTED_CONTENDERS = 6, 24
+_CLOSE_CALL, _SECOND_LOOKS = 0.05, 3
+_INK_TOLL, _USUAL_GAP = 0.6, 0.2
+_BACKWARDS_TOLL, _ROUTE_TOLL = 0.9, 0.2
+_TURNED_DOUBT = 0.12
+
+_REMEMBERED_POINTS = 2_000_000
+_POINTS_OF_AN_EMBEDDING = 400
+"""What a drawing's embeddings and marks take, in the memory of so many points."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    scores: Scores
+    fit: float
+    """How well the best symbol explains the drawing, whatever its rivals do."""
+
+
+class _Entry:
+    """One symbol's drawings. What only a contender needs is made when it first is one."""
+
+    def __init__(self, encoder: Encoder, sketches: list[Sketch], embeddings: Embeddings) -> None:
+        self._encoder = encoder
+        self._sketches = sketches
+        self._embeddings = embeddings
+        self.has_examples = len(sketches) > 1
+        self.known = self._stacked(embeddings)
+        self.size = sum(_POINTS_OF_AN_EMBEDDING + sum(map(len, sketch)) for sketch in sketches)
+
+    @cached_property
+    def mirrored(self) -> Known:
+        return self._stacked(self._encoder.mirrored(self._sketches))
+
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits.of(self._sketches, self._embeddings)
+
+    def _stacked(self, embeddings: Embeddings) -> Known:
+        return Known(with_average(embeddings) if self.has_examples else embeddings)
+
+
+class Ranker:
+    """One vocabulary, embedded."""
+
+    def __init__(self, encoder: Encoder, entries: list[_Entry], directed: bool) -> None:
+        self._encoder = encoder
+        self._entries = entries
+        self._directed = directed
+        self.symbols = Symbols([entry.known for entry in entries], upright=directed)
+
+    def rank(self, scores: Scores, sketch: Sketch, embedding: Embeddings) -> Ranking:
+        """From the network's scores for one drawing."""
+        scores = self._with_second_look(scores, sketch)
+        places = _leaders(scores, *((_DIRECTED_CONTENDERS, np.inf) if self._directed else (_CONTENDERS, CONTENDER)))
+        contenders = [self._entries[place] for place in places]
+        drawing = Habits.of([sketch], embedding[None])
+        lineup = Lineup([entry.habits for entry in contenders], drawing)
+        tolls = _INK_TOLL * (lineup.ink_gaps(may_turn=not self._directed) - _USUAL_GAP)
+        if self._directed:
+            tolls += _BACKWARDS_TOLL * lineup.backwards()
+        ranked = scores - max(tolls.max(), 0)
+        ranked[places] = scores[places] - tolls
+
+        if self._directed:
+            _settle(ranked, places, ranked[places] - _ROUTE_TOLL * lineup.route_gaps())
+            return Ranking(ranked, float(ranked.max()))
+        taught = places[[entry.has_examples for entry in contenders]]
+        if len(taught) > 1:
+            strangeness = [self._entries[place].habits.strangeness(drawing) for place in taught]
+            _settle(ranked, taught, NETWORK_SHARE * scores[taught] - strangeness)
+        return Ranking(ranked, float(ranked.max()) - self._turned_doubt(embedding, int(ranked.argmax())))
+
+    def _turned_doubt(self, embedding: Embeddings, place: int) -> float:
+        """A symbol turned far from upright may be another that is not in the vocabulary, as H is to I."""
+        odds = odds_by_angle(embedding[None], self._entries[place].known.stack[:1])[0, 0]
+        return min(float(np.log(odds.sum() / (odds @ (UPRIGHT / ANY_ANGLE)))) / SHARPNESS, _TURNED_DOUBT)
+
+    def _with_second_look(self, scores: Scores, sketch: Sketch) -> Scores:
+        close = _leaders(scores, _SECOND_LOOKS, _CLOSE_CALL)
+        if len(close) == 1:
+            return scores
+        mirrored = Symbols([self._entries[place].mirrored for place in close], upright=self._directed)
+        both = scores.copy()
+        both[close] = (scores[close] + mirrored.scores(self._encoder.mirrored([sketch]))[0]) / 2
+        return both
+
+
+class Rankers:
+    """Remembers each symbol by its content, and each vocabulary for as long as somebody holds it."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._entries = Recent[_Entry](_REMEMBERED_POINTS)
+        self._rankers = WeakKeyDictionary[Vocabulary, tuple[list[Sequence[Strokes]], Ranker]]()
+
+    def get(self, vocabulary: Vocabulary, examples: Mapping[str, Sequence[Strokes]]) -> Ranker:
+        """A list of examples that changes must be a new object."""
+        further = [examples.get(symbol.name or "", ()) for symbol in vocabulary.symbols]
+        held = self._rankers.get(vocabulary)
+        if held is None or not all(map(operator.is_, held[0], further)):
+            symbols = [
+                [symbol.strokes, *(strokes for strokes in more if any(strokes) and strokes != symbol.strokes)]
+                for symbol, more in zip(vocabulary.symbols, further, strict=True)
+            ]
+            held = self._rankers[vocabulary] = further, Ranker(self._encoder, self._embed(symbols), vocabulary.directed)
+        return held[1]
+
+    def _embed(self, symbols: list[list[Strokes]]) -> list[_Entry]:
+        keys = [hashlib.sha256(pickle.dumps(drawings)).digest() for drawings in symbols]
+        entries = {key: entry for key in keys if (entry := self._entries.get(key))}
+        new = {key: [*map(to_sketch, drawn)] for key, drawn in zip(keys, symbols, strict=True) if key not in entries}
+        embeddings = self._encoder([sketch for sketches in new.values() for sketch in sketches])
+        for key, own in zip(new, split_like(embeddings, new.values()), strict=True):
+            entry = _Entry(self._encoder, new[key], own.copy())
+            entries[key] = self._entries.put(key, entry, entry.size)
+        return [entries[key] for key in keys]
+
+
+def _settle(scores: Scores, places: NDArray[np.intp], closer: Scores) -> None:
+    """The finger's route ranks some symbols among themselves. Their best score stays: a ring may begin anywhere."""
+    scores[places] = closer - closer.max() + scores[places].max()
+
+
+def _leaders(scores: Scores, most: int, within: float) -> NDArray[np.intp]:
+    best = np.argsort(-scores, kind="stable")[:most]
+    return best[: np.count_nonzero(scores[best] >= scores[best[0]] - within)]

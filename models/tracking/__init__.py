@@ -1,1 +1,0 @@
-"""The two small networks that help the tracker: running them, and training them on made-up data."""

@@ -1,0 +1,1 @@
+"""Training the matcher, from nothing or on people's own gestures."""

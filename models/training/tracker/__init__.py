@@ -1,0 +1,1 @@
+"""Training the networks that find the fingertip and tell when it touches."""

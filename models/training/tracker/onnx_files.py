@@ -1,0 +1,20 @@
+"""Writing a tracking network as ONNX."""
+
+import warnings
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ladon.models.runtime import open_session
+
+
+def export(network: torch.nn.Module, name: str, example: torch.Tensor, out: Path, free_axis: int | None = None) -> None:
+    """Write ONNX with one named input, and check that it answers as the network does."""
+    network.eval()
+    axes = None if free_axis is None else {name: {free_axis: "length"}}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # the newer exporter would add a dependency
+        torch.onnx.export(network, (example,), str(out), input_names=[name], dynamic_axes=axes, dynamo=False)
+    (answer,) = open_session(out).run(None, {name: example.numpy()})
+    np.testing.assert_allclose(answer, network(example).detach().numpy(), atol=5e-3)
