@@ -1,6 +1,6 @@
 """What watching a stream yields: a sight for each frame, and now and then a finished drawing."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -27,7 +27,9 @@ class Drawing:
     trouble: Trouble | None = None
     """Set when it was seen outside the range that works, so that nobody acts on it unasked."""
     landmarks: list[dict[str, Any]] = field(default_factory=list)
-    """The raw track as JSON, a frame an entry: ``t``, and ``palm``, ``drawer`` and ``tip`` in pixels or null."""
+    """The JSON of the Track that it was cut from."""
+    hazy: bool = False
+    """The tip was hard to place, so a stray line may be the tracker's and not the player's."""
 
 
 @dataclass(frozen=True)
@@ -45,3 +47,31 @@ class Sight:
     trouble: Trouble | None = None
     finished: Drawing | None = None
     """The drawing that ended with this frame."""
+
+    def moved(self, factor: tuple[float, float], offset: tuple[float, float]) -> "Sight":
+        """With each position multiplied, and then shifted."""
+        if (factor, offset) == ((1, 1), (0, 0)):
+            return self
+        times, plus = np.array(factor, np.float32), np.array(offset, np.float32)
+        return replace(
+            self,
+            palm=None if self.palm is None else self.palm * times + plus,
+            drawer=None if self.drawer is None else self.drawer * times + plus,
+            tip=self.tip and (self.tip[0] * factor[0] + offset[0], self.tip[1] * factor[1] + offset[1]),
+        )
+
+    def to_json(self, scale: float | tuple[float, float] = 1) -> dict[str, Any]:
+        """Positions are divided by ``scale``: given a frame's width and height, they become fractions of it."""
+        digits = 3 if isinstance(scale, tuple) else 1
+        points = {"palm": self.palm, "drawer": self.drawer, "tip": self.tip}
+        placed = {
+            name: None if at is None else (np.asarray(at, float) / scale).round(digits).tolist()
+            for name, at in points.items()
+        }
+        return {
+            "t": self.t,
+            **placed,
+            "touching": bool(self.touching),
+            "busy": bool(self.busy),
+            "trouble": self.trouble,
+        }

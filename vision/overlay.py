@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ladon.datasets.strokes import Strokes
-from ladon.vision.crops import Points
 from ladon.vision.drawing import Sight
-from ladon.vision.frame import Image
-from ladon.vision.hand import BONES, INDEX_KNUCKLE, LITTLE_KNUCKLE, WRIST
+from ladon.vision.frames.crops import Points
+from ladon.vision.frames.timed_frame import Image
+from ladon.vision.hands.hand import BONES, INDEX_KNUCKLE, LITTLE_KNUCKLE, WRIST
 
 Colour = tuple[int, int, int]
 PALM: Colour = (233, 180, 86)

@@ -1,99 +1,172 @@
-"""The way in to tracking: frames go in, and sights and finished drawings come out."""
+"""The way in to vision: frames or landmarks go in, and sights and finished drawings come out.
 
-from dataclasses import replace
+A tracker turns what comes in into the samples of a Track, and a cutter turns those into drawings.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ladon.datasets.strokes import Strokes
+from ladon.vision.cutting.air_cutter import AirCutter
+from ladon.vision.cutting.palm_cutter import PalmCutter
 from ladon.vision.drawing import Drawing, Sight, Surface
-from ladon.vision.frame import Frame, Image
-from ladon.vision.in_air import InAir
-from ladon.vision.on_palm import OnPalm
-from ladon.vision.scout import Scout
-from ladon.vision.still import look_at_palm, look_in_air
+from ladon.vision.frames.timed_frame import Frame, Image
+from ladon.vision.track import Sample, Track
+from ladon.vision.tracking.from_landmarks import LandmarkTracker
+from ladon.vision.tracking.in_air import InAir
+from ladon.vision.tracking.on_palm import OnPalm
+from ladon.vision.tracking.still import look_at_palm, look_in_air
 
-_LARGEST = 1280  # pixels; more would add time and no precision
 _LONGEST_GAP = 2.0  # seconds between two frames of one stream
+
+
+class Tracker(Protocol):
+    def see(self, image: Image, t: float) -> Sample:
+        """What the next picture shows. Pictures are unmirrored, and all of one size."""
+
+
+class Cutter(Protocol):
+    @property
+    def busy(self) -> bool:
+        """A drawing may be under way."""
+
+    def add(self, sample: Sample) -> Drawing | None:
+        """Take the next sample, and give the drawing that it ends."""
+
+    def touching(self) -> bool:
+        """Whether the pen is down in the newest sample, as far as can be told with no hindsight."""
+
+    def finish(self) -> Drawing | None:
+        """The drawing that is under way, as the samples have ended."""
+
+
+TRACKERS: dict[Surface, Callable[[], Tracker]] = {"palm": OnPalm, "air": InAir}
+CUTTERS: dict[Surface, Callable[[], Cutter]] = {"palm": PalmCutter, "air": AirCutter}
+
+
+def replay(track: Track, cutter: Callable[[], Cutter] | None = None) -> list[Drawing]:
+    """The drawings in a stored Track."""
+    cutting = _Cutting(cutter or CUTTERS[track.surface])
+    ended = [cutting.add(sample) for sample in track.samples]
+    return [drawing for drawing in (*ended, cutting.finish()) if drawing]
+
+
+class _Cutting:
+    """A cutter, begun anew whenever its stream stalls or starts over."""
+
+    def __init__(self, make: Callable[[], Cutter]) -> None:
+        self._make, self.cutter = make, make()
+        self._last: float | None = None
+
+    def stalled(self, t: float) -> bool:
+        return self._last is not None and not 0 <= t - self._last < _LONGEST_GAP
+
+    def add(self, sample: Sample) -> Drawing | None:
+        interrupted = self.finish() if self.stalled(sample.t) else None
+        self._last = sample.t
+        return self.cutter.add(sample.as_stored()) or interrupted
+
+    def sight(self, sample: Sample) -> Sight:
+        finished = self.add(sample)
+        return _sight_of(sample, self.cutter.touching(), self.cutter.busy, finished)
+
+    def finish(self) -> Drawing | None:
+        drawing, self.cutter, self._last = self.cutter.finish(), self._make(), None
+        return drawing
 
 
 class Watcher:
     """Watches one stream. It is cheap to make, and may move between threads, but serves one at a time.
 
     ``mirror`` says that the pictures are mirrored. Strokes are then turned back; pixels stay the picture's own.
+    ``tracker`` and ``cutter`` make the two halves of the work, in place of the surface's usual ones.
     """
 
-    def __init__(self, surface: Surface = "palm", mirror: bool = False) -> None:
+    def __init__(
+        self,
+        surface: Surface = "palm",
+        mirror: bool = False,
+        tracker: Callable[[], Tracker] | None = None,
+        cutter: Callable[[], Cutter] | None = None,
+    ) -> None:
         cv2.setNumThreads(1)  # On crops this small, OpenCV's other threads only burn CPU. It has no narrower switch.
         self._surface, self._mirror = surface, mirror
+        self._new_tracker, self._new_cutter = tracker or TRACKERS[surface], cutter or CUTTERS[surface]
         self.reset()
 
     def reset(self) -> None:
         """Forget the hands, and any drawing under way."""
-        self._tracker = OnPalm() if self._surface == "palm" else InAir()
-        self._last: tuple[float, tuple[int, ...]] | None = None
-        self._scale = 1
+        self._tracker, self._cutting = self._new_tracker(), _Cutting(self._new_cutter)
+        self._size: tuple[int, ...] = ()
 
     def see(self, frame: Frame) -> Sight:
-        interrupted = None
-        if self._last is not None:
-            t, shape = self._last
-            if shape != frame.image.shape or not 0 <= frame.t - t < _LONGEST_GAP:  # another camera, or a stall
-                interrupted = self.finish()
-        self._last = frame.t, frame.image.shape
-        image, self._scale = _shrunk(frame.image, self._mirror)
-        sight = self._tracker.see(image, frame.t)
-        finished = interrupted or self._full_size(sight.finished)
-        return replace(_in_frame(sight, frame.image, self._scale, self._mirror), finished=finished)
+        size = frame.image.shape[1::-1]
+        if self._cutting.stalled(frame.t) or (size != self._size and not self._cutting.cutter.busy):
+            self._tracker, self._size = self._new_tracker(), size
+        # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
+        image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
+        return self._in_frame(self._cutting.sight(self._tracker.see(image, frame.t)), frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:
         """The drawing that was under way when the stream ended."""
-        drawing = self._full_size(self._tracker.finish())
+        drawing = self._cutting.finish()
         self.reset()
         return drawing
 
     def look(self, image: Image) -> Sight:
         """What one still picture shows. It does not touch the stream."""
-        small, scale = _shrunk(image, self._mirror)
-        scout = Scout()
-        scout.glance(small)
-        sight = look_at_palm(small, scout.brightness) if self._surface == "palm" else look_in_air(small)
-        return _in_frame(sight, image, scale, self._mirror)
+        look = look_at_palm if self._surface == "palm" else look_in_air
+        sample, touching = look(self._unmirrored(image))
+        return self._in_frame(_sight_of(sample, touching), image)
 
-    def _full_size(self, drawing: Drawing | None) -> Drawing | None:
-        """A drawing with its pixels on the frame's own scale. Strokes on a palm have no pixels."""
-        if drawing is None or self._scale == 1:
-            return drawing
-        scale = self._scale if self._surface == "air" else 1
+    def _unmirrored(self, image: Image) -> Image:
+        return np.asarray(cv2.flip(image, 1), np.uint8) if self._mirror else image
 
-        def scaled(strokes: Strokes) -> Strokes:
-            return [[[x * scale, y * scale, t] for x, y, t in stroke] for stroke in strokes]
-
-        landmarks = [
-            {key: np.multiply(at, self._scale).tolist() if isinstance(at, list) else at for key, at in entry.items()}
-            for entry in drawing.landmarks
-        ]
-        alternatives = [(odds, scaled(strokes)) for odds, strokes in drawing.alternatives]
-        return replace(drawing, strokes=scaled(drawing.strokes), alternatives=alternatives, landmarks=landmarks)
+    def _in_frame(self, sight: Sight, image: Image, scale: float = 1, margin: int = 0) -> Sight:
+        left = -margin / scale
+        if self._mirror:
+            return sight.moved((-1 / scale, 1 / scale), (image.shape[1] - 1 - left, 0))
+        return sight.moved((1 / scale, 1 / scale), (left, 0))
 
 
-def _shrunk(image: Image, mirror: bool) -> tuple[Image, int]:
-    """The picture that the trackers work on, unmirrored, and how many times smaller it is."""
-    scale = 1
-    while max(image.shape[:2]) > _LARGEST and min(image.shape[:2]) > 1:
-        even = image[: image.shape[0] // 2 * 2, : image.shape[1] // 2 * 2]
-        image = np.asarray(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-        scale *= 2
-    return np.asarray(cv2.flip(image, 1), np.uint8) if mirror else image, scale
+class LandmarkWatcher:
+    """Watches the hands that another program has found. No picture is seen, and no hand network runs."""
+
+    def __init__(self, surface: Surface = "palm", mirror: bool = False) -> None:
+        self._surface, self._flip = surface, -1 if mirror else 1
+        self._tracker, self._cutting = LandmarkTracker(surface), _Cutting(CUTTERS[surface])
+
+    def see(self, t: float, hands: Sequence[ArrayLike]) -> Sight:
+        """Each hand is MediaPipe's 21 points as ``[x, y]`` or ``[x, y, z]`` in pixels. They come in any order."""
+        if self._cutting.stalled(t):
+            self._tracker = LandmarkTracker(self._surface)
+        points = [np.array(hand, np.float32) for hand in hands]
+        for hand in points:
+            hand[:, 0] *= self._flip
+        return self._cutting.sight(self._tracker.see(t, points)).moved((self._flip, 1), (0, 0))
+
+    def finish(self) -> Drawing | None:
+        self._tracker = LandmarkTracker(self._surface)
+        return self._cutting.finish()
 
 
-def _in_frame(sight: Sight, image: Image, scale: int, mirror: bool) -> Sight:
-    """A sight of the working picture, in the frame's own pixels."""
-    factor = np.array([-scale if mirror else scale, scale], np.float32)
-    offset = np.array([image.shape[1] - 1 if mirror else 0, 0], np.float32)
-    return replace(
-        sight,
-        palm=None if sight.palm is None else sight.palm * factor + offset,
-        drawer=None if sight.drawer is None else sight.drawer * factor + offset,
-        tip=None if sight.tip is None else tuple((sight.tip * factor + offset).tolist()),
-    )
+def _sight_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Sight:
+    tip = None if sample.tip is None or sample.doubted else (float(sample.tip[0]), float(sample.tip[1]))
+    return Sight(sample.t, sample.palm, sample.drawer, tip, touching, busy, sample.trouble, finished)
+
+
+def _fitted(image: Image, size: tuple[int, ...]) -> tuple[Image, float, int]:
+    """A picture scaled to this height, and centred in this width; the scale, and its left edge.
+
+    Cameras that change their shape mostly keep the height of their view.
+    """
+    if image.shape[1::-1] == size:
+        return image, 1, 0
+    scale = size[1] / image.shape[0]
+    margin = round((size[0] - scale * image.shape[1]) / 2)
+    half = (scale - 1) / 2  # keeps the corners of the pixels in place
+    matrix = np.array([[scale, 0, margin + half], [0, scale, half]])
+    return np.asarray(cv2.warpAffine(image, matrix, size), np.uint8), scale, margin

@@ -1,14 +1,17 @@
 import cv2
 import numpy as np
+import pypdfium2
 import pytest
 
-from ladon.datasets.cards import parse_card
+from ladon.bench.card_photos.designs import CELL, LAYOUTS, NUMBERS, Design, printed
+from ladon.bench.card_photos.photo_accuracy import measure, outcome
+from ladon.bench.card_photos.photos import photograph
+from ladon.datasets.cards.card import Card, Symbol, parse_card
+from ladon.datasets.cards.deck import our_cards
+from ladon.datasets.cards.printing import card_picture, cards_pdf
 from ladon.datasets.errors import BadInput
-from ladon.datasets.fitting import fitted
-from ladon.datasets.printing import card_picture
-from ladon.referee.card_bench.designs import CELL, LAYOUTS, NUMBERS, Design, printed
-from ladon.referee.card_bench.photos import photograph
-from ladon.referee.card_bench.run import measure, outcome
+from ladon.datasets.tracing.grid import fitted
+from ladon.vision.card_photo.known_cards import identified
 from ladon.vision.card_photo.reader import read_card
 from tests.symbols import card_json, strokes_of
 
@@ -22,8 +25,27 @@ def photo_of(card, most_turn=15):
     return photograph(card, np.random.default_rng(3), most_turn)
 
 
-def test_our_printed_cards_are_read_back():
-    assert measure("our printed cards", photos=6, seed=1).read == 6
+def test_our_printed_cards_are_read_back_with_their_ids():
+    """At 98%, fewer than six of eight happens with one seed in 2,400."""
+    tally = measure("our printed cards", photos=8, seed=1)
+    assert min(tally.read, tally.named) >= 6 and tally.misnamed == 0
+
+
+def test_a_card_is_given_an_id_only_if_all_five_are_its_own_and_in_order():
+    card = our_cards()["red-03"]
+    read = [Symbol(None, fitted(symbol.strokes, turn=3)) for symbol in card.symbols]
+    assert identified(Card(tuple(read)), our_cards().values()) == Card(card.symbols, "red-03")
+    for other in (read[::-1], [*read[:4], Symbol(None, strokes_of("smile"))]):
+        assert identified(Card(tuple(other)), our_cards().values()) == Card(tuple(other))
+
+
+@pytest.mark.parametrize("photographed", [False, True])
+def test_a_sheet_of_nine_cards_is_not_read_as_one(photographed):
+    with pypdfium2.PdfDocument(cards_pdf(list(our_cards().values())[:9])) as pdf:
+        sheet = np.ascontiguousarray(np.asarray(pdf[0].render(scale=2).to_pil().convert("RGB"))[..., ::-1])
+    with pytest.raises(BadInput) as refusal:
+        read_card(photo_of(sheet) if photographed else sheet)
+    assert refusal.value.code == "photo_many_cards"
 
 
 @pytest.mark.parametrize("middle", ["signal", "ripples", "three-bars"])

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 import pytest
 
-from ladon.vision.counting import count_fingers, raised_fingers
-from ladon.vision.pictures import decode_picture
+from ladon.vision.counting.fingers import count_fingers, raised_fingers
+from ladon.vision.frames.pictures import decode_picture
 
 PICTURES = {path.name.split("_")[1]: path for path in Path(__file__).with_name("counting").glob("*.jpg")}
 

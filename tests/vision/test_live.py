@@ -12,10 +12,10 @@ import numpy as np
 import pytest
 
 from ladon.datasets.errors import NotFound, UnreadableFormat
-from ladon.vision import network
-from ladon.vision.camera import Camera
-from ladon.vision.live import LiveFeed
-from ladon.vision.sources import open_frames
+from ladon.vision.frames import network_video
+from ladon.vision.frames.camera import Camera
+from ladon.vision.frames.live_feed import LiveFeed
+from ladon.vision.frames.sources import open_frames
 from tests.cameras import Rolling, Webcam, plug_in, wait_until
 from tests.videos import assert_quarters, picture_bytes, quarters, read, write_video
 
@@ -81,6 +81,24 @@ def test_closing_from_another_thread_ends_the_stream_and_frees_the_camera(monkey
     wait_until(lambda: webcam.holders == 0)
 
 
+@pytest.mark.parametrize(("system", "advice"), [("darwin", "System Settings"), ("win32", "desktop apps")])
+def test_where_there_is_no_device_file_a_failure_names_its_possible_causes(monkeypatch, system, advice):
+    monkeypatch.setattr("ladon.vision.frames.camera.SYSTEM", system)
+    monkeypatch.setattr("ladon.vision.frames.camera.PERMISSION_SECONDS", 0)
+    plug_in(monkeypatch, {})
+    with pytest.raises(NotFound, match=f"camera 0 cannot be opened.*another program.*{advice}"):
+        Camera(0)
+
+
+def test_on_macos_the_first_opening_waits_for_permission(monkeypatch, caplog):
+    webcams = {}
+    plug_in(monkeypatch, webcams)
+    monkeypatch.setattr("ladon.vision.frames.camera.SYSTEM", "darwin")
+    monkeypatch.setattr("ladon.vision.frames.camera.log.warning", lambda _: webcams.update({0: Rolling(quarters())}))
+    with Camera(0) as camera:
+        assert camera.newest(timeout=60) is not None
+
+
 @pytest.mark.parametrize("number", [9, 200])
 def test_a_missing_camera_lists_those_that_exist(monkeypatch, number):
     plug_in(monkeypatch, {0: Webcam(), 2: Webcam()})
@@ -123,13 +141,13 @@ def test_a_bad_url_names_the_cause_and_not_the_password(tmp_path, site):
 
 
 def test_a_server_that_says_nothing_is_given_up_on(monkeypatch):
-    monkeypatch.setattr(network, "OPENING_SECONDS", 0.2)
+    monkeypatch.setattr(network_video, "OPENING_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(NotFound, match="no answer"):
         read(f"http://127.0.0.1:{silent.getsockname()[1]}/")
 
 
 def test_a_phones_mjpeg_stream_is_live_and_outlasts_a_stall(monkeypatch):
-    monkeypatch.setattr(network, "SILENT_SECONDS", 1)
+    monkeypatch.setattr(network_video, "SILENT_SECONDS", 1)
     visits, stall, finish = [], threading.Event(), threading.Event()
 
     class Phone(http.server.BaseHTTPRequestHandler):

@@ -8,7 +8,7 @@ import pillow_heif
 import pytest
 
 from ladon.datasets.errors import TooLarge, UnreadableFormat
-from ladon.vision.pictures import decode_picture
+from ladon.vision.frames.pictures import decode_picture, decode_shrunk
 from tests.videos import assert_quarters, picture_bytes, quarters, read
 
 
@@ -83,3 +83,21 @@ def test_too_many_pixels_are_refused_from_the_header_alone(side):
 def test_what_is_no_picture_is_refused(data):
     with pytest.raises(UnreadableFormat, match=r"^hand\.jpg: "):
         decode_picture(data, name="hand.jpg")
+
+
+def test_a_png_that_has_lost_its_palette_is_refused():
+    file = io.BytesIO()
+    PIL.Image.new("P", (8, 8)).save(file, "PNG")
+    png = file.getvalue()
+    with pytest.raises(UnreadableFormat, match="damaged"):
+        decode_picture(png[: png.index(b"PLTE") - 4] + png[png.index(b"IDAT") - 4 :])
+
+
+@pytest.mark.parametrize(("kind", "mode"), [("JPEG", "RGB"), ("PNG", "L"), ("PNG", "P"), ("PNG", "RGBA")])
+def test_a_large_picture_can_be_shrunk_as_it_is_decoded(kind, mode):
+    picture, exif, file = PIL.Image.new("L", (6000, 300), 255), PIL.Image.Exif(), io.BytesIO()
+    picture.paste(0, (0, 0, 3000, 300))
+    exif[0x0112] = 6
+    picture.convert(mode).save(file, kind, exif=exif)
+    image = decode_shrunk(file.getvalue()).image
+    assert image.shape == (1920, 96, 3) and image[:950].max() < 20 and image[970:].min() > 235

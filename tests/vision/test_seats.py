@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from ladon.vision.seats import Seating, arm_bearing
+from ladon.vision.hands.seats import Seating, arm_bearing
 
 SIZE = (640, 480)
 

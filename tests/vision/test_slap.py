@@ -2,8 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
-from ladon.vision.frame import Frame
-from ladon.vision.seats import Seating
+from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.hands.seats import Seating
 from ladon.vision.slap.judge import judge_slap
 from tests.vision.slaps import cartoon_slap
 
@@ -88,6 +88,14 @@ def test_nobody_is_named_while_a_hand_is_missing(waits_at):
 def test_hands_leaving_the_pile_are_no_slap():
     frames = [frame for frame in cartoon_slap(LANDINGS, leaves_at=1.2, seconds=2) if frame.t > 1]
     assert judge(frames).reason == "no_slap"
+
+
+def test_a_nudge_inwards_as_the_hands_lift_is_no_slap():
+    nudge = cartoon_slap([0.1] * 4, seconds=0.3, waits_at=15)
+    lift = [frame for frame in cartoon_slap(LANDINGS, leaves_at=1.2, seconds=1.7, waits_at=100) if frame.t > 1.1]
+    images = [frame.image for frame in nudge + lift]
+    verdict = judge([Frame(image, index / 30) for index, image in enumerate(images)])
+    assert (verdict.order, verdict.reason) == ([], "no_slap")
 
 
 @pytest.mark.parametrize("shape", [(240, 320), (1, 1), (2, 900)])

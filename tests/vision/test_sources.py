@@ -14,8 +14,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
-from ladon.vision.shots import RisingClock
-from ladon.vision.sources import camera_number, check_readable, source_name
+from ladon.vision.frames.shots import RisingClock
+from ladon.vision.frames.sources import camera_number, check_readable, source_name
 from tests.videos import assert_quarters, picture_bytes, quarters, read, write_video
 
 
@@ -41,6 +41,17 @@ def test_every_container_gives_the_same_frames(tmp_path, name, codec):
     frames = read(write_video(tmp_path / name, [quarters()] * 6, codec=codec, rate=25))
     assert [frame.t for frame in frames] == pytest.approx([n / 25 for n in range(6)], abs=0.002)
     assert_quarters(frames[-1].image)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mp4"])
+def test_a_title_that_is_not_utf_8_does_not_matter(tmp_path, name):
+    def give_titles(stream):
+        stream.container.metadata["title"] = stream.metadata["title"] = stream.metadata["handler_name"] = "ROUND"
+
+    path = write_video(tmp_path / name, [quarters()] * 3, prepare=give_titles)
+    assert b"ROUND" in path.read_bytes()
+    path.write_bytes(path.read_bytes().replace(b"ROUND", "Раунд".encode("cp1251")))
+    assert len(read(path)) == 3
 
 
 def test_a_gif_is_a_video(tmp_path):

@@ -8,8 +8,8 @@ from contextlib import suppress
 import pytest
 
 from ladon.datasets.errors import BadInput, TooLarge, UnreadableFormat
-from ladon.vision.limits import Limits
-from ladon.vision.sources import open_upload
+from ladon.vision.frames.decoding_limits import Limits
+from ladon.vision.frames.sources import open_upload
 from tests.videos import picture_bytes, quarters, read, write_video
 
 

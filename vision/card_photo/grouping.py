@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ladon.datasets.skeleton import Grid
+from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.card_photo.marks import Mark, gap, together
 
 SMALLEST_SYMBOL = 0.38

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 
-from ladon.datasets.skeleton import Grid
-from ladon.vision.card_photo.views import View
+from ladon.datasets.tracing.skeleton import Grid
+from ladon.vision.card_photo.card_outlines import View
 
 WIDEST_LINE = 0.05
 WIDEST_SHAPE = 0.4

@@ -7,8 +7,8 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from ladon.datasets.skeleton import Grid
-from ladon.vision.card_photo.views import View
+from ladon.datasets.tracing.skeleton import Grid
+from ladon.vision.card_photo.card_outlines import View
 
 FAINTEST_PRINT = 30
 SMALLEST_AREA = 12

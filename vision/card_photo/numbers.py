@@ -14,9 +14,9 @@ from itertools import product
 import cv2
 import numpy as np
 
-from ladon.datasets.skeleton import Grid
-from ladon.vision.card_photo.digits import ANGLES, digit_scores
+from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.card_photo.marks import FAINTEST_PRINT, Mark, clusters, gap, marks_in, together
+from ladon.vision.card_photo.printed_digits import ANGLES, digit_scores
 
 LEAST_SCORE = 0.6
 LEAST_MEAN_SCORE = 0.78

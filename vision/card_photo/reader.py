@@ -7,17 +7,17 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from ladon.datasets.cards import SYMBOLS_ON_A_CARD, Card, Symbol
+from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.errors import BadInput
-from ladon.datasets.fitting import fitted
-from ladon.datasets.skeleton import Grid
-from ladon.datasets.tracing import trace_ink
+from ladon.datasets.tracing.grid import fitted
+from ladon.datasets.tracing.skeleton import Grid
+from ladon.datasets.tracing.tracer import trace_ink
+from ladon.vision.card_photo.card_outlines import Outlines, View, is_a_sheet
 from ladon.vision.card_photo.grouping import Group, Grouping, groupings, reading_order, with_small_parts, without_labels
 from ladon.vision.card_photo.lighting import ink_of
 from ladon.vision.card_photo.marks import Mark, find_marks, together
 from ladon.vision.card_photo.numbers import Numbering, find_numberings, merit, print_of
-from ladon.vision.card_photo.views import View, card_views
-from ladon.vision.frame import Image
+from ladon.vision.frames.timed_frame import Image
 
 CLEAR_WITH_NUMBERS = 1.25
 CLEAR_WITHOUT_NUMBERS = 1.55
@@ -40,25 +40,42 @@ class _Reading:
 
 
 def read_card(photo: Image) -> Card:
-    """The five symbols, upright and in the order of their numbers. Raises BadInput where there are not five."""
-    best: tuple[_Reading, Grid] | None = None
+    """The five symbols, upright and in the order of their numbers. Raises BadInput unless there is one card of five."""
+    best: tuple[_Reading, Grid, View] | None = None
     seen = 0
-    for view in card_views(photo):
+    outlines = Outlines(photo)
+    for view in outlines.views():
         ink = ink_of(view)
         marks = find_marks(ink, view)
         reading = _by_numbers(marks, ink, view)
+        if best is None and (reading is None or reading.merit <= CONVINCING) and is_a_sheet(ink):
+            raise _several_cards()
         # Once a card has shown another number of symbols, neither a part of it nor the table round it may make five.
         if reading is None and best is None and seen < (SYMBOLS_ON_A_CARD if view.squared else 3):
             reading = _by_places(marks, view)
             seen = seen or _count(marks)
         if reading and (best is None or reading.merit > best[0].merit):
-            best = reading, ink
+            best = reading, ink, view
             if reading.merit > CONVINCING:
                 break
+    if best and any(map(_is_a_card, outlines.beside(best[2]))):
+        raise _several_cards()
+    if best is None and seen not in (0, SYMBOLS_ON_A_CARD):
+        message = f"could not find five symbols in the photo: it seems to show {seen}. {ADVICE}"
+        raise BadInput(message, code="photo_symbol_count", seen=seen)
     if best is None:
-        found = f": it seems to show {seen}" if seen not in (0, SYMBOLS_ON_A_CARD) else ""
-        raise BadInput(f"could not find five symbols in the photo{found}. {ADVICE}")
-    return _traced(*best)
+        raise BadInput(f"could not find five symbols in the photo. {ADVICE}", code="photo_no_card")
+    return _traced(*best[:2])
+
+
+def _several_cards() -> BadInput:
+    return BadInput(f"the photo shows several cards. {ADVICE}", code="photo_many_cards")
+
+
+def _is_a_card(view: View) -> bool:
+    ink = ink_of(view)
+    marks = find_marks(ink, view)
+    return bool(_by_numbers(marks, ink, view) or _by_places(marks, view))
 
 
 def _by_numbers(marks: Sequence[Mark], ink: Grid, view: View) -> _Reading | None:
@@ -91,7 +108,8 @@ def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading
     spares = [whole for index, whole in enumerate(wholes) if index not in order]
     if any(_is_a_symbol(spare, size, spare.centre + offset, others) for spare in spares):
         if is_convincing:
-            raise BadInput(f"could not find just five symbols in the photo: it seems to show more. {ADVICE}")
+            message = f"could not find just five symbols in the photo: it seems to show more. {ADVICE}"
+            raise BadInput(message, code="photo_symbol_count", seen=len(wholes))
         return None
     symbols = with_small_parts(replace(grouping, groups=[grouping.groups[index] for index in order]))
     if not _look_like_symbols(symbols, others, view):

@@ -9,7 +9,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from ladon.vision.frame import Frame
+from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.slap.arms import Arm, find_arms
 from ladon.vision.slap.landing import landing_times
 from ladon.vision.slap.motion import MotionMeter, Step, working_size
@@ -20,6 +20,8 @@ LONGEST_SLAP = 4.0
 CALM = 0.05
 """The table is at rest below this share of its liveliest motion."""
 SETTLING = 0.25
+LEAST_REACH = 0.05
+"""Beside how far hands drew back. Less is only the stir of hands that lift off the pile."""
 TOO_CLOSE = 0.06
 TOO_CLOSE_IN_STEPS = 1.3
 CLOSE = 0.1
@@ -97,14 +99,16 @@ def _slap_among(steps: Iterable[Step]) -> list[Step]:
     """The few seconds that end with the most hands on the pile and at rest. Any length takes the same memory."""
     recent: deque[Step] = deque()
     slap: list[Step] = []
-    reach = furthest = inflow_since_slap = liveliest = 0.0
+    reach = furthest = retreat = longest_retreat = inflow_since_slap = liveliest = 0.0
     stirred_at = -math.inf
     for step in steps:
         recent.append(step)
         while recent[0].end < step.end - LONGEST_SLAP:
             recent.popleft()
         # How far in the hands are. It leaks, so that the errors of a long video do not add up.
-        reach = max(0.0, reach * math.exp((step.start - step.end) / LONGEST_SLAP) + step.inflow)
+        kept = math.exp((step.start - step.end) / LONGEST_SLAP)
+        reach, retreat = max(0.0, reach * kept + step.inflow), max(0.0, retreat * kept - step.inflow)
+        longest_retreat = max(longest_retreat, retreat)
         inflow_since_slap += step.inflow
         liveliest = max(liveliest, step.stir)
         if step.stir > CALM * liveliest:
@@ -113,4 +117,4 @@ def _slap_among(steps: Iterable[Step]) -> list[Step]:
         still_piled = reach > 0.6 * furthest and inflow_since_slap > -0.1 * furthest
         if reach > furthest or (settling and still_piled):
             slap, furthest, inflow_since_slap = list(recent), max(furthest, reach), 0.0
-    return slap
+    return slap if furthest > LEAST_REACH * longest_retreat else []

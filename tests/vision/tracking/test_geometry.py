@@ -1,14 +1,13 @@
 import numpy as np
 import pytest
 
-from ladon.vision import ink
-from ladon.vision.air_cutter import AirCutter
-from ladon.vision.crops import Crop
-from ladon.vision.hand import same_hand
-from ladon.vision.palm_cutter import PalmCutter
-from ladon.vision.palm_plane import PalmPlane, over_palm
-from ladon.vision.sample import Sample
-from ladon.vision.view_range import palm_trouble
+from ladon.vision.cutting import readings
+from ladon.vision.cutting.air_cutter import AirCutter
+from ladon.vision.frames.crops import Crop
+from ladon.vision.hands.hand import same_hand
+from ladon.vision.hands.palm_plane import PalmPlane, over_palm
+from ladon.vision.hands.view_range import palm_trouble
+from ladon.vision.track import Sample
 
 PALM = np.zeros((21, 2), np.float32)
 PALM[[0, 1, 5, 9, 13, 17]] = [[0, 0.57], [-0.34, 0.35], [-0.25, -0.42], [0, -0.43], [0.21, -0.35], [0.4, -0.21]]
@@ -70,12 +69,12 @@ def test_a_crop_turns_its_up_to_the_top_and_maps_back():
 
 def test_a_flicker_is_neither_a_stroke_nor_a_lift():
     chances = np.array([0, 0.9, 0, 0, 0, 0.9, 0.9, 0.9, 0.2, 0.9, 0.9, 0, 0])
-    assert np.flatnonzero(ink.likeliest_touch(chances)).tolist() == [5, 6, 7, 8, 9, 10]
+    assert np.flatnonzero(readings.likeliest_touch(chances)).tolist() == [5, 6, 7, 8, 9, 10]
 
 
 def test_a_doubtful_lift_is_offered_as_ink_too_and_a_clear_one_is_not():
     def with_lift(chance):
-        return ink.other_touches(np.repeat([0, 1, chance, 1, 0], 10))
+        return readings.other_touches(np.repeat([0, 1, chance, 1, 0], 10), np.linspace([0, 0], [1, 0], 50))
 
     ((odds, touching),) = with_lift(0.4)
     assert odds == pytest.approx(0.4 / 0.6)
@@ -83,18 +82,9 @@ def test_a_doubtful_lift_is_offered_as_ink_too_and_a_clear_one_is_not():
     assert with_lift(0.001) == []
 
 
-@pytest.mark.parametrize(("pointing", "in_earnest"), [([True] * 9 + [False], True), ([False] * 9 + [True], False)])
-def test_one_misread_frame_does_not_decide_which_palm_is_being_drawn_on(pointing, in_earnest):
-    cutter = PalmCutter()
-    for number, points in enumerate(pointing):
-        cutter.add(Sample(number / 30, filmed(PALM), None, filmed([0.02 * number, 0]), None, points))
-    assert cutter.busy
-    assert cutter.in_earnest == in_earnest
-
-
-def in_air(tips, pointing=True):
+def in_air(tips, pointing=True, hand=PALM):
     cutter = AirCutter()
-    samples = [Sample(n / 30, None, filmed(PALM), np.float32(tip), None, pointing) for n, tip in enumerate(tips)]
+    samples = [Sample(n / 30, None, filmed(hand), np.float32(tip), pointing) for n, tip in enumerate(tips)]
     samples += [Sample((len(tips) + n) / 30) for n in range(20)]
     return [drawing for drawing in map(cutter.add, samples) if drawing]
 
@@ -112,6 +102,12 @@ def test_the_way_in_before_a_halt_is_offered_as_not_part_of_the_symbol():
     (drawing,) = in_air([*np.linspace([30, 160], [100, 100], 8), *[[100, 100]] * 20, *CORNER])
     starts = [strokes[0][0][:2] for strokes in [drawing.strokes, *(other for _, other in drawing.alternatives)]]
     assert pytest.approx([100, 100], abs=6) in starts
+
+
+def test_an_open_hand_that_passes_for_a_pointing_one_draws_nothing_in_the_air():
+    hand = PALM.copy()
+    hand[16] = [0.3, -1.1]
+    assert in_air(CORNER, hand=hand) == []
 
 
 def test_an_open_hand_or_a_still_finger_draws_nothing_in_the_air():

@@ -8,13 +8,14 @@ import cv2
 import numpy as np
 import pytest
 
-from ladon.referee.demo_round import CLIPS
-from ladon.vision import finger_track
-from ladon.vision.frame import Frame
-from ladon.vision.sources import open_frames
-from ladon.vision.watcher import Watcher
+from ladon.datasets.demo_round import CLIPS
+from ladon.vision.frames.sources import open_frames
+from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.track import Track
+from ladon.vision.tracking import finger_track
+from ladon.vision.watcher import LandmarkWatcher, Watcher, replay
 
-TRUTH = json.loads(gzip.decompress((Path(__file__).parents[2] / "referee/link-1.truth.json.gz").read_bytes()))["frames"]
+TRUTH = json.loads(gzip.decompress((Path(__file__).parents[2] / "vision/link-1.truth.json.gz").read_bytes()))["frames"]
 TOUCHING = [number for number, frame in enumerate(TRUTH) if frame["touching"]]
 FIRST, MIDDLE, LAST = TOUCHING[0], TOUCHING[len(TOUCHING) // 2], TOUCHING[-1]
 
@@ -47,7 +48,8 @@ def assert_one_triangle(drawings, within=0.06):
     assert len(drawings) == 1
     seen, true = shape(np.vstack(drawings[0].strokes)), shape([TRUTH[number]["tip_mm"] for number in TOUCHING])
     gaps = np.linalg.norm(seen[:, None] - true, axis=2)
-    stray = max(gaps.min(axis=0).mean(), gaps.min(axis=1).mean())
+    ink = np.linalg.norm(np.gradient(seen, axis=0), axis=1)  # a pause piles up points, but adds no ink
+    stray = max(gaps.min(axis=0).mean(), np.average(gaps.min(axis=1), weights=ink))
     assert stray < within
     assert np.sign(area(seen)) == np.sign(area(true)), "drawn the other way round, so mirrored"
 
@@ -111,7 +113,8 @@ def test_a_large_frame_is_reported_in_its_own_pixels(images):
     sights, drawings = watch((cv2.resize(image, (1920, 1440)) for image in images[::2]), fps=15)
     assert_one_triangle(drawings)
     assert sights[MIDDLE // 2].tip == pytest.approx(3 * np.array(TRUTH[MIDDLE // 2 * 2]["drawer_px"][8]), abs=36)
-    assert drawings[0].landmarks[-1]["tip"] in [pytest.approx(sight.tip, abs=0.3) for sight in sights if sight.tip]
+    *_, last = (entry["tip"] for entry in drawings[0].landmarks if entry["tip"])
+    assert last in [pytest.approx(sight.tip, abs=0.3) for sight in sights if sight.tip]
 
 
 @pytest.mark.parametrize("instead", ["the palm alone", "nothing"])
@@ -138,6 +141,15 @@ def test_an_idle_hand_nearby_is_ignored_and_does_not_keep_the_drawing_open(image
     assert any(sight.finished for sight in sights)
 
 
+@pytest.mark.parametrize("first", [0, 1])
+def test_a_finger_that_leaves_along_the_palms_own_fingers_leaves_no_tip_on_them(first):
+    with open_frames(CLIPS[2]) as frames:
+        images = [frame.image for frame in frames][first::2]
+    sights, _ = watch(images + [images[-1]] * 8, fps=15)
+    assert any(sight.finished for sight in sights)
+    assert sights[-1].tip is None
+
+
 def test_a_resting_finger_makes_no_drawing(images):
     sights, drawings = watch([images[MIDDLE]] * 70, fps=15)
     assert drawings == []
@@ -157,10 +169,37 @@ def test_mediapipe_alone_reads_the_drawing_where_our_network_sees_nothing(images
     assert_one_triangle(watch(images)[1], within=0.1)
 
 
-def test_a_new_camera_ends_the_drawing_and_loses_nothing(images):
-    sights, drawings = watch([*images[: LAST + 8], np.zeros((360, 640, 3), np.uint8)])
+def test_another_camera_ends_the_drawing_and_loses_nothing(images):
+    sights, drawings = watch([*images[: LAST + 8 : 2], *[np.zeros((360, 640, 3), np.uint8)] * 15], fps=15)
     assert_one_triangle(drawings)
-    assert sights[-1].finished
+    assert any(sight.finished for sight in sights)
+
+
+@pytest.mark.parametrize("size", [(320, 240), (1280, 720)])
+def test_a_change_of_frame_size_does_not_split_a_drawing(images, size):
+    side = (size[0] - size[1] * 4 // 3) // 2
+    resized = [cv2.resize(image, (size[1] * 4 // 3, size[1])) for image in images[MIDDLE::2]]
+    padded = [cv2.copyMakeBorder(image, 0, 0, side, side, cv2.BORDER_REPLICATE) for image in resized]
+    sights, drawings = watch(images[:MIDDLE:2] + padded, fps=15)
+    assert_one_triangle(drawings)
+    true = np.array(TRUTH[MIDDLE + 4]["drawer_px"][8]) * size[1] / 480 + [side, 0]
+    assert sights[-len(padded) + 2].tip == pytest.approx(true, abs=size[1] / 40)
+
+
+def test_a_stored_track_replays_to_the_same_drawing(plain):
+    (drawing,) = plain[1]
+    assert replay(Track.from_json(json.loads(json.dumps(drawing.landmarks)))) == [drawing]
+
+
+@pytest.mark.parametrize("mirror", [False, True])
+def test_landmarks_alone_give_the_drawing_with_hands_in_any_order_and_frames_missing(mirror):
+    rng, watcher = np.random.default_rng(0), LandmarkWatcher(mirror=mirror)
+    sights = []
+    for number, frame in enumerate(TRUTH):
+        hands = (np.array([frame["palm_px"], frame["drawer_px"]]) + rng.normal(0, 1, (2, 21, 2))) * [1 - 2 * mirror, 1]
+        if rng.random() > 0.1:
+            sights.append(watcher.see(number / 30, rng.permutation(hands)[: 1 + (rng.random() > 0.1)]))
+    assert_one_triangle([drawing for drawing in (*(sight.finished for sight in sights), watcher.finish()) if drawing])
 
 
 @pytest.mark.parametrize(("level", "trouble"), [(5, "too_dark"), (128, "no_hands")])

@@ -1,0 +1,1 @@
+"""From a Track to drawings. Nothing here sees a picture."""

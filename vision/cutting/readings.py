@@ -1,0 +1,94 @@
+"""From a fingertip's path and its chances of touching to strokes, and to the other ways of reading them."""
+
+import math
+from itertools import combinations, pairwise
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from ladon.datasets.strokes import Strokes
+
+Array = NDArray[np.float64]
+Mask = NDArray[np.bool_]
+
+_MOST_ALTERNATIVES, _MOST_DOUBTS = 8, 6
+_SHORTEST_LINE = 0.06  # palm lengths
+_LEAST_LIKELIHOOD = 0.02
+_SHORTEST_RUN = 3  # points
+
+
+def smoothed(path: Array, over: float) -> Array:
+    """A Gaussian blur along the path, over so many points."""
+    return np.asarray(cv2.GaussianBlur(path, (1, 0), sigmaX=0, sigmaY=over, borderType=cv2.BORDER_REPLICATE))
+
+
+def runs(mask: NDArray[Any]) -> list[slice]:
+    """The stretches in which a mask does not change."""
+    edges = [0, *(np.flatnonzero(mask[1:] != mask[:-1]) + 1).tolist(), len(mask)]
+    return [slice(start, end) for start, end in pairwise(edges)]
+
+
+def strokes_of(times: Array, path: Array, touching: Mask) -> Strokes:
+    points = np.column_stack([path, times]).round(4)
+    return [points[run].tolist() for run in runs(touching) if touching[run.start]]
+
+
+def likeliest_touch(chances: Array, threshold: float = 0.5) -> Mask:
+    """Where the finger touched, with no stroke or lift too short for a hand to make."""
+    touching = chances > threshold
+    for state in (False, True):
+        for run in runs(touching):
+            inside = run.start > 0 and run.stop < len(touching)
+            if touching[run.start] == state and run.stop - run.start < _SHORTEST_RUN and (state or inside):
+                touching[run] = not state
+    return touching
+
+
+def other_touches(chances: Array, path: Array) -> list[tuple[float, Mask]]:
+    """Readings that differ from the likeliest in a move or two, or in where all strokes end; with their odds."""
+    best = likeliest_touch(chances)
+    steps = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1))
+    doubts = np.clip(np.where(best, 1 - chances, chances), 1e-4, 0.5)
+
+    def odds(stretch: slice) -> float:
+        # Neighbouring points are wrong together, so a stretch counts once, by its mean.
+        weights = steps[stretch] + 0.004
+        against = float(doubts[stretch] @ weights / weights.sum())
+        return against / (1 - against)
+
+    stretches = sorted({*_moves(best, steps), *((run.start, run.stop) for run in runs(best))})
+    doubtful = sorted((slice(*ends) for ends in stretches), key=odds, reverse=True)[:_MOST_DOUBTS]
+    others = [likeliest_touch(chances, threshold) for threshold in (0.15, 0.85)]
+    for flips in (*combinations(doubtful, 1), *combinations(doubtful, 2)):
+        others.append(best.copy())
+        for stretch in flips:
+            others[-1][stretch] = ~best[stretch]
+    changes = [other.astype(int) - best for other in others]
+    weighed = [
+        (math.prod(odds(run) for run in runs(change) if change[run.start]), best ^ (change != 0)) for change in changes
+    ]
+    kept = [(1.0, best)]
+    for likelihood, other in sorted(weighed, key=lambda reading: -reading[0]):
+        if likelihood < _LEAST_LIKELIHOOD or len(kept) > _MOST_ALTERNATIVES:
+            break
+        if other.any() and all(_differ(other, known, steps) for _, known in kept):
+            kept.append((likelihood, other))
+    return kept[1:]
+
+
+def _moves(touching: Mask, steps: Array) -> list[tuple[int, int]]:
+    """The stretches between one halt, landing or lift and the next."""
+    pace = smoothed(steps[:, None], 1)[:, 0]
+    inner = pace[1:-1]
+    halts = (inner < pace[:-2]) & (inner <= pace[2:]) & (inner < 0.6 * np.average(pace, weights=touching + 1e-9))
+    edges = {0, *(np.flatnonzero(halts) + 1).tolist(), *(run.stop for run in runs(touching))}
+    return [(start, end) for start, end in pairwise(sorted(edges)) if end - start >= _SHORTEST_RUN]
+
+
+def _differ(a: Mask, b: Mask, steps: Array) -> bool:
+    """By a line that can be seen, or by a whole dot."""
+    return float(steps[a != b].sum()) > _SHORTEST_LINE or any(
+        mine[run.start] and not theirs[run].any() for mine, theirs in ((a, b), (b, a)) for run in runs(mine)
+    )

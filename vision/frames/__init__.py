@@ -1,0 +1,1 @@
+"""Frames in and out: cameras, videos, streams and pictures."""

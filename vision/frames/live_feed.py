@@ -1,0 +1,105 @@
+"""A source that does not wait for its reader: it keeps the newest frame only, and outlasts a broken connection."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import replace
+from typing import Self
+
+from ladon.datasets.errors import BadInput
+from ladon.vision.frames.shots import RisingClock, Shot
+
+log = logging.getLogger(__name__)
+
+Connection = Generator[Shot, None, None]
+"""Frames until the source ends (it returns) or breaks (it raises OSError). Closing it frees the device."""
+
+
+class LiveFeed(Iterator[Shot]):
+    """Reads on a thread of its own, so a slow reader skips frames instead of falling behind.
+
+    ``connect`` is called once here, so that a source which is not there is an error at once, and again
+    whenever the connection breaks. Times are seconds from the start, with any outage counted in.
+    """
+
+    RETRY_SECONDS = 0.5
+
+    def __init__(self, name: str, connect: Callable[[], Connection]) -> None:
+        self.name = name
+        self.connected = True
+        self.received = 0
+        """How many frames have come, those that were skipped included."""
+        self._connect = connect
+        self._waiting: Shot | None = None
+        self._changed = threading.Condition()
+        self._over = threading.Event()
+        self._clock = RisingClock()
+        self._thread = threading.Thread(target=self._run, args=(connect(),), name=name, daemon=True)
+        self._thread.start()
+
+    @property
+    def over(self) -> bool:
+        """It was closed, or the source ended by itself."""
+        return self._over.is_set()
+
+    def newest(self, timeout: float | None = None) -> Shot | None:
+        """The latest frame not yet handed out, or ``None`` if none comes in time or the feed is over."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._waiting is not None or self.over, timeout)
+            shot, self._waiting = self._waiting, None
+            return shot
+
+    def __next__(self) -> Shot:
+        # Short waits, because on Windows Ctrl-C cannot interrupt an endless one.
+        while not self.over or self._waiting is not None:
+            if (shot := self.newest(timeout=0.5)) is not None:
+                return shot
+        raise StopIteration
+
+    def close(self) -> None:
+        """Safe from any thread. A driver that hangs in a read is left to its daemon thread."""
+        self._end()
+        self._thread.join(timeout=2)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _end(self) -> None:
+        with self._changed:
+            self._over.set()
+            self._changed.notify_all()
+
+    def _run(self, first: Connection) -> None:
+        connection: Connection | None = first
+        try:
+            while not self.over:
+                try:
+                    self._relay(connection or self._connect())
+                    return
+                except (OSError, BadInput):
+                    if self.connected:
+                        log.warning("%s stopped sending pictures; waiting for it to come back", self.name)
+                    self.connected, connection = False, None
+                    self._over.wait(self.RETRY_SECONDS)
+        finally:
+            self.connected = False
+            self._end()
+
+    def _relay(self, connection: Connection) -> None:
+        began = None
+        with closing(connection):
+            for shot in connection:
+                if self.over:
+                    return
+                if began is None:
+                    began = time.monotonic() - shot.t
+                with self._changed:
+                    self._waiting = replace(shot, t=self._clock.tick(began + shot.t))
+                    self.connected = True
+                    self.received += 1
+                    self._changed.notify_all()

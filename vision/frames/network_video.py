@@ -1,0 +1,105 @@
+"""Video from a URL that the user typed: a network camera, or a recording on a web server."""
+
+import errno
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import BinaryIO
+
+import av
+from av.container import InputContainer
+
+from ladon.datasets.errors import NotFound, UnreadableFormat
+from ladon.vision.frames.live_feed import Connection, LiveFeed
+from ladon.vision.frames.shots import Shot
+from ladon.vision.frames.video import CONTAINERS, LENIENT_TAGS, decode_video, open_video
+
+SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
+OPENING_SECONDS = 10.0
+SILENT_SECONDS = 10.0
+_OPTIONS = {
+    # No `file`: what a server sends cannot make us read this computer's disk.
+    "protocol_whitelist": ",".join([*SCHEMES, "tls", "rtp", "crypto"]),
+    "format_whitelist": f"{CONTAINERS},rtsp,rtp,sdp,hls,mpjpeg,live_flv,data",
+    "rtsp_flags": "prefer_tcp",
+    "analyzeduration": "1000000",
+}
+
+
+@contextmanager
+def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
+    """Every frame of a recording; or the newest frame of a live stream, until its sender hangs up."""
+    if url.partition(":")[0] not in SCHEMES:
+        raise UnreadableFormat(f"{name}: a stream's URL must start with one of {', '.join(SCHEMES)}")
+    container = _connect(url, name)
+    if not _is_recording(container):
+        unread = [container]
+        with LiveFeed(name, lambda: _live(unread.pop() if unread else _connect(url, name), name)) as feed:
+            yield feed
+    elif "mov" in container.format.name.split(","):
+        # An MP4's index is often at its end, and a simple server cannot go back to the start.
+        container.close()
+        with tempfile.TemporaryFile() as copy:
+            _download(url, name, copy)
+            with closing(_recorded(open_video(copy, name), name)) as shots:
+                yield shots
+    else:
+        with closing(_recorded(container, name)) as shots:
+            yield shots
+
+
+def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
+    try:
+        return av.open(
+            url,
+            "r",
+            container_format,
+            container_options=_OPTIONS,
+            timeout=(OPENING_SECONDS, SILENT_SECONDS),
+            **LENIENT_TAGS,
+        )
+    except (av.InvalidDataError, av.ArgumentError, av.EOFError) as error:
+        raise UnreadableFormat(f"{name}: not a video stream that we can read") from error
+    except av.ExitError as error:
+        raise NotFound(f"{name}: no answer in {OPENING_SECONDS:g} seconds") from error
+    except av.FFmpegError as error:
+        raise NotFound(f"{name}: the stream cannot be opened ({error.strerror})") from error
+
+
+def _is_recording(container: InputContainer) -> bool:
+    return (container.size or 0) > 0 or (container.format.name == "hls" and bool(container.duration))
+
+
+@contextmanager
+def _to_the_end(name: str) -> Iterator[None]:
+    try:
+        yield
+    except av.FFmpegError as error:
+        raise NotFound(f"{name}: the connection broke before the end of the video") from error
+
+
+def _download(url: str, name: str, copy: BinaryIO) -> None:
+    """FFmpeg's ``data`` format passes the bytes through, with the same passwords and timeouts as a stream."""
+    with _connect(url, name, "data") as container, _to_the_end(name):
+        for packet in container.demux():
+            if packet.size:
+                copy.write(bytes(packet))
+    copy.seek(0)
+
+
+def _recorded(container: InputContainer, name: str) -> Connection:
+    with container, _to_the_end(name):
+        yield from decode_video(container, name)
+
+
+def _live(container: InputContainer, name: str) -> Connection:
+    # A stream of JPEGs has no times of its own: FFmpeg would make up 25 a second.
+    timed_here = container.format.name == "mpjpeg"
+    with container, closing(decode_video(container, name)) as shots:
+        try:
+            for shot in shots:
+                yield Shot(shot.image, time.perf_counter(), shot.scale) if timed_here else shot
+        except av.FFmpegError as error:
+            if error.errno != errno.EIO:  # FFmpeg's word for a web server that has said all and hung up.
+                raise ConnectionError(error.strerror) from error

@@ -1,0 +1,100 @@
+"""Still pictures as phones and editors save them, made upright and 8-bit BGR."""
+
+import io
+import math
+from typing import BinaryIO, cast
+
+import cv2
+import numpy as np
+import PIL.Image
+import PIL.ImageOps
+
+from ladon.datasets.errors import TooLarge, UnreadableFormat
+from ladon.datasets.tracing.ink_map import PILLOW_DAMAGE
+from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS, check_pixels
+from ladon.vision.frames.shots import Shot, shrinkage
+from ladon.vision.frames.timed_frame import Image
+
+HEAD = 16
+"""How many of a file's first bytes tell a picture from a video."""
+
+_SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP", b"II*\0": "TIFF", b"MM\0*": "TIFF"}
+_BRANDS = {b"heic": "HEIF", b"heix": "HEIF", b"mif1": "HEIF", b"avif": "AVIF"}
+
+
+def picture_format(head: bytes) -> str | None:
+    """Pillow's name for the still picture that starts with these bytes. A file's name is never trusted."""
+    if head[:4] == b"RIFF" and head[8:12] == b"WEBP":
+        return "WEBP"
+    if head[4:8] == b"ftyp":
+        return _BRANDS.get(head[8:12])
+    return next((name for signature, name in _SIGNATURES.items() if head.startswith(signature)), None)
+
+
+def decode_picture(data: bytes, *, max_pixels: int = MAX_PICTURE_PIXELS, name: str = "the picture") -> Image:
+    """The picture at its full size. The limit is checked on its header, before any memory is spent."""
+    return read_picture(io.BytesIO(data), _format_of(data, name), name, max_pixels, shrink=False).image
+
+
+def decode_shrunk(data: bytes, *, name: str = "the picture") -> Shot:
+    """The picture no larger than a video's frames, which costs a phone's photo far less than its full size."""
+    return read_picture(io.BytesIO(data), _format_of(data, name), name, MAX_PICTURE_PIXELS)
+
+
+def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrink: bool = True) -> Shot:
+    """A picture of the format ``kind``, as the only frame of a stream."""
+    if kind == "HEIF":
+        import pillow_heif
+
+        pillow_heif.register_heif_opener()
+    try:
+        with PIL.Image.open(file, formats=[kind]) as picture:
+            full_width = picture.width
+            scale = shrinkage(*picture.size) if shrink else 1.0
+            if scale < 1:  # A JPEG can be decoded straight to a half, a quarter or an eighth. A little under will do.
+                picture.draft(None, (math.ceil(0.9 * scale * picture.width), math.ceil(0.9 * scale * picture.height)))
+            check_pixels(name, *picture.size, max_pixels)
+            drafted = picture.width / full_width
+            scale = min(scale, drafted)
+            PIL.ImageOps.exif_transpose(picture, in_place=True)
+            width, height = (max(1, round(side * scale / drafted)) for side in picture.size)
+            image = _to_bgr(_reduced(picture, int(drafted / scale)))
+    except TooLarge:
+        raise
+    except PIL.Image.DecompressionBombError:
+        raise TooLarge(f"{name}: more than the limit of {max_pixels:,} pixels", code="picture_too_large") from None
+    except PILLOW_DAMAGE as error:
+        raise UnreadableFormat(
+            f"{name}: the {kind} picture is damaged or cut short", code="picture_unreadable"
+        ) from error
+    if scale < drafted:
+        image = cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
+    return Shot(image, 0.0, scale)
+
+
+def _format_of(data: bytes, name: str) -> str:
+    kind = "GIF" if data.startswith(b"GIF8") else picture_format(data[:HEAD])
+    if kind is None:
+        message = f"{name}: not a picture in a format that we read (JPEG, PNG, HEIC, WebP, BMP, TIFF)"
+        raise UnreadableFormat(message, code="picture_unreadable")
+    return kind
+
+
+def _reduced(picture: PIL.Image.Image, factor: int) -> PIL.Image.Image:
+    """Before its colours are converted, which holds several copies. Pillow averages only some modes without one."""
+    if factor < 2:
+        return picture
+    if picture.mode in ("L", "RGB", "CMYK") and not picture.has_transparency_data:
+        return picture.reduce(factor)
+    size = max(1, picture.width // factor), max(1, picture.height // factor)
+    return picture.resize(size, PIL.Image.Resampling.NEAREST)
+
+
+def _to_bgr(picture: PIL.Image.Image) -> Image:
+    if picture.mode.startswith("I;16"):  # Pillow would clip 16-bit grey, not scale it.
+        picture = PIL.Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = PIL.Image.alpha_composite(PIL.Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
+    if picture.mode != "RGB":
+        picture = picture.convert("RGB")
+    return cast(Image, cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR))

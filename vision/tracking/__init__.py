@@ -1,0 +1,1 @@
+"""From frames to a Track: following the palm and the finger."""
