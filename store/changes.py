@@ -12,6 +12,8 @@ from sqlalchemy import Connection, text
 from ladon.store.database import Database, cause
 
 CHANNEL = "ladon_moves"
+DELETED = -1
+"""The version in the notice of a game that is gone."""
 _NOTIFY = text(f"SELECT pg_notify('{CHANNEL}', :notice)")
 _RECONNECT_SECONDS = 1.0
 _WAKE_SECONDS = 0.5

@@ -8,36 +8,48 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url, text
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, make_url, text
+from sqlalchemy import exc as sql
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.installing import install_command
+from ladon.store.revisions import known_revisions, migrate, revision_of
+from ladon.store.snapshots import keep_before_upgrade
+from ladon.store.sqlite import PATIENCE_SECONDS, sqlite_engine
 
 FILE_NAME = "ladon.db"
-MIGRATIONS = Path(__file__).with_name("migrations")
+UNFINISHED_RESTORE = ".restoring"
+"""While a data folder holds this, it is only partly there."""
 _MIGRATION_LOCK = 0x1AD0
-_PATIENCE_SECONDS = 30
-# Alembic keeps the running migration in module globals.
-_one_migration = threading.Lock()
+_GLANCE_SECONDS = 0.01
 
 
 class Database:
     """A pool of connections. Read through ``engine``, and write inside ``write()``."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, data_dir: Path, url: str | None = None) -> None:
+        """The database at ``url``, or else the SQLite file in ``data_dir``, as it is. ``open`` also migrates it."""
+        address = _parse_url(url) if url else URL.create("sqlite", database=str(data_dir / FILE_NAME))
+        self.patience: float | None = None
+        """Seconds to wait for a lock or an answer. With None: 30 for SQLite's lock, and for ever for PostgreSQL."""
+        self.engine = sqlite_engine(address) if address.drivername == "sqlite" else _postgresql(address, self)
         self._writer = threading.Lock()
+        self._stuck = False
+        self._last_write_failed = False
 
     @classmethod
     def open(cls, data_dir: Path, url: str | None = None) -> Self:
-        """The database at ``url``, or else the SQLite file in ``data_dir``, migrated to this release."""
-        address = _parse_url(url) if url else URL.create("sqlite", database=str(data_dir / FILE_NAME))
-        database = cls(_sqlite(address) if address.drivername == "sqlite" else _postgresql(address))
+        """Migrated to this release. One of an earlier release is first copied into the data folder."""
+        if (data_dir / UNFINISHED_RESTORE).exists():
+            raise BadInput(f"a restore into {data_dir} was interrupted: run `ladon restore` again")
+        database = cls(data_dir, url)
         try:
-            database._migrate()
-        except (DBAPIError, OSError) as error:
+            database._upgrade(data_dir)
+        except BaseException as error:
             database.close()
-            raise BadInput(f"cannot open the database {database}: {cause(error)}") from error
+            if isinstance(error, sql.DBAPIError | sqlite3.Error | OSError):
+                raise BadInput(f"cannot open the database {database}: {cause(error)}") from error
+            raise
         return database
 
     @property
@@ -48,14 +60,20 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, on disk by the time the block ends."""
-        if self.shared:
-            with self.engine.begin() as connection:
+        try:
+            with self.engine.begin() if self.shared else self._write_sqlite() as connection:
                 yield connection
-            return
-        # SQLite has one writer. Threads queue on our lock, since its own polls with ever longer sleeps.
-        with self._writer, self.engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            yield connection
+        except sql.OperationalError:
+            self._last_write_failed = True
+            raise
+        self._last_write_failed = False
+
+    def check(self) -> None:
+        """Raise what a write would, if the database is away, locked or out of room."""
+        with self.write() as connection:
+            connection.execute(text("SELECT 1"))
+            if self._last_write_failed and not self.shared:  # A real write costs a sync, so only when in doubt.
+                connection.exec_driver_sql("PRAGMA user_version = 0")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -65,45 +83,68 @@ class Database:
         url = self.engine.url
         return url.set(drivername="postgresql", query={}).render_as_string() if self.shared else str(url.database)
 
-    def _migrate(self) -> None:
-        known = sorted(path.name.partition("_")[0] for path in MIGRATIONS.glob("versions/[0-9]*.py"))
+    @contextmanager
+    def _write_sqlite(self) -> Iterator[Connection]:
+        """SQLite has one writer. Threads queue on our lock, since its own polls with ever longer sleeps.
+
+        Once somebody has waited in vain, those behind give up at once, or a queue would multiply the wait.
+        """
+        patience = self.patience or PATIENCE_SECONDS
+        deadline = time.monotonic() + patience
+        if not self._writer.acquire(timeout=_GLANCE_SECONDS if self._stuck and self.patience else patience):
+            self._stuck = True
+            raise sql.TimeoutError("the database is locked by a long write")
+        try:
+            with self.engine.begin() as connection:
+                milliseconds = max(1, round(1000 * (deadline - time.monotonic())))
+                connection.connection.execute(f"PRAGMA busy_timeout = {milliseconds}")
+                try:
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                except sql.OperationalError:
+                    self._stuck = True
+                    raise
+                self._stuck = False
+                yield connection
+        finally:
+            self._writer.release()
+
+    def _upgrade(self, data_dir: Path) -> None:
+        newest = known_revisions()[-1]
         with self.engine.connect() as connection:
-            current = _revision(connection)
-        if current == known[-1]:
-            return
-        if current is not None and current not in known:
-            raise BadInput(f"the database {self} was written by a newer release of Ladon: upgrade to open it")
-
-        from alembic import command  # Slow to import, and most starts have nothing to migrate.
-        from alembic.config import Config
-
-        config = Config()
-        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-        with _one_migration, self.write() as connection:
+            if self._known_revision(connection) == newest:
+                return
+        with self.write() as connection:
             if self.shared:
                 connection.execute(text("SELECT pg_advisory_xact_lock(:lock)"), {"lock": _MIGRATION_LOCK})
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            current = self._known_revision(connection)  # Another process may have been quicker.
+            if current not in (None, newest):
+                keep_before_upgrade(self.engine, data_dir, str(current))
+            migrate(connection, newest)
+
+    def _known_revision(self, connection: Connection) -> str | None:
+        current = revision_of(connection)
+        if current is not None and current not in known_revisions():
+            raise BadInput(f"the database {self} was written by a newer release of Ladon: upgrade to open it")
+        return current
 
 
-def cause(error: Exception) -> str:
+def is_trouble(error: BaseException) -> bool:
+    """Whether the database failed us, as against our having sent it something wrong."""
+    our_fault = isinstance(error, sql.DataError | sql.IntegrityError | sql.ProgrammingError)
+    return isinstance(error, sql.DBAPIError | sql.TimeoutError | sqlite3.OperationalError) and not our_fault
+
+
+def cause(error: BaseException) -> str:
     """A driver's complaint in one line, without the statement or its values."""
-    lines = str(error.orig if isinstance(error, DBAPIError) else error).strip().splitlines()
+    lines = str(error.orig if isinstance(error, sql.DBAPIError) else error).strip().splitlines()
     return lines[0] if lines else type(error).__name__
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
-    return revision
 
 
 def _parse_url(url: str) -> URL:
     advice = "--db takes postgresql://user:password@host/name or sqlite:///path"
     try:
         address = make_url(url)
-    except (ArgumentError, ValueError):
+    except (sql.ArgumentError, ValueError):
         raise BadInput(f"that is not a database URL: {advice}") from None
     backend = address.get_backend_name()
     if backend in ("postgresql", "postgres"):
@@ -113,42 +154,9 @@ def _parse_url(url: str) -> URL:
     raise BadInput(f"cannot keep games in {address.set(query={}).render_as_string()}: {advice}")
 
 
-def _sqlite(address: URL) -> Engine:
-    engine = create_engine(
-        address, connect_args={"timeout": _PATIENCE_SECONDS}, pool_size=8, max_overflow=-1, hide_parameters=True
-    )
-
-    @event.listens_for(engine, "do_connect")
-    def make_folder(*_: object) -> None:
-        Path(str(address.database)).parent.mkdir(parents=True, exist_ok=True)
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, _: object) -> None:
-        _use_write_ahead_log(connection)
-        # FULL syncs the log at every commit, so an acknowledged move survives a power cut too.
-        connection.execute("PRAGMA synchronous = FULL")
-        connection.execute("PRAGMA foreign_keys = ON")
-
-    return engine
-
-
-def _use_write_ahead_log(connection: sqlite3.Connection) -> None:
-    """When two processes make one database at once, SQLite refuses this to one of them without waiting."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            connection.execute("PRAGMA journal_mode = WAL")
-            return
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-
-
-def _postgresql(address: URL) -> Engine:
-    if "connect_timeout" not in address.query:
-        address = address.update_query_dict({"connect_timeout": "10"})
+def _postgresql(address: URL, database: Database) -> Engine:
     try:
-        return create_engine(address, pool_size=5, max_overflow=5, pool_pre_ping=True, hide_parameters=True)
+        from ladon.store.postgres import postgres_engine
     except ImportError:
-        raise BadInput("PostgreSQL needs its driver: pip install 'ladon-referee[postgres]'") from None
+        raise BadInput(f"PostgreSQL needs its driver: run `{install_command('postgres')}`") from None
+    return postgres_engine(address, lambda: database.patience)

@@ -17,12 +17,29 @@ gestures = Table(
     Column("certainty", Double, nullable=False),
     Column("doubt", Text),
     Column("clip", Text),
+    Column("part_of", Text),  # The large import that brought it. While that one is open, the row is hidden.
     # Each list that the page opens is the start of one index, so it costs the same however much is stored.
     Index("gestures_queue", "state", "certainty", "number"),
     Index("gestures_by_state", "state", "number"),
     Index("gestures_by_label", "label", "state", "number"),
     Index("gestures_by_writer", "writer", "number"),
     Index("gestures_in_doubt", "doubt", "number"),
+    Index("gestures_by_import", "part_of"),
+)
+
+# The open imports, each with the time of its last batch.
+imports = Table(
+    "gesture_imports",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("touched", Double, nullable=False),
+)
+
+deleted_writers = Table(
+    "deleted_writers",
+    metadata,
+    Column("checksum", Text, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
 )
 
 # Counts, kept up to date by every write: counting rows would take longer as the store grows.

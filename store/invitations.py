@@ -3,24 +3,14 @@
 import secrets
 import time
 
-from sqlalchemy import Boolean, Column, Double, ForeignKey, Integer, Table, Text, delete, insert, select, update
+from sqlalchemy import Executable, delete, insert, select, update
 
 from ladon.store.database import Database
-from ladon.store.games import Player
 from ladon.store.keys import digest
-from ladon.store.schema import metadata
+from ladon.store.schema import invitations, tokens
+from ladon.store.tokens import PHONE, Player
 
 LIFETIME_SECONDS = 3600
-
-invitations = Table(
-    "invitations",
-    metadata,
-    Column("digest", Text, primary_key=True),
-    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, index=True),
-    Column("seat", Integer),
-    Column("expires", Double, nullable=False),
-    Column("used", Boolean, nullable=False),
-)
 
 
 class Invitations:
@@ -28,12 +18,12 @@ class Invitations:
         self._database = database
 
     def create(self, player: Player) -> str:
-        """A new code for a seat, or for the host. That seat's earlier codes stop working."""
+        """A new code for a seat, or for the host. That seat's earlier codes are forgotten."""
         code = secrets.token_urlsafe(16)
         place = {"game_id": player.game_id, "seat": player.seat}
         row = {**place, "digest": digest(code), "expires": time.time() + LIFETIME_SECONDS, "used": False}
         with self._database.write() as connection:
-            connection.execute(delete(invitations).filter_by(**place, used=False))
+            connection.execute(delete(invitations).filter_by(**place))
             connection.execute(insert(invitations), row)
         return code
 
@@ -49,8 +39,15 @@ class Invitations:
             row = connection.execute(claim).first()
         return Player(*row) if row else None
 
-    def seats(self, game_id: str, *, used: bool) -> list[int]:
-        """The seats that have a used code, or those that have an unused one."""
-        query = select(invitations.c.seat).filter_by(game_id=game_id, used=used)
+    def waiting(self, game_id: str) -> list[int]:
+        """The seats with a code that has not been used."""
+        return self._seats(select(invitations.c.seat).filter_by(game_id=game_id, used=False))
+
+    def seated(self, game_id: str) -> list[int]:
+        """The seats with a phone. For a phone that the first release seated, only its used code shows that."""
+        used = select(invitations.c.seat).filter_by(game_id=game_id, used=True)
+        return self._seats(used.union(select(tokens.c.seat).filter_by(game_id=game_id, phone=PHONE)))
+
+    def _seats(self, query: Executable) -> list[int]:
         with self._database.engine.connect() as connection:
             return sorted({seat for seat in connection.scalars(query) if seat is not None})

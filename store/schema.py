@@ -19,6 +19,7 @@ moves = Table(
     "moves",
     metadata,
     # This key is what settles a race: of two moves that answer one version, only one is stored.
+    # A trigger refuses a move whose predecessor is missing.
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
     Column("version", Integer, primary_key=True, autoincrement=False),
     Column("entry", Text, nullable=False),
@@ -30,9 +31,22 @@ moves = Table(
 tokens = Table(
     "tokens",
     metadata,
+    # A rematch gives each token a row in the new game.
+    Column("digest", Text, primary_key=True),
+    Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("seat", Integer),
+    # "phone" for a token that a code was traded for, and "shut out" once the seat has had a newer code.
+    Column("phone", Text),
+)
+
+invitations = Table(
+    "invitations",
+    metadata,
     Column("digest", Text, primary_key=True),
     Column("game_id", Text, ForeignKey("games.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("seat", Integer),
+    Column("expires", Double, nullable=False),
+    Column("used", Boolean, nullable=False),
 )
 
 api_keys = Table(

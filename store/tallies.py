@@ -8,7 +8,7 @@ from typing import Literal
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from ladon.datasets.gestures import State
+from ladon.datasets.gestures.gesture import State
 from ladon.store.gesture_tables import tallies
 
 Kind = Literal["all", "label", "writer"]
@@ -35,14 +35,17 @@ def read_tallies(connection: Connection, kind: Kind, most: int | None = None) ->
 
 
 def recount(connection: Connection, added: Iterable[Counted] = (), removed: Iterable[Counted] = ()) -> None:
-    """Call it in the transaction that adds or removes them. A changed gesture is one of each."""
+    """Call it in the transaction that adds or removes them. A changed gesture is one of each.
+
+    Either may be a ``Counter``.
+    """
     changes: dict[tuple[Kind, str], Counter[str]] = defaultdict(Counter)
     for sign, counted in ((1, added), (-1, removed)):
-        for label, writer, state in counted:
+        for (label, writer, state), times in Counter(counted).items():
             names: dict[Kind, str | None] = {"all": "", "label": label, "writer": writer}
             for kind, name in names.items():
                 if name is not None:
-                    changes[kind, name].update({"total": sign, state: sign})
+                    changes[kind, name].update({"total": sign * times, state: sign * times})
     if not changes:
         return
     insert = postgresql.insert(tallies) if connection.dialect.name == "postgresql" else sqlite.insert(tallies)

@@ -1,10 +1,18 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
-from sqlalchemy import select
+from sqlalchemy import insert, select
+from sqlalchemy.exc import IntegrityError
 
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.store.games import GameLog, Player
+from ladon.store.database import Database
+from ladon.store.game_log import GameLog, Player
 from ladon.store.keys import Keys
 from ladon.store.schema import api_keys, games, moves, tokens
+from ladon.store.tokens import Tokens
 
 
 def everything_in(database):
@@ -37,12 +45,40 @@ def test_a_version_and_a_retry_key_are_each_taken_once(database):
     assert (log.version_made_by(game.id, "key"), log.version_made_by(game.id, "other")) == (1, None)
 
 
+def test_the_database_itself_refuses_a_gap(database):
+    log = GameLog(database)
+    game = log.create("ladon", {}, seats=2)
+    assert not log.append(game.id, 2, {})
+    with pytest.raises(IntegrityError, match="without the one before it"), database.write() as connection:
+        connection.execute(insert(moves), {"game_id": game.id, "version": 4, "entry": "{}", "created": 0})
+    assert log.entries(game.id) == [{}]
+
+
+def test_a_move_is_stored_only_after_the_very_entry_that_it_answers(database):
+    log = GameLog(database)
+    game = log.create("ladon", {}, seats=2)
+    stamp = log.append(game.id, 1, {"n": 1})
+    assert not log.append(game.id, 2, {"n": 2}, after=stamp - 1)
+    assert log.append(game.id, 2, {"n": 2}, after=stamp)
+
+
+def test_a_log_that_the_first_release_left_with_a_gap_is_renumbered(data_dir):
+    shutil.copytree(Path(__file__).with_name("releases") / "0.1.0" / "data", data_dir)
+    with closing(sqlite3.connect(data_dir / "ladon.db")) as old, old:
+        (game,) = old.execute("SELECT id FROM games WHERE game = 'ladon'").fetchone()
+        before = old.execute("SELECT entry FROM moves WHERE game_id = ? ORDER BY version", [game]).fetchall()
+        old.execute("UPDATE moves SET version = version + 100 WHERE game_id = ? AND version > 5", [game])
+    with closing(Database.open(data_dir)) as database:
+        rows = GameLog(database).rows(game)
+    assert [(row.version, (row.text,)) for row in rows] == list(enumerate(before))
+
+
 def test_tokens_name_their_seats_and_are_not_stored(database):
     log = GameLog(database)
     game = log.create("ladon", {}, seats=2)
-    issued = [game.host_token, *game.seat_tokens, log.issue_token(Player(game.id, 1))]
-    assert [log.holder(token) for token in issued] == [Player(game.id, seat) for seat in (None, 0, 1, 1)]
-    assert log.holder("a guess") is None
+    issued = [game.host_token, *game.seat_tokens, *Tokens(database).issue([Player(game.id, 1)])]
+    assert [Tokens(database).holder(token) for token in issued] == [Player(game.id, seat) for seat in (None, 0, 1, 1)]
+    assert Tokens(database).holder("a guess") is None
     assert game.id in everything_in(database)
     assert not any(token in everything_in(database) for token in issued)
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from ladon.datasets.errors import NotFound
-from ladon.datasets.exchange.formats import FORMATS, read_gestures
-from ladon.datasets.gestures import Gesture, Verdict
-from ladon.store.gestures import Added, Entry, GestureStore, NothingToUndo
+from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.gestures.formats.gesture_files import FORMATS, read_gestures
+from ladon.datasets.gestures.gesture import Gesture, Verdict
+from ladon.store.gesture_store import Added, Entry, GestureStore, NothingToUndo
 from ladon.store.tallies import Tally
 from tests.gestures import entry, rows
 
@@ -110,3 +110,55 @@ def test_a_deleted_writer_leaves_no_trace_in_the_sqlite_files(workspace):
     store.remove_writer("Forget Me")
     assert not [file for file in workspace.data_dir.glob("ladon.db*") if b"Forget Me" in file.read_bytes()]
     assert store.total().total == 1
+
+
+def lines(count, writer="Аня"):
+    return (Entry(Gesture([[[0, 0], [number, 1]]], writer, Verdict("line"))) for number in range(count))
+
+
+def test_a_large_import_shows_nothing_until_it_is_whole_and_other_writes_go_on(store):
+    def watched():
+        yield from lines(900)
+        assert store.total() == Tally("")
+        assert (store.page("confirmed", 5), store.examples("line", 5), list(store.entries())) == ([], [], [])
+        store.add(entry())
+        yield from lines(10, "Боря")
+
+    assert store.add_new(watched()) == Added(910, 0)
+    assert [(tally.name, tally.confirmed) for tally in store.tallies("writer")] == [("Аня", 901), ("Боря", 10)]
+
+
+def test_of_two_imports_of_the_same_gestures_the_later_one_is_stored_whole(store):
+    def overtaken():
+        yield from lines(900)
+        assert store.add_new(lines(300)) == Added(300, 0)
+
+    with pytest.raises(BadInput, match="overtook"):
+        store.add_new(overtaken())
+    assert len(list(store.entries())) == store.total().total == 300
+
+
+@pytest.mark.parametrize("strokes", [[[[1, 1]]], [[[5, 5, 0]] * 50], [[[0, 0]], [[1e-16, 0]]]])
+def test_a_dot_is_stored_in_doubt_and_is_never_an_example(store, strokes):
+    line = store.add(next(lines(1)))
+    dot = store.add(Entry(Gesture(strokes, "Аня", Verdict("line"))))
+    assert (dot.doubt, ids(store.page("doubted", 5))) == ({"dot": True}, ids([dot]))
+    assert store.examples("line", 1) == [line.gesture]
+    assert store.decide(line.gesture.id, Verdict("other", trim=(0, 1))).doubt == {"dot": True}
+    assert store.examples("other", 1) == []
+
+
+def test_an_undo_sent_twice_counts_once_and_none_undoes_a_change_made_elsewhere(store):
+    gesture_id = store.add(entry(label=None)).gesture.id
+    for label in "ab":
+        store.decide(gesture_id, Verdict(label))
+    assert [store.undo(gesture_id, changes=3).gesture.label for _ in range(2)] == ["a", "a"]
+    store.decide(gesture_id, Verdict("elsewhere"))
+    with pytest.raises(NothingToUndo):
+        store.undo(gesture_id, changes=4)
+
+
+def test_relabelling_reaches_past_one_batch(store):
+    store.add_new(lines(300))
+    assert store.relabel("line", "ladon/line") == 300
+    assert store.tallies("label") == [Tally("ladon/line", total=300, confirmed=300)]

@@ -12,7 +12,7 @@ from pathlib import Path
 from fastapi.testclient import TestClient
 
 from ladon.service.app import create_app
-from ladon.service.schemas import EXAMPLE_CARD
+from ladon.service.http.schemas import EXAMPLE_CARD
 from ladon.service.settings import Settings
 from tests.service.playing import TRIANGLE, Table, bearer
 

@@ -19,7 +19,7 @@ SHIPPED = "shipped"
 
 
 class NothingToRollBack(BadInput):
-    """The shipped model serves, and nothing came before it."""
+    """The shipped model serves, or another than the caller thought."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +60,9 @@ class ModelStore:
         try:
             found = hashlib.sha256(path.read_bytes()).hexdigest()
         except OSError as error:
-            raise BadInput(f"{path}: the model file cannot be read ({error.strerror})") from error
+            raise BadInput(f"{path}: the model file cannot be read ({error.strerror})", code="model_corrupt") from error
         if found != expected:
-            raise BadInput(f"{path}: the model file is corrupt: it is not what training wrote")
+            raise BadInput(f"{path}: the model file is corrupt: it is not what training wrote", code="model_corrupt")
         return path
 
     def add(self, version: str, file: Path, picture: bytes, report: dict[str, Any]) -> None:
@@ -89,11 +89,20 @@ class ModelStore:
             if version != (SHIPPED, *promoted)[-1]:
                 _set_promoted(connection, (*promoted, version))
 
-    def roll_back(self) -> None:
+    def roll_back(self, active: str | None = None) -> None:
+        """With ``active``, only from that version, so that a request sent twice goes back once."""
         with changing(self._database) as connection:
             promoted = read_learning(connection).promoted
             if not promoted:
-                raise NothingToRollBack("there is nothing to roll back: the shipped model is serving")
+                raise NothingToRollBack(
+                    "there is nothing to roll back: the shipped model is serving", code="nothing_to_roll_back"
+                )
+            if active not in (None, promoted[-1]):
+                raise NothingToRollBack(
+                    f"the active model is {promoted[-1]} by now, so nothing was rolled back",
+                    code="model_changed",
+                    active=promoted[-1],
+                )
             _set_promoted(connection, promoted[:-1])
 
 
