@@ -1,1 +1,1 @@
-"""The jobs that join the parts: video to move, evaluation, training runs."""
+"""Refereeing: drawings become moves, in the games of one workspace."""

@@ -10,7 +10,7 @@ ADVICE = {
     "off_edge": "the palm is at the edge of the picture: move it to the middle",
     "no_drawing": "no finger drew anything",
     "too_small": "the drawing is too small to read",
-    "no_match": "the drawing is like none of the five symbols",
+    "no_match": "the drawing is like none of the symbols",
     "ambiguous": "the drawing is like more than one symbol",
 }
 

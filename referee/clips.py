@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from ladon.datasets.cards import SYMBOLS_ON_A_CARD, Card
+from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
+from ladon.referee.palm_aids import as_logged
 from ladon.referee.recogniser import Recogniser
-from ladon.rules.palm.scoring import score_chain
+from ladon.referee.resemblance import Resemblances
+from ladon.rules.palm.scoring import right_in_a_row
+from ladon.rules.palm.state import Outcome
+from ladon.rules.palm.verdict import Testimony, judge, likeness
 from ladon.vision.drawing import Drawing, Sight, Surface
-from ladon.vision.frame import Frame
-from ladon.vision.live import LiveFeed
-from ladon.vision.sources import Source, check_readable, open_frames
+from ladon.vision.frames.live_feed import LiveFeed
+from ladon.vision.frames.sources import Source, check_readable, open_frames
+from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.watcher import Watcher
 
 NO_DRAWING = "no_drawing"
@@ -63,16 +67,56 @@ class Ruling:
 
     stars: int
     broke_at: int | None
-    """The index in ``chain`` of the first drawing that was not the die's symbol."""
+    """The index in ``chain`` of the link that broke. None if the chain held, or if the referee cannot tell."""
     chain: list[Recognition]
+    verdict: Outcome = "unclear"
+    between: tuple[int, int] | None = None
+    """When it is unclear: it was one of these two links."""
+    likeness: list[float | None] = field(default_factory=list)
+    """From 0 to 1: how like the drawing before it each link is, or the first like the card's symbol."""
 
     @classmethod
-    def of(cls, chain: Sequence[Recognition], die: int) -> "Ruling":
-        score = score_chain([link.symbol for link in chain], check_die(die))
-        return cls(score.stars, score.broke_at, list(chain))
+    def of(
+        cls, chain: Sequence[Recognition], die: int, card: Card | None = None, recogniser: Recogniser | None = None
+    ) -> "Ruling":
+        """As in a game that is scored by camera. Without the card, only the links' own scores tell of its symbols."""
+        check_die(die)
+        matcher, resemblances = (recogniser or Recogniser()).matcher, Resemblances()
+        symbols = [symbol.strokes for symbol in card.symbols] if card else []
+        heard = []
+        for place, link in enumerate(chain):
+            seen = None
+            if link.strokes:
+                seen = resemblances.of(matcher, symbols, [earlier.strokes for earlier in chain[:place]], link.strokes)
+                seen["card"] = seen["card"] or _as_the_scores_suggest(link)
+            if place and link.sure:
+                heard.append(Testimony(as_logged(link), seen, link.symbol, "binding"))
+            else:
+                heard.append(Testimony(as_logged(link), seen, None))
+        verdict, stars = judge(heard, die), right_in_a_row([link.symbol for link in chain[1:]], die)
+        alike = likeness([link.resemblance for link in heard], die)
+        return cls(stars, verdict.broke_at, list(chain), verdict.outcome, verdict.between, alike)
 
     def to_json(self) -> dict[str, Any]:
-        return {"stars": self.stars, "broke_at": self.broke_at, "chain": [link.to_json() for link in self.chain]}
+        return {
+            "stars": self.stars,
+            "verdict": self.verdict,
+            "broke_at": self.broke_at,
+            "between": list(self.between) if self.between else None,
+            "likeness": self.likeness,
+            "chain": [link.to_json() for link in self.chain],
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle of the first release has no verdict, and named a break wherever it saw one."""
+        verdict = "unbroken" if state["broke_at"] is None else "broken"
+        vars(self).update({"verdict": verdict, "between": None, "likeness": [], **state})
+
+
+def _as_the_scores_suggest(link: Recognition) -> list[float]:
+    """A typical resemblance for the best symbol, and an unrelated drawing's for the rest."""
+    best = 0.8 if link.sure else 0.45 if link.reason in ("no_match", "too_small") else 0.6
+    return [best if symbol == link.symbol else 0.3 for symbol in range(1, len(link.probabilities) + 1)]
 
 
 def check_die(die: object) -> int:
@@ -86,15 +130,11 @@ def find_drawings(frames: Iterable[Frame], surface: Surface = "palm", mirror: bo
     return iter(Viewing(frames, surface, mirror))
 
 
-def recognize_video(
-    recogniser: Recogniser, frames: Iterable[Frame], card: Card, surface: Surface = "palm", mirror: bool = False
-) -> tuple[Recognition, int]:
-    """The longest drawing's recognition, and how many drawings there were."""
-    viewing = Viewing(frames, surface, mirror)
-    drawing, count = viewing.longest()
+def _longest_link(recogniser: Recogniser, viewing: Viewing, card: Card) -> Recognition:
+    drawing, _ = viewing.longest()
     if drawing is None:
-        return Recognition.nothing(recogniser.matcher.version, viewing.why_nothing), 0
-    return recogniser.recognize_drawing(card, drawing), count
+        return Recognition.nothing(recogniser.matcher.version, viewing.why_nothing)
+    return recogniser.recognize_drawing(card, drawing)
 
 
 def read_chain(
@@ -112,7 +152,7 @@ def read_chain(
     check_readable(sources)
     for source in sources:
         with open_frames(source) as frames:
-            link, _ = recognize_video(recogniser, frames, card, surface, mirror)
+            link = _longest_link(recogniser, Viewing(frames, surface, mirror), card)
         yield link
 
 

@@ -8,15 +8,15 @@ from pathlib import Path
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from ladon.datasets.cards import Card
 from ladon.datasets.errors import BadInput
-from ladon.datasets.exchange.records import tidy_name
+from ladon.datasets.gestures.formats.records import tidy_name
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher import Matcher
+from ladon.models.matcher.matching import Matcher
+from ladon.models.vocabulary import Choices
 from ladon.store.database import Database, cause
-from ladon.store.gestures import GestureStore
+from ladon.store.gesture_store import GestureStore
 from ladon.store.learning import last_change_here, read_learning
-from ladon.store.models import SHIPPED, ModelStore
+from ladon.store.model_store import SHIPPED, ModelStore
 
 EXAMPLES_OF_A_SYMBOL = 16
 LOOK_EVERY_SECONDS = 0.2
@@ -59,7 +59,7 @@ class Learned:
         self._keep_up()
         return self._matcher
 
-    def examples(self, card: Card) -> dict[str, list[Strokes]]:
+    def examples(self, card: Choices) -> dict[str, list[Strokes]]:
         """By symbol name. The lists stay the same objects until the store changes, so the matcher can cache by them."""
         self._keep_up()
         known = self._examples
@@ -67,6 +67,11 @@ class Learned:
             return {}
         named = ((symbol.name, tidy_name(symbol.name)) for symbol in card.symbols if symbol.name)
         return {name: self._read(known, label) for name, label in named if label in known.labels}
+
+    def examples_of(self, name: str) -> list[Strokes]:
+        self._keep_up()
+        known, label = self._examples, tidy_name(name)
+        return self._read(known, label) if label in known.labels else []
 
     def _read(self, known: _Examples, label: str) -> list[Strokes]:
         if label not in known.read:

@@ -10,7 +10,7 @@ from platformdirs import user_data_path
 from ladon.datasets.errors import BadInput
 
 if TYPE_CHECKING:
-    from ladon.datasets.library import CardLibrary
+    from ladon.datasets.cards.library import CardLibrary
     from ladon.referee.recogniser import Recogniser
     from ladon.store.database import Database
 
@@ -43,7 +43,7 @@ class Workspace:
     def library(self) -> "CardLibrary":
         with self._opening:
             if self._library is None:
-                from ladon.datasets.library import CardLibrary
+                from ladon.datasets.cards.library import CardLibrary
 
                 self._library = CardLibrary(self.data_dir)
             return self._library

@@ -10,14 +10,16 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from ladon.datasets.library import CardLibrary
-from ladon.models.matcher import Matcher
+from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.errors import NotFound
+from ladon.models.matcher.matching import Matcher
 from ladon.models.recognition import Recognition
-from ladon.referee import games as games_module
-from ladon.referee.games import Games, Player
+from ladon.referee import running_games as games_module
+from ladon.referee.running_games import Games, Player, UnknownToken
 from ladon.referee.workspace import Workspace
-from ladon.rules.errors import Refused
 from ladon.rules.match import Match
+from ladon.rules.palm.moves import Draw
+from ladon.rules.refusals import Refused
 from tests.servers import PATIENCE, wait_until
 
 
@@ -114,7 +116,13 @@ def test_a_game_deals_ten_different_cards_and_replays_without_deck_model_or_chan
     def gone(*_, **__):
         raise AssertionError("a replay must not need this")
 
-    for owner, name in [(CardLibrary, "cards"), (CardLibrary, "get"), (Matcher, "match"), (random.Random, "seed")]:
+    for owner, name in [
+        (CardLibrary, "cards"),
+        (CardLibrary, "get"),
+        (Matcher, "match"),
+        (Matcher, "embed"),
+        (random.Random, "seed"),
+    ]:
         monkeypatch.setattr(owner, name, gone)
     assert start().view(host) == end
 
@@ -125,7 +133,7 @@ def test_only_the_server_can_supply_a_recognition(start):
     card = games.view(first)["card"]
     claimed = Recognition(5, [0, 0, 0, 0, 1], True, [], model="the camera")
     games.move(host, {"type": "draw", "strokes": card["symbols"][0]["strokes"], "recognition": claimed.to_json()})
-    games.move(host, {"type": "draw", "version": 2}, recognition=claimed)
+    games.move_by_camera(host, 2, Draw(recognition=claimed.to_json()))
     games.move(first, {"type": "decide", "again": False})
     chain = games.move(host, {"type": "guess", "seat": 1 - first.seat, "symbol": 1})["chain"]
     assert [link["symbol"] for link in chain] == [1, 5]
@@ -186,3 +194,64 @@ def test_bots_go_on_after_a_restart(start, hasty_bots):
         lambda: all({"play", "draw", "slap"} & set(games.view(person)["moves"]) for games in both), "it is our go"
     )
     assert both[0].view(person)["version"] > 0
+
+
+def restore(database, version):
+    """As if the database had been put back to that version."""
+    with database.write() as connection:
+        connection.execute(text(f"DELETE FROM moves WHERE version > {version}"))
+
+
+def test_after_a_restore_a_move_is_judged_by_the_log_and_leaves_no_gap(start, database):
+    games, versions = start(), []
+    host, _ = in_the_draw_phase(games)
+    games.move(host, {"type": "skip"})
+    games.move(host, {"type": "skip"})
+    with games.watch(host, lambda view: versions.append(view["version"])):
+        restore(database, 1)
+        assert games.move(host, {"type": "skip"})["links"] == 1
+    assert versions == [3, 1, 2]
+    assert start().view(host) == games.view(host)
+
+
+def test_a_log_of_the_same_length_with_other_moves_is_noticed(start, database):
+    games = start()
+    host, _ = in_the_draw_phase(games)
+    games.move(host, {"type": "skip"})
+    restore(database, 1)
+    start().move(host, {"type": "end"})
+    with pytest.raises(Refused, match="the game is over"):
+        games.move(host, {"type": "skip"})
+
+
+def test_a_phone_that_another_process_shut_out_can_neither_see_nor_move(start):
+    one, other = start(), start()
+    host, first = in_the_draw_phase(one)
+    _, token = one.join(one.invite(first))
+    phone = other.authorise(host.game_id, token)
+    one.invite(first)
+    for attempt in (lambda: other.move(phone, {"type": "leave"}), lambda: other.view(phone)):
+        with pytest.raises(UnknownToken, match="shut out"):
+            attempt()
+    assert one.view(host)["left"] == []
+
+
+def test_of_racing_rematches_one_starts_a_game(start):
+    both = [start(), start()]
+    host, _ = in_the_draw_phase(both[0])
+    results = all_at_once([lambda games=games: games.rematch(host.game_id, {}) for games in both * 2])
+    assert (len({new.id for new in results}), sum(new.is_new for new in results)) == (1, 1)
+    page, after = both[1].archive.page(1)
+    assert [game.id for game in page + both[1].archive.page(5, after)[0]] == [results[0].id, host.game_id]
+
+
+def test_only_games_with_no_recent_move_are_forgotten(start, database):
+    games = start()
+    (idle, _), (resumed, _) = in_the_draw_phase(games), in_the_draw_phase(games)
+    with database.write() as connection:
+        connection.execute(text("UPDATE moves SET created = created - 1000"))
+    games.move(resumed, {"type": "skip"})
+    assert games.forget_older_than(500) == 1
+    assert games.view(resumed)["links"] == 1
+    with pytest.raises(NotFound):
+        games.view(idle)

@@ -2,19 +2,21 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
-from ladon.datasets.cards import parse_card
+from ladon.datasets.cards.card import parse_card
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.gestures import Verdict
+from ladon.datasets.gestures.gesture import Verdict
+from ladon.labelling.tuning import versions
+from ladon.models.matcher import mischief
 from ladon.referee import learned
 from ladon.referee.recogniser import Recogniser
-from ladon.referee.training import versions
 from ladon.referee.workspace import Workspace
-from ladon.store.gestures import GestureStore
-from ladon.store.models import NothingToRollBack
+from ladon.store.gesture_store import GestureStore
+from ladon.store.model_store import NothingToRollBack
 from ladon.vision.drawing import Drawing
 from tests.gestures import add_model, card_json, corrupt, entry, strokes_of
 from tests.servers import wait_until
@@ -129,3 +131,9 @@ def test_a_drawing_seen_badly_is_never_sure():
     assert (seen_well.symbol, seen_well.sure, seen_well.start, seen_well.end) == (1, True, 1.0, 2.5)
     in_the_dark = recogniser.recognize_drawing(CARD, Drawing(star, 1.0, 2.5, trouble="too_dark"))
     assert (in_the_dark.symbol, in_the_dark.sure, in_the_dark.reason) == (1, False, "too_dark")
+
+
+def test_a_drawing_seen_badly_is_no_foul():
+    again = mischief.restart(strokes_of("star"), strokes_of("star", "a guest"), np.random.default_rng(0))
+    seen = [Drawing(again, 1.0, 2.5, **how) for how in ({}, {"hazy": True}, {"trouble": "too_far"})]
+    assert [Recogniser().recognize_drawing(CARD, drawing).fouls for drawing in seen] == [["restart"], [], []]

@@ -1,0 +1,1 @@
+"""Every evaluation, benchmark and baseline."""

@@ -1,0 +1,131 @@
+"""Starting a server, calling it cheaply, and watching what it spends."""
+
+import asyncio
+import gc
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+
+from ladon.datasets.errors import BadInput
+from ladon.service.server import allow_many_sockets
+
+_BOUNDARY = "ladon-bench-0f6c1d2e9a7b"
+
+
+class Client:
+    """One kept-alive connection. A full HTTP library would use more CPU than the server that it measures."""
+
+    def __init__(self, port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._port, self._reader, self._writer = port, reader, writer
+
+    def close(self) -> None:
+        self._writer.close()
+
+    async def send(self, method: str, path: str, body: bytes = b"", headers: Mapping[str, str] = {}) -> bytes:
+        """The body of the reply. A refusal spoils the measurement, so it is raised."""
+        status, reply = await self.ask(method, path, body, headers)
+        if status >= 300:
+            raise RuntimeError(f"{method} {path} was refused: {reply.decode()}")
+        return reply
+
+    async def ask(self, method: str, path: str, body: bytes, headers: Mapping[str, str]) -> tuple[int, bytes]:
+        """The status of the reply, and its body."""
+        if self._reader.at_eof():  # The server hangs up on a connection that has been idle for long.
+            self.close()
+            self._reader, self._writer = await asyncio.open_connection("127.0.0.1", self._port)
+        fields = {"Host": "127.0.0.1", "Content-Type": "application/json", "Content-Length": len(body), **headers}
+        lines = [f"{method} {path} HTTP/1.1", *(f"{name}: {value}" for name, value in fields.items()), "", ""]
+        self._writer.write("\r\n".join(lines).encode() + body)
+        try:
+            head = await self._reader.readuntil(b"\r\n\r\n")
+        except asyncio.IncompleteReadError:
+            raise ConnectionError(f"the server hung up on {method} {path}") from None
+        length = re.search(rb"content-length: (\d+)", head)
+        return int(head[9:12]), await self._reader.readexactly(int(length[1]) if length else 0)
+
+    async def json(self, method: str, path: str, value: object = None, headers: Mapping[str, str] = {}) -> Any:
+        return json.loads(await self.send(method, path, b"" if value is None else json.dumps(value).encode(), headers))
+
+
+def multipart(parts: Mapping[str, bytes]) -> tuple[bytes, dict[str, str]]:
+    """A form's body and its header. Each part is sent as a file."""
+    body = b"".join(
+        f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"; filename="{name}"\r\n\r\n'.encode()
+        + content
+        + b"\r\n"
+        for name, content in parts.items()
+    )
+    return body + f"--{_BOUNDARY}--\r\n".encode(), {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
+
+
+@dataclass(frozen=True)
+class Running:
+    """A server process. Its figures count its workers too."""
+
+    port: int
+    process: psutil.Process
+
+    @asynccontextmanager
+    async def connect(self) -> AsyncIterator[Client]:
+        with closing(Client(self.port, *await asyncio.open_connection("127.0.0.1", self.port))) as client:
+            yield client
+
+    def cpu_seconds(self) -> float:
+        return float(sum(sum(process.cpu_times()[:2]) for process in self._family()))
+
+    def megabytes(self) -> float:
+        return float(sum(process.memory_info().rss for process in self._family())) / 1e6
+
+    def _family(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+
+@contextmanager
+def ladon_server(db_url: str | None) -> Iterator[Running]:
+    """As people run it, logs and all, on a folder that is thrown away."""
+    with tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder:
+        options = ["--port", "0", "--no-browser", "--data", folder, *(["--db", db_url] if db_url else [])]
+        with python_server(["ladon", "serve", *options]) as server:
+            yield server
+
+
+@contextmanager
+def server_for(games: int, db_url: str | None) -> Iterator[Running]:
+    """A server whose moves are to be timed, with this process made ready to play so many games on it."""
+    allow_many_sockets(10 * games)
+    gc.disable()  # A pause of ours would be counted against the server.
+    try:
+        with ladon_server(db_url) as server:
+            yield server
+    finally:
+        gc.enable()
+
+
+@contextmanager
+def python_server(arguments: Sequence[str]) -> Iterator[Running]:
+    """Run a module whose first line of output holds its address."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("LADON_")}
+    command = [sys.executable, "-m", *arguments]
+    with (
+        tempfile.TemporaryFile() as log,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as process,
+    ):
+        try:
+            address = re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline() if process.stdout else b"")
+            if address is None:
+                process.wait()
+                log.seek(0)
+                raise BadInput(f"the server did not start: {log.read().decode(errors='replace').strip()}")
+            yield Running(int(address[1]), psutil.Process(process.pid))
+        finally:
+            with suppress(ProcessLookupError):
+                process.terminate()

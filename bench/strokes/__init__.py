@@ -1,0 +1,1 @@
+"""How well and how fast strokes are matched, beside $P."""

@@ -1,0 +1,1 @@
+"""How well and how fast drawings are seen, on rendered clips and on real footage."""

@@ -1,0 +1,149 @@
+"""Our tracker beside stock MediaPipe, on the same frames in one run."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ladon.bench.tracking.stock import stock_hands
+from ladon.datasets.errors import BadInput
+from ladon.vision.drawing import Sight
+from ladon.vision.frames.sources import open_frames
+from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.hands.hand import KNUCKLES, WRIST, same_hand
+from ladon.vision.watcher import Watcher
+
+_FPS = 30
+_BETWEEN_LINKS = 10  # seconds
+_SHORT_STREAM = 0.1  # of the long one
+
+
+@dataclass(frozen=True)
+class _Timed:
+    sight: Sight
+    ours: float
+    stock: float
+    stock_hands: int
+    drawing: bool = False
+
+
+def bench_speed(videos: Sequence[Path]) -> dict[str, Any]:
+    """CPU time for a frame, on every thread, while a finger draws and while no hand is in view; and the delay."""
+    _side_by_side(_empty_room(3))  # loads the networks
+    streams = []
+    for video in videos:
+        with open_frames(video) as frames:
+            streams.append(_side_by_side(_lingering(frames, 1)))
+    empty = [stream for stream in streams if _shows_no_hands(stream)] or [_side_by_side(_empty_room(300))]
+    delays = [delay for stream in streams for delay in _delays([timed.sight for timed in stream])]
+    return {
+        "drawing": _cost([timed for stream in streams for timed in stream if timed.drawing]),
+        "no_hands": _cost([timed for stream in empty for timed in stream]),
+        "verdicts": len(delays),
+        "median_delay": round(float(np.median(delays)), 3) if delays else None,
+        "longest_delay": round(max(delays), 3) if delays else None,
+    }
+
+
+def bench_pictures(pictures: Sequence[Path]) -> dict[str, Any]:
+    """The pictures in which each method does not find two different hands, and those in which ours finds a tip."""
+    missed: dict[str, list[str]] = {"ours": [], "stock": []}
+    with_a_tip = []
+    with stock_hands(still=True) as stock:
+        for path in pictures:
+            with open_frames(path) as frames:
+                image = next(iter(frames)).image
+            sight = Watcher().look(image)
+            with_a_tip += [path.name] * (sight.tip is not None)
+            ours = [hand for hand in (sight.palm, sight.drawer) if hand is not None]
+            for method, hands in (("ours", ours), ("stock", stock(image))):
+                if len(hands) < 2 or same_hand(*hands):
+                    missed[method].append(path.name)
+    return {"pictures": len(pictures), "missed": missed, "with_a_tip": with_a_tip}
+
+
+def bench_memory(videos: Sequence[Path], minutes: float) -> dict[str, Any]:
+    """Peak memory a tenth of the way into one long stream, and at its end: the videos over and over, with rests."""
+    watcher, clock, drawings = Watcher(), 0.0, 0
+    early = None
+    for video in cycle(videos):
+        began = clock
+        with open_frames(video) as frames:
+            for frame in _lingering(frames, _BETWEEN_LINKS):
+                clock = began + frame.t + 1 / _FPS
+                drawings += watcher.see(Frame(frame.image, clock)).finished is not None
+        if early is None and clock >= _SHORT_STREAM * minutes * 60:
+            early = {"minutes": round(clock / 60, 1), "megabytes": _peak_megabytes()}
+        if clock >= minutes * 60:
+            break
+    late = {"minutes": round(clock / 60, 1), "megabytes": _peak_megabytes()}
+    return {"short": early, "long": late, "drawings": drawings}
+
+
+def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:
+    watcher, stream = Watcher(), []
+    with stock_hands() as stock:
+        for frame in frames:
+            began = time.process_time()
+            sight = watcher.see(frame)
+            between = time.process_time()
+            hands = stock(frame.image)
+            stream.append(_Timed(sight, between - began, time.process_time() - between, len(hands)))
+    spans = [(found.start, found.end) for timed in stream if (found := timed.sight.finished)]
+    return [replace(timed, drawing=any(start <= timed.sight.t <= end for start, end in spans)) for timed in stream]
+
+
+def _shows_no_hands(stream: list[_Timed]) -> bool:
+    return not any(timed.stock_hands or timed.sight.palm is not None for timed in stream)
+
+
+def _cost(frames: list[_Timed]) -> dict[str, float] | None:
+    if not frames:
+        return None
+    ours, stock = np.mean([(timed.ours, timed.stock) for timed in frames], axis=0).tolist()
+    milliseconds = {"ours_ms": round(1000 * ours, 2), "stock_ms": round(1000 * stock, 2)}
+    return {"frames": len(frames), **milliseconds, "ratio": round(ours / stock, 3)}
+
+
+def _delays(sights: list[Sight]) -> Iterator[float]:
+    """Stream time to each verdict from the tip's last frame within the outline of the wrist, thumb and knuckles."""
+    left = None
+    for sight in sights:
+        if sight.palm is not None and sight.tip is not None:
+            outline = cv2.convexHull(sight.palm[[WRIST, 1, 2, *KNUCKLES]])
+            if cv2.pointPolygonTest(outline, sight.tip, measureDist=False) >= 0:
+                left = sight.t
+        if sight.finished and left is not None:
+            yield sight.t - max(left, sight.finished.end)
+
+
+def _lingering(frames: Iterable[Frame], seconds: float) -> Iterator[Frame]:
+    """The frames, then the last one held, as a live camera would go on."""
+    last = None
+    for last in frames:
+        yield last
+    if last is not None:
+        yield from (Frame(last.image, last.t + (step + 1) / _FPS) for step in range(round(seconds * _FPS)))
+
+
+def _empty_room(count: int) -> Iterator[Frame]:
+    """A pan over coloured blotches. All of it moves, so a motion gate saves nothing."""
+    blotches = np.random.default_rng(0).integers(0, 256, (12, 40, 3), np.uint8)
+    wall = cv2.resize(blotches, (640 + 3 * count, 480), interpolation=cv2.INTER_CUBIC)
+    for step in range(count):
+        yield Frame(np.ascontiguousarray(wall[:, 3 * step : 3 * step + 640], np.uint8), step / _FPS)
+
+
+def _peak_megabytes() -> int:
+    if sys.platform == "win32":
+        raise BadInput("peak memory is measured on Linux and macOS only")
+    import resource
+
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))

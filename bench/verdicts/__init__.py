@@ -1,0 +1,1 @@
+"""How fairly a round is judged, on simulated rounds of real drawings."""

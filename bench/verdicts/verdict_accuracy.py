@@ -1,0 +1,132 @@
+"""Who is named in simulated rounds: by the verdict, and by the first link that is not read as the die's symbol."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any, cast
+
+import numpy as np
+
+from ladon.bench.figures import percent, share, table
+from ladon.bench.verdicts.simulated_rounds import PLAYERS, SimulatedRound
+from ladon.referee.palm_aids import as_logged
+from ladon.referee.recogniser import Recogniser
+from ladon.referee.resemblance import Resemblances
+from ladon.rules.palm.aids import Card
+from ladon.rules.palm.moves import EDITION
+from ladon.rules.palm.scoring import result_of
+from ladon.rules.palm.state import Chain, Link, Round, Verdict
+from ladon.rules.palm.verdict import likeness
+
+
+@dataclass(frozen=True)
+class Way:
+    """Of answering, and of judging."""
+
+    title: str
+    misfelt: float = 1.0
+    by_camera: bool = False
+    edition: int = EDITION
+
+
+WAYS = {
+    "verdict": Way("The verdict"),
+    "first_misreading": Way("The first misread link", edition=1),
+    "half_drew_badly": Way("The verdict, if half the breakers answer rightly", misfelt=0.5),
+    "camera_scoring": Way("The verdict, in camera scoring", by_camera=True),
+}
+COLUMNS = {
+    "wrong": "wrong player",
+    "named": "breaks named",
+    "named_on_card": "on the card",
+    "named_off_card": "off it",
+    "one_of_two": "one of two",
+    "missed": "called unbroken",
+    "held": "unbroken held",
+}
+
+Seen = tuple[SimulatedRound, Chain]
+
+
+def watch(rounds: Iterable[SimulatedRound], recogniser: Recogniser) -> Iterator[Seen]:
+    """Each round with its links, as a game would log them."""
+    resemblances = Resemblances()
+    for round_ in rounds:
+        symbols, drawings = [symbol.strokes for symbol in round_.card.symbols], round_.drawings
+        chain = tuple(
+            Link(
+                seat,
+                as_logged(recogniser.recognize(round_.card, drawing)),
+                resemblances.of(recogniser.matcher, symbols, drawings[:seat], drawing),
+            )
+            for seat, drawing in enumerate(drawings)
+        )
+        yield round_, chain
+
+
+def verdicts(watched: Sequence[Seen], way: Way, seed: int) -> list[Verdict]:
+    rng, found = np.random.default_rng(seed), []
+    for truth, chain in watched:
+        answers = dict(enumerate(truth.answers(rng, way.misfelt), start=1))
+        if way.by_camera:
+            answers = {seat: symbol for seat, symbol in answers.items() if not chain[seat].recognition["sure"]}
+        card, seats = cast(Card, truth.card.to_json()), tuple(range(PLAYERS))
+        round_ = Round(seats, way.by_camera, card, truth.die, truth.die, (chain,), guesses=answers)
+        found.append(result_of(round_, way.edition).verdict)
+    return found
+
+
+def fairness(watched: Sequence[Seen], way: Way, seed: int) -> dict[str, float | None]:
+    """``wrong`` is a share of all rounds, ``held`` of the unbroken ones, and the others of the breaks."""
+    judged = [(truth, verdict) for (truth, _), verdict in zip(watched, verdicts(watched, way, seed), strict=True)]
+    breaks = [(truth, verdict) for truth, verdict in judged if truth.broke_at is not None]
+
+    def of(results: list[bool]) -> float | None:
+        return share(sum(results), len(results))
+
+    return {
+        "wrong": of([verdict.broke_at not in (None, truth.broke_at) for truth, verdict in judged]),
+        "named": of([verdict.broke_at == truth.broke_at for truth, verdict in breaks]),
+        "named_on_card": of(
+            [said.broke_at == truth.broke_at for truth, said in breaks if truth.story == "on the card"]
+        ),
+        "named_off_card": of(
+            [said.broke_at == truth.broke_at for truth, said in breaks if truth.story != "on the card"]
+        ),
+        "one_of_two": of([truth.broke_at in (verdict.between or ()) for truth, verdict in breaks]),
+        "missed": of([verdict.outcome == "unbroken" for _, verdict in breaks]),
+        "held": of([verdict.outcome == "unbroken" for truth, verdict in judged if truth.broke_at is None]),
+    }
+
+
+def report(watched: Sequence[Seen], drifting: Sequence[Seen], seed: int) -> dict[str, Any]:
+    outcomes = Counter(verdict.outcome for verdict in verdicts(drifting, WAYS["verdict"], seed))
+    hops: dict[str, list[float]] = {"faithful": [], "break": [], "drift": []}
+    for truth, chain in (*watched, *drifting):
+        for place, alike in enumerate(likeness([link.resemblance for link in chain], truth.die)):
+            kind = "drift" if truth.story == "drift" else "break" if place == truth.broke_at else "faithful"
+            if place and alike is not None:
+                hops[kind].append(alike)
+    return {
+        "rounds": len(watched),
+        "breaks": sum(truth.broke_at is not None for truth, _ in watched),
+        "ways": {name: fairness(watched, way, seed) for name, way in WAYS.items()},
+        "drift": {"rounds": len(drifting), **{name: share(count, len(drifting)) for name, count in outcomes.items()}},
+        "likeness": {kind: round(fmean(values), 2) if values else None for kind, values in hops.items()},
+    }
+
+
+def in_words(figures: dict[str, Any]) -> str:
+    rows = [[WAYS[name].title, *(percent(row[key]) for key in COLUMNS)] for name, row in figures["ways"].items()]
+    drift, alike = figures["drift"], figures["likeness"]
+    return "\n".join(
+        [
+            table([f"{figures['rounds']} simulated rounds, {figures['breaks']} broken", *COLUMNS.values()], rows),
+            f"\nIn {drift['rounds']} rounds of drift, a player is named in {percent(drift.get('broken', 0))},"
+            f" it is unclear in {percent(drift.get('unclear', 0))}"
+            f" and unbroken in {percent(drift.get('unbroken', 0))}.",
+            f"The mean likeness is {alike['faithful']} for a faithful hop, {alike['break']} for a break"
+            f" and {alike['drift']} for a hop of drift.",
+        ]
+    )

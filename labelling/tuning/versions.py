@@ -1,0 +1,21 @@
+"""Choosing by hand which model serves. Running services follow with no restart."""
+
+from ladon.referee.learned import load_model
+from ladon.referee.workspace import Workspace
+from ladon.store.model_store import ModelStore
+
+
+def use(workspace: Workspace, version: str) -> None:
+    """The file is loaded first, so a corrupt one is refused and nothing changes."""
+    models = ModelStore(workspace.data_dir, workspace.database)
+    load_model(models, version)
+    models.promote(version)
+
+
+def roll_back(workspace: Workspace, active: str | None = None) -> str:
+    """Go back to the version that served before the active one, and give it. ``active`` is the one to leave."""
+    models = ModelStore(workspace.data_dir, workspace.database)
+    for earlier in models.line_of_succession()[1:2]:
+        load_model(models, earlier)
+    models.roll_back(active)
+    return models.active()

@@ -1,0 +1,121 @@
+"""Cutting a video into drawings, which join the review queue."""
+
+import io
+import math
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import IO, BinaryIO
+
+from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.gestures.formats.records import name_from, parse_gesture
+from ladon.datasets.gestures.gesture import Gesture, identify
+from ladon.labelling.collecting import base_name
+from ladon.labelling.keeping import turn
+from ladon.labelling.kept_clips import between, clip_path, encode_clip, unsettled
+from ladon.labelling.review import with_suggestions
+from ladon.referee.workspace import Workspace
+from ladon.store.gesture_store import Added, Entry, GestureStore
+from ladon.vision.drawing import Drawing, Surface
+from ladon.vision.frames.decoding_limits import Limits
+from ladon.vision.frames.timed_frame import Frame
+
+ANY_LENGTH = Limits(seconds=math.inf, frames=sys.maxsize)
+"""For the owner's own files, on the command line."""
+_MARGIN_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class VideoOptions:
+    writer: str | None = None
+    label: str | None = None
+    """What the video is said to show. It is only suggested: a cut may hold something else."""
+    keep_clips: bool = False
+    surface: Surface = "palm"
+    mirror: bool = False
+
+
+def import_video(
+    workspace: Workspace,
+    file: BinaryIO,
+    name: str,
+    options: VideoOptions,
+    limits: Limits,
+    progress: Callable[[float], None] = lambda share: None,
+    since: int | None = None,
+) -> Added:
+    """Each video is a sitting. ``progress`` gets the share that is done, and stops the import by raising.
+
+    ``since`` is the store's revision when this was asked for, if it has waited its turn.
+    """
+    from ladon.referee.clips import Viewing  # These load the hand tracker, which an import of text never needs.
+    from ladon.vision.frames.sources import open_upload
+
+    store = GestureStore(workspace.database)
+    since = store.revision() if since is None else since
+    size = file.seek(0, os.SEEK_END)
+
+    def reporting(frames: Iterable[Frame]) -> Iterator[Frame]:
+        for frame in frames:
+            progress(file.tell() / size)  # Many files do not state their length in time, or state it wrongly.
+            yield frame
+
+    with open_upload(file, limits, name) as frames:
+        viewing = Viewing(reporting(frames), options.surface, options.mirror)
+        entries = [Entry(_gesture(drawing, name, options)) for drawing in viewing if drawing.strokes]
+    if not entries:
+        why = viewing.why_nothing
+        raise BadInput(f"{name}: no drawing was seen in it ({why.replace('_', ' ')})", code="nothing_drawn", why=why)
+    entries = with_suggestions(workspace, entries)
+    if not options.keep_clips:
+        return store.add_new(entries, since)
+    with tempfile.TemporaryFile() as spool:  # It has no name, so a kill leaves nothing of it.
+        with open_upload(file, limits, name) as frames:
+            cut = {identify(entry.gesture): _cut_clip(entry, frames, options, spool) for entry in entries}
+        return _store_with_clips(workspace, cut, spool, since)
+
+
+def _gesture(drawing: Drawing, name: str, options: VideoOptions) -> Gesture:
+    return parse_gesture(
+        {
+            "strokes": drawing.strokes,
+            "landmarks": drawing.landmarks,
+            "writer": options.writer,
+            "suggested": options.label,
+            "sitting": name_from(base_name(name)),
+            "source": name_from(f"video:{base_name(name)}"),
+        }
+    )
+
+
+def _cut_clip(entry: Entry, frames: Iterator[Frame], options: VideoOptions, spool: IO[bytes]) -> tuple[Entry, range]:
+    """The entry with its clip's note, and where in ``spool`` the clip is."""
+    encoded, start = io.BytesIO(), spool.tell()
+    note = None
+    if track := entry.gesture.landmarks:
+        note = encode_clip(between(frames, track[0]["t"] - _MARGIN_SECONDS, track[-1]["t"] + _MARGIN_SECONDS), encoded)
+    spool.write(encoded.getbuffer())
+    clip = note and note | {"surface": options.surface, "mirror": options.mirror}
+    return replace(entry, clip=clip), range(start, spool.tell())
+
+
+def _store_with_clips(workspace: Workspace, cut: dict[str, tuple[Entry, range]], spool: IO[bytes], since: int) -> Added:
+    """The files go first, so that a full disk stores no gesture either."""
+    store = GestureStore(workspace.database)
+    with turn(workspace.data_dir), unsettled(workspace, cut):
+        bare = []
+        for gesture_id, (_, place) in cut.items():
+            with suppress(NotFound):
+                if store.get(gesture_id).clip:
+                    continue
+                bare.append(gesture_id)
+            if place:
+                spool.seek(place.start)
+                clip_path(workspace.data_dir, gesture_id).write_bytes(spool.read(len(place)))
+        added = store.add_new((entry for entry, _ in cut.values()), since)
+        for gesture_id in bare:
+            store.set_clip(gesture_id, cut[gesture_id][0].clip)
+    return added

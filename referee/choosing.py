@@ -1,0 +1,156 @@
+"""What a caller asks a drawing to be recognised among: a card, or symbols of their own."""
+
+import difflib
+import hashlib
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol, picture_pixels
+from ladon.datasets.cards.card_limits import MOST_PIXELS, accept_card, accept_symbol
+from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.errors import BadInput, NotFound, TooLarge
+from ladon.datasets.gestures.formats.records import tidy_name
+from ladon.models.recent import Recent
+from ladon.models.vocabulary import FEWEST_SYMBOLS, MOST_SYMBOLS, Choices, Vocabulary
+from ladon.referee.recogniser import Recogniser
+
+MOST_POINTS = 200_000
+"""Of all the symbols that one request spells out."""
+
+_POINT_BYTES = 20
+_USUAL_POINTS = 100
+"""A symbol counts as no less in the caches, for what the matcher keeps of it."""
+
+
+@dataclass(frozen=True)
+class _Checked:
+    given: object
+    """A copy of the list as it came."""
+    vocabulary: Vocabulary
+    named: list[Symbol]
+    """What its names stood for."""
+
+
+# Programs send the same symbols with every drawing, and checking or tracing them costs more than recognising it.
+_cards = Recent[Card](MOST_POINTS // 2)
+_vocabularies = Recent[_Checked](3 * MOST_POINTS)
+
+
+def choose(
+    library: CardLibrary, recogniser: Recogniser, card: object, symbols: object = None, directed: object = False
+) -> Choices:
+    """Checks what came from outside. ``card`` is an id, parsed JSON, or a card that has been checked already."""
+    if not isinstance(directed, bool):
+        raise BadInput("directed must be true or false")
+    if (card is None) == (symbols is None):
+        raise BadInput('give either "card" or "symbols"' + (", not both" if card is not None else ""))
+    if symbols is not None:
+        return _vocabulary(library, recogniser, symbols, directed)
+    known = card if isinstance(card, Card) else library.get(card) if isinstance(card, str) else _card(card)
+    return Vocabulary(known.symbols, directed=True, card=known) if directed else known
+
+
+def as_lists(value: object) -> object:
+    """Strokes with lists in place of any NumPy arrays."""
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return [part if type(part) in (float, int) else as_lists(part) for part in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _card(given: object) -> Card:
+    symbols = given.get("symbols") if isinstance(given, dict) else None
+    if not (isinstance(symbols, list | tuple) and any(isinstance(one, dict) and "image" in one for one in symbols[:5])):
+        return accept_card(given)  # Checking five symbols' strokes costs no more than hashing them.
+    key = _digest(given)
+    if (card := _cards.get(key)) is None:
+        card = accept_card(given)
+        _cards.put(key, card, _weight(card.symbols))
+    return card
+
+
+def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, directed: bool) -> Vocabulary:
+    if not isinstance(given, list | tuple):
+        raise BadInput("symbols must be a list, each a symbol or the name of one")
+    if not FEWEST_SYMBOLS <= len(given) <= MOST_SYMBOLS:
+        raise BadInput(f"symbols must be a list of {FEWEST_SYMBOLS} to {MOST_SYMBOLS}, and this one has {len(given):,}")
+    named = _look_up([item for item in given if isinstance(item, str)], library, recogniser)
+    # Comparing a long list is quicker than hashing it, so only some of it makes the key.
+    key = _digest((given[:: 1 + len(given) // 8], len(given), directed))
+    if (checked := _vocabularies.get(key)) and checked.named == named and _is_same(checked.given, given):
+        return checked.vocabulary
+    _check_pictures(given)
+    found, points = iter(named), 0
+    symbols = []
+    for number, item in enumerate(given, start=1):
+        if isinstance(item, str):
+            symbols.append(next(found))
+            continue
+        symbols.append(accept_symbol(_as_json(item), f"symbol {number}"))
+        if (points := points + sum(map(len, symbols[-1].strokes))) > MOST_POINTS:
+            raise TooLarge(f"the symbols have more than the limit of {MOST_POINTS:,} points in all")
+    vocabulary = Vocabulary(tuple(symbols), directed)
+    copy = _pickled(given)
+    weight = _weight(symbols) + len(copy) // _POINT_BYTES
+    _vocabularies.put(key, _Checked(pickle.loads(copy), vocabulary, named), weight)
+    return vocabulary
+
+
+def _check_pictures(given: Sequence[object]) -> None:
+    pixels = sum(
+        picture_pixels(item["image"], f"the image of symbol {number}")
+        for number, item in enumerate(given, start=1)
+        if isinstance(item, Mapping) and item.get("image") is not None
+    )
+    if pixels > MOST_PIXELS:
+        raise TooLarge(f"the symbols' pictures may have {MOST_PIXELS:,} pixels in all", code="picture_too_large")
+
+
+def _look_up(names: list[str], library: CardLibrary, recogniser: Recogniser) -> list[Symbol]:
+    """A deck's symbol comes before a label of the same name, whose gestures are its examples in any case."""
+    found = []
+    for name in names:
+        if len(name) > LONGEST_NAME:
+            raise BadInput(f"a symbol's name must be text of at most {LONGEST_NAME} characters")
+        if (symbol := library.symbol(name) or library.symbol(tidy_name(name)) or recogniser.labelled(name)) is None:
+            raise NotFound(_unknown(name, library), code="unknown_symbol", name=name)
+        found.append(symbol)
+    return found
+
+
+def _unknown(name: str, library: CardLibrary) -> str:
+    known = [symbol.name for symbol in library.symbols() if symbol.name]
+    near = [full for full in known if full.partition("/")[2] == name] or difflib.get_close_matches(name, known, 1, 0.8)
+    hint = f"; did you mean {near[0]!r}?" if near else ""
+    return f"no deck has a symbol {name!r}, and no confirmed gesture has that label{hint}"
+
+
+def _is_same(kept: object, given: object) -> bool:
+    try:
+        return kept == given
+    except ValueError:  # Arrays have no plain equality.
+        return _pickled(kept) == _pickled(given)
+
+
+def _as_json(item: object) -> object:
+    item = item.to_json() if isinstance(item, Symbol) else item
+    return {**item, "strokes": as_lists(item.get("strokes"))} if isinstance(item, Mapping) else item
+
+
+def _digest(value: object) -> bytes:
+    return hashlib.sha256(_pickled(value)).digest()
+
+
+def _pickled(value: object) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, TypeError, AttributeError, RecursionError):
+        raise BadInput("a card and its symbols must be made of plain lists, dicts, numbers and text") from None
+
+
+def _weight(symbols: Sequence[Symbol]) -> int:
+    return sum(max(_USUAL_POINTS, sum(map(len, symbol.strokes))) for symbol in symbols)

@@ -1,0 +1,42 @@
+"""Lending an upload to a worker process, so that not even a kill leaves somebody's video in the temporary folder."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+_PREFIX = "ladon-upload-"
+_OPEN_FILES = Path("/proc/self/fd")
+
+
+@contextmanager
+def lent_to_workers(upload: BinaryIO) -> Iterator[Path]:
+    """A path at which another process can read the rest of ``upload``, until the block ends.
+
+    On Linux the copy has no name, so it goes with this process. Elsewhere ``remove_abandoned`` clears up after a kill.
+    """
+    if _OPEN_FILES.is_dir():
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(upload, copy)
+            copy.flush()
+            yield _OPEN_FILES.resolve() / str(copy.fileno())
+        return
+    with tempfile.TemporaryDirectory(prefix=f"{_PREFIX}{os.getpid()}-", ignore_cleanup_errors=True) as folder:
+        path = Path(folder, "video")
+        with path.open("wb") as named:
+            shutil.copyfileobj(upload, named)
+        yield path
+
+
+def remove_abandoned() -> None:
+    """Delete the copies of processes that are gone."""
+    import psutil
+
+    with suppress(OSError):
+        for folder in Path(tempfile.gettempdir()).glob(f"{_PREFIX}*-*"):
+            lender = folder.name.removeprefix(_PREFIX).partition("-")[0]
+            if lender.isdecimal() and len(lender) < 10 and not psutil.pid_exists(int(lender)):
+                shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,51 @@
+"""How like a link is to the card's symbols and to the links before it: the numbers that a verdict is made from."""
+
+import hashlib
+import marshal
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ladon.datasets.strokes import Strokes
+from ladon.rules.palm.aids import Resemblance
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from ladon.models.matcher.matching import Matcher
+
+REMEMBERED = 4096
+"""Embeddings, of 2 kB each. A round needs its card's and its earlier links' again for every link."""
+
+
+class Resemblances:
+    """Thread-safe."""
+
+    def __init__(self) -> None:
+        self._embeddings: OrderedDict[tuple[str, bytes], NDArray[np.float32]] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def of(
+        self, matcher: "Matcher", symbols: Sequence[Strokes], earlier: Sequence[Strokes], strokes: Strokes
+    ) -> Resemblance:
+        import numpy as np
+
+        own, *others = (self._embedded(matcher, each) for each in (strokes, *symbols, *filter(None, earlier)))
+        scores = matcher.compare(own, np.concatenate(others))[0] if others else ()
+        alike = iter(round(float(value), 3) for value in scores)
+        return {"card": [next(alike) for _ in symbols], "earlier": [next(alike) if ink else None for ink in earlier]}
+
+    def _embedded(self, matcher: "Matcher", strokes: Strokes) -> "NDArray[np.float32]":
+        # Version 2 writes the same bytes for equal lists, whichever of their parts are shared.
+        key = matcher.version, hashlib.sha256(marshal.dumps(strokes, 2)).digest()
+        with self._lock:
+            embedding = self._embeddings.pop(key, None)
+        if embedding is None:
+            embedding = matcher.embed([strokes])
+        with self._lock:
+            self._embeddings[key] = embedding
+            if len(self._embeddings) > REMEMBERED:
+                self._embeddings.popitem(last=False)
+        return embedding
