@@ -39,14 +39,14 @@ class BackgroundWriter(logging.Handler):
 
     def __init__(self) -> None:
         super().__init__()
-        self._lines: queue.Queue[str] = queue.Queue(_BACKLOG)
+        self._records: queue.Queue[logging.LogRecord] = queue.Queue(_BACKLOG)
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._keep_writing, name="ladon-log", daemon=True)
         self._thread.start()
 
     def emit(self, record: logging.LogRecord) -> None:
         with suppress(queue.Full):
-            self._lines.put_nowait(self.format(record) + "\n")
+            self._records.put_nowait(record)
 
     def close(self) -> None:
         self._closing.set()
@@ -57,11 +57,18 @@ class BackgroundWriter(logging.Handler):
         closing = False
         while not closing:
             closing = self._closing.wait(_BATCH_SECONDS)
-            text = "".join(self._lines.get() for _ in range(self._lines.qsize())).encode()
+            text = "".join(self._line(self._records.get()) for _ in range(self._records.qsize())).encode()
             # Not sys.stderr: a thread stuck inside it would keep the interpreter from exiting.
             with suppress(OSError):
                 while text:
                     text = text[os.write(2, text) :]
+
+    def _line(self, record: logging.LogRecord) -> str:
+        try:
+            return self.format(record) + "\n"
+        except Exception:  # A library's bad format must not end the log.
+            self.handleError(record)
+            return ""
 
 
 @contextmanager

@@ -8,7 +8,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from ladon.referee.video_workers import VideoWorkers
-from ladon.service.problems import Busy
+from ladon.referee.worker_processes import Workers
+from ladon.service.http.problems import Busy
 from ladon.service.settings import Limits
 from ladon.store.database import Database
 
@@ -57,10 +58,10 @@ class VisionPool:
         cores = min(usable_cores(), _MOST_WORKERS)
         self.drawings = Lane("drawings", cores, limits.waiting_drawings)
         self.pictures = Lane("pictures", cores, limits.waiting_pictures)
-        videos_at_once = max(1, cores - 1)
-        self.videos = Lane("videos", videos_at_once, limits.waiting_videos)
-        self.video_workers = VideoWorkers(videos_at_once)
-        self.lanes = (self.drawings, self.pictures, self.videos)
+        spare = max(1, cores - 1)
+        self.videos, self.video_workers = Lane("videos", spare, limits.waiting_videos), VideoWorkers(spare)
+        self.annex, self.annex_workers = Lane("costly requests", spare, limits.waiting_pictures), Workers(spare)
+        self.lanes = (self.drawings, self.pictures, self.videos, self.annex)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Work on one picture or frame, or raise ``Busy``."""
@@ -74,6 +75,7 @@ class VisionPool:
         for lane in self.lanes:
             lane.close()
         self.video_workers.close()
+        self.annex_workers.close()
 
 
 def move_threads(database: Database) -> ThreadPoolExecutor:

@@ -21,14 +21,19 @@ from fastapi import FastAPI
 from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.service.app import create_app
+from ladon.service.connections import KEEP_ALIVE_SECONDS, Doorkeeper
 from ladon.service.garbage import rare_full_collections
 from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
+from ladon.service.proactor import outlast_failed_accepts
 from ladon.service.settings import Settings
 
 GRACE_SECONDS = 10
 """How long a request that is under way may still take once the service is told to stop."""
-KEEP_ALIVE_SECONDS = 75
+SWITCH_SECONDS = 0.001
+"""While games are played: a move takes the interpreter back a dozen times, and would wait 5 ms for it at each."""
+_SHARES_PORTS = sys.platform != "linux"
+"""Windows and macOS let one program take a port on 0.0.0.0 while another has it on 127.0.0.1."""
 
 log = logging.getLogger("ladon.service")
 
@@ -45,17 +50,19 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
         if settings.camera is not None:
             _try_camera(settings.camera)
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
-        app = create_app(settings, workspace)
-        listeners = [(_Server(_config(app, settings)), plain)]
+        app = create_app(settings, workspace, annex=True)
+        http = Doorkeeper(settings.limits).protocol()
+        listeners = [(_Server(_config(app, settings, http=http)), plain)]
         if secure:
-            listeners.append((_Server(_config(app, settings, lifespan="off", **_tls_files(workspace))), secure))
+            config = _config(app, settings, http=http, lifespan="off", **_tls_files(workspace))
+            listeners.append((_Server(config), secure))
 
         def announce() -> None:
             log.info("started", extra={"port": settings.port, **facts})
             _greet(settings, open_path)
 
         allow_many_sockets(settings.limits.sockets)
-        _run(listeners, announce)
+        _run(listeners, announce, lambda: app.state.pace.playing)
         log.info("stopped")
 
 
@@ -67,7 +74,9 @@ class _Server(uvicorn.Server):
         yield
 
 
-def _run(listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], None]) -> None:
+def _run(
+    listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], None], is_busy: Callable[[], bool]
+) -> None:
     """The first listener runs the app's lifespan, so it is the first to start and the last to stop."""
     main = listeners[0][0]
     stopping = threading.Event()
@@ -78,15 +87,18 @@ def _run(listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], Non
         stopping.set()
 
     async def run_all() -> None:
+        outlast_failed_accepts(asyncio.get_running_loop())
         tasks = []
         for server, listening in listeners:
             tasks.append(asyncio.create_task(server.serve([listening])))
             while not server.started and not tasks[-1].done():
                 await asyncio.sleep(0.01)
-        with rare_full_collections():
+        with rare_full_collections(is_busy):
             if main.started:
                 ready()
+            usual = sys.getswitchinterval()
             while not stopping.is_set() and not any(task.done() for task in tasks):
+                sys.setswitchinterval(SWITCH_SECONDS if is_busy() else usual)
                 await asyncio.sleep(0.1)
         for (server, _), task in reversed(list(zip(listeners, tasks, strict=True))):
             server.should_exit = True
@@ -115,12 +127,22 @@ def _config(app: FastAPI, settings: Settings, **more: Any) -> uvicorn.Config:
 
 def _listen(port: int, lan: bool) -> socket.socket:
     try:
+        if _SHARES_PORTS and port and _answers(port):
+            raise OSError(errno.EADDRINUSE, "something answers there")
         listening = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
     except OSError as error:
         cause = "is in use, perhaps by another Ladon" if error.errno == errno.EADDRINUSE else "cannot be opened"
-        raise BadInput(f"port {port} {cause} ({os.strerror(error.errno or 0)}); choose another with --port") from None
+        reason = str(error.strerror).partition(" (")[0]
+        raise BadInput(f"port {port} {cause} ({reason}); choose another with --port") from None
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listening
+
+
+def _answers(port: int) -> bool:
+    """Windows tries a closed port for two seconds, hence the timeout."""
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port), timeout=0.3):
+        return True
+    return False
 
 
 def _listen_beside(port: int) -> socket.socket:
@@ -133,9 +155,12 @@ def _listen_beside(port: int) -> socket.socket:
 
 def _try_camera(source: str) -> None:
     """A stream's URL is left alone: it may come up later than we do."""
-    from ladon.vision.sources import is_url, open_frames
+    from ladon.vision.frames.camera import check_camera
+    from ladon.vision.frames.sources import camera_number, is_url, open_frames
 
-    if not is_url(source) and not Path(source).is_fifo():
+    if (number := camera_number(source)) is not None:
+        check_camera(number)
+    elif not is_url(source) and not Path(source).is_fifo():
         with open_frames(source):
             pass
 
@@ -153,7 +178,8 @@ def allow_many_sockets(sockets: int) -> None:
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        wanted = 2 * sockets if hard == resource.RLIM_INFINITY else min(2 * sockets, hard)
+        wanted = 2 * sockets + 200  # As many HTTP connections, and our own files.
+        wanted = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 

@@ -16,10 +16,21 @@ class Limits:
 
     json_bytes: int = 16 * MB
     json_depth: int = 32
+    json_lists: int = 400_000
+    """Lists and objects in one document."""
+    json_values: int = 1_300_000
+    """Values in one document. A string counts twice, since it takes twice the memory."""
+    json_values_per_second: int = 20_000
+    """From one caller, in large documents, while games are played."""
     upload_bytes: int = 1000 * MB
     message_bytes: int = 8 * MB
     video_seconds: int = 600
     sockets: int = 5000
+    """WebSockets, and as many HTTP connections."""
+    silent_seconds: int = 20
+    """For all of a request's headers, and for any pause in its body."""
+    database_seconds: int = 3
+    """For a lock or an answer."""
     requests_per_second: int = 500
     """From one address. Callers on this machine are not counted."""
     waiting_videos: int = 8
@@ -54,3 +65,7 @@ class Settings:
     hosts: tuple[str, ...] = ()
     """Names for this server, besides its addresses and the machine's own name."""
     limits: Limits = field(default_factory=Limits)
+    trust_loopback: bool = True
+    """A caller on this machine is the owner. Turned off, it needs a key like any other."""
+    keep_games_days: float | None = None
+    """A game is deleted this long after its last move. With None it is kept for ever."""

@@ -6,6 +6,7 @@ It signs itself and is no authority, so accepting it on a phone trusts this one 
 import os
 import ssl
 import tempfile
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address
 from pathlib import Path
@@ -14,41 +15,59 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+from filelock import FileLock
 
 from ladon.service.lan import lan_addresses
 
 LIFETIME = timedelta(days=365)
 RENEW_BEFORE = timedelta(days=7)
+_EARLIER_ADDRESSES = 16
+_PEM = serialization.Encoding.PEM
 
 
 def certificate(data_dir: Path) -> tuple[Path, Path]:
-    """The certificate's file and the key's. They are kept while they fit, so that phones are warned only once."""
+    """The certificate's file and the key's. They are kept while they fit, so that phones are warned only once.
+
+    Processes that share the folder take turns. Each adds its addresses and keeps the key, so the two files match
+    whenever another reads them.
+    """
     folder = data_dir / "https"
     certfile, keyfile = folder / "certificate.pem", folder / "key.pem"
-    addresses = {IPv4Address(address) for address in ["127.0.0.1", *lan_addresses()]}
-    if not _still_fits(certfile, keyfile, addresses):
-        folder.mkdir(parents=True, exist_ok=True)
-        key = ec.generate_private_key(ec.SECP256R1())
-        pem = serialization.Encoding.PEM
-        _write(keyfile, key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
-        _write(certfile, _sign(key, addresses).public_bytes(pem))
+    addresses = [IPv4Address(address) for address in ["127.0.0.1", *lan_addresses()]]
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"):
+        named = _addresses_still_good(certfile, keyfile)
+        if not set(addresses) <= set(named):
+            wanted = list(dict.fromkeys([*addresses, *named[:_EARLIER_ADDRESSES]]))
+            _write(certfile, _sign(_kept_or_new_key(keyfile), wanted).public_bytes(_PEM))
     return certfile, keyfile
 
 
-def _still_fits(certfile: Path, keyfile: Path, addresses: set[IPv4Address]) -> bool:
+def _kept_or_new_key(keyfile: Path) -> ec.EllipticCurvePrivateKey:
+    with suppress(OSError, ValueError, TypeError):
+        key = serialization.load_pem_private_key(keyfile.read_bytes(), None)
+        if isinstance(key, ec.EllipticCurvePrivateKey):
+            return key
+    key = ec.generate_private_key(ec.SECP256R1())
+    _write(keyfile, key.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
+    return key
+
+
+def _addresses_still_good(certfile: Path, keyfile: Path) -> list[IPv4Address]:
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certfile, keyfile)
         kept = x509.load_pem_x509_certificate(certfile.read_bytes())
         names = kept.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     except (OSError, ValueError, x509.ExtensionNotFound):
-        return False
-    fresh = kept.not_valid_after_utc - datetime.now(UTC) > RENEW_BEFORE
-    return fresh and addresses <= set(names.get_values_for_type(x509.IPAddress))
+        return []
+    if kept.not_valid_after_utc - datetime.now(UTC) <= RENEW_BEFORE:
+        return []
+    return [address for address in names.get_values_for_type(x509.IPAddress) if isinstance(address, IPv4Address)]
 
 
-def _sign(key: ec.EllipticCurvePrivateKey, addresses: set[IPv4Address]) -> x509.Certificate:
+def _sign(key: ec.EllipticCurvePrivateKey, addresses: list[IPv4Address]) -> x509.Certificate:
     name = x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, "Ladon")])
-    names = [x509.DNSName("localhost"), *(x509.IPAddress(address) for address in sorted(addresses))]
+    names = [x509.DNSName("localhost"), *(x509.IPAddress(address) for address in addresses)]
     yesterday = datetime.now(UTC) - timedelta(days=1)  # A phone's clock may be behind ours.
     return (
         x509.CertificateBuilder()
@@ -67,7 +86,10 @@ def _sign(key: ec.EllipticCurvePrivateKey, addresses: set[IPv4Address]) -> x509.
 
 def _write(path: Path, content: bytes) -> None:
     """Whole or not at all, and readable by its owner alone."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(descriptor, "wb") as file:
-        file.write(content)
-    Path(name).replace(path)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.write(content)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)

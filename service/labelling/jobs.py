@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, FastAPI, Request
 
 from ladon.datasets.errors import NotFound
-from ladon.service.dependencies import owner_only
-from ladon.service.labelling.schemas import JobOut
-from ladon.service.problems import as_problem
+from ladon.service.http.dependencies import owner_only
+from ladon.service.http.problems import as_problem
+from ladon.service.labelling.gesture_schemas import JobOut
 
 Kind = Literal["video", "check", "training"]
 Result = dict[str, Any]
@@ -67,7 +67,7 @@ class Jobs:
 
     def get(self, job_id: str) -> Job:
         if job_id not in self._jobs:
-            raise NotFound(f"there is no job {job_id[:80]!r} in this process")
+            raise NotFound(f"there is no job {job_id[:80]!r} in this process", code="no_job")
         return self._jobs[job_id]
 
     async def close(self) -> None:
@@ -88,6 +88,7 @@ class Jobs:
                 log.exception("a job failed", extra={"kind": status.kind})
             status.state = "failed"
             status.error = problem.detail if problem else "it failed unexpectedly; the server's log has the cause"
+            status.problem = problem.to_json() if problem else None
 
 
 @asynccontextmanager

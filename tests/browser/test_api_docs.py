@@ -16,7 +16,7 @@ def test_the_javascript_example_prints_what_the_page_says(open_page, server, cod
 
 def test_the_openapi_page_makes_a_call_and_asks_no_other_host(open_page, server):
     page = open_page(f"{server.url}/docs")
-    page.get_by_text("Which of five symbols is this drawing?").click()
+    page.get_by_text("Which symbol is this drawing?").click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
     expect(page.locator(".live-responses-table")).to_contain_text('"symbol": 3')

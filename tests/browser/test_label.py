@@ -5,10 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from ladon.referee.demo_round import CLIPS
-from ladon.vision.sources import open_frames
+from ladon.datasets.demo_round import CLIPS
+from ladon.vision.frames.sources import open_frames
+from ladon.vision.frames.timed_frame import Frame
 from tests.browser import camera
-from tests.gestures import SHAPES, rows, strokes_of
+from tests.browser.labelling import counts, draw, emptied, export
+from tests.gestures import SHAPES, strokes_of
 from tests.servers import Server
 
 HOSTILE = "<img src=x onerror=alert(1)>"
@@ -23,34 +25,11 @@ def running(tmp_path_factory):
 
 @pytest.fixture
 def server(running):
-    """With an empty store."""
-    for writer in running.http.get("/v1/gestures/counts").json()["writers"]:
-        running.http.delete("/v1/gestures", params={"writer": writer["name"]})
-    return running
-
-
-def export(server, **params):
-    return rows(server.http.get("/v1/gestures/export", params=params).content)
-
-
-def draw(page, *strokes):
-    """On the pad, whose sides are 100."""
-    box = page.locator(".pad").last.bounding_box()
-    for stroke in strokes:
-        for index, (x, y) in enumerate(stroke):
-            page.mouse.move(box["x"] + box["width"] * x / 100, box["y"] + box["height"] * y / 100)
-            if index == 0:
-                page.mouse.down()
-        page.mouse.up()
+    return emptied(running)
 
 
 def to_the_nearest_ten(strokes):
     return [[(round(x, -1), round(y, -1)) for x, y, _ in stroke] for stroke in strokes]
-
-
-def counts(page, **expected):
-    for listing, count in expected.items():
-        expect(page.locator(f"#show-{listing} .count")).to_have_text(str(count))
 
 
 def test_record_label_correct_and_undo_and_the_export_holds_exactly_that(server, open_page):
@@ -130,7 +109,10 @@ def test_a_new_symbol_is_recorded_by_camera_with_its_landmarks_in_russian(server
     camera.refuse(page, None)
     page.get_by_role("button", name="Ещё раз").click()
     with open_frames(CLIPS[0]) as frames:
-        camera.show(page, frames)
+        clip = list(frames)
+    camera.show(
+        page, clip + [Frame(clip[-1].image, clip[-1].t + step / 10) for step in range(1, 8)]
+    )  # it goes on filming
     expect(page.locator("#saved")).to_have_text("Сохранено: 1")
     [row] = export(server)
     assert (row["label"], row["writer"], row["source"]) == ("наша/шалаш", "Аня", "camera")
@@ -147,6 +129,7 @@ def test_an_import_goes_on_past_a_bad_file_and_a_video_is_replayed_over_its_clip
     page.get_by_label("Who drew").fill("Вера")
     page.get_by_label("Keep each drawing's piece of video").check()
     page.set_input_files("#chooseFolder", folder)
+    page.get_by_role("button", name="Keep the file's labels").click()
     expect(page.locator(".imports li")).to_contain_text(["not a video", "added: 1", "added: 1"])
 
     page.get_by_role("link", name="Review").click()

@@ -6,8 +6,9 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 
-from ladon.referee import demo_round
+from ladon.datasets import demo_round
 from tests.browser import camera, tables
+from tests.browser.tables import code_for, set_hidden
 from tests.service.table import footage
 
 
@@ -22,10 +23,6 @@ def lobby(open_page, lan_server):
         return table, tables.Backstage(lan_server, table)
 
     return lobby
-
-
-def code_for(table, seat):
-    return table.locator(f'li[data-seat="{seat}"] .qr').get_attribute("data-url")
 
 
 def carry_on(table):
@@ -69,7 +66,7 @@ def test_ten_rounds_on_two_phones_with_one_reloaded_in_mid_round(open_page, lobb
         second.get_by_role("button", name="Answer").tap()
         stars.append(right - again)
         tables.wait_for(table, "reveal", round=round_)
-        table.keyboard.press("Space")
+        tables.space(table)
         expect(table.locator('[data-phase="reveal"]')).to_have_count(0)
 
     assert backstage.view()["stars"] == stars
@@ -118,16 +115,6 @@ def test_a_phone_that_loses_the_wifi_says_so_and_catches_up(open_page, lobby):
     expect(phone.get_by_text("Connection lost")).to_have_count(0)
 
 
-def set_hidden(page, hidden):
-    page.evaluate(
-        """hidden => {
-            Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
-            document.dispatchEvent(new Event("visibilitychange"));
-        }""",
-        hidden,
-    )
-
-
 def test_the_camera_passes_from_a_players_own_phone_to_one_that_refuses_sockets(open_page, lobby):
     table, backstage = lobby(camera="phones")
     ring = backstage.ring()
@@ -152,14 +139,13 @@ def test_the_camera_passes_from_a_players_own_phone_to_one_that_refuses_sockets(
     expect(table.get_by_text("The camera phone’s page is hidden")).to_be_visible()
     set_hidden(own, False)
     expect(own.get_by_role("alert")).to_contain_text("This page was hidden")
-    camera.show(own, footage.link(0)[::2])
+    camera.draw(own, footage.link(0)[::2], table.locator('[data-links="0"]'))
     tables.wait_for(table, "draw", links=1)
 
     shared.goto(shared_code)
     expect(shared.get_by_text("Hands are not in view")).to_be_visible()
-    camera.show(shared, footage.link(2)[::2])
-    expect(table.locator('[data-phase="draw"]')).to_have_count(0)
-    table.keyboard.press("Space")
+    camera.draw(shared, footage.link(2)[::2], table.locator('[data-phase="draw"]'))
+    tables.space(table)
     tables.wait_for(table, "guess")
     backstage.move(ring[1], type="guess", symbol=1)
     assert [link["symbol"] for link in backstage.view()["chain"]] == [demo_round.DRAWN[0], demo_round.DRAWN[2]]

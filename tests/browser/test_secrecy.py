@@ -67,10 +67,12 @@ def test_no_page_is_sent_the_secret_before_its_time(open_page, lan_server):
     assert leaks(to_first, card), "the search must be able to find the secret where it belongs"
     assert leaks(to_table, card) == []
 
+    table.get_by_role("button", name="Look on this screen instead").click()
     tables.peek(table)
     [while_held] = leaks(to_table, card)
     to_table.remove(while_held)
-    camera.show(table, footage.link(0)[::2])
+    tables.wait_for(table, "draw", links=0)
+    camera.draw(table, footage.link(0)[::2], table.locator('[data-links="0"]'))
     tables.wait_for(table, "draw", links=1)
     for page in (table, phone):
         page.reload()

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 from ladon.rules.match import Match
 from ladon.rules.smileys.cards import CARDS
 from ladon.store.database import Database
-from ladon.store.games import GameLog
-from tests.browser import camera
+from ladon.store.game_log import GameLog
+from ladon.store.keys import Keys
+from tests.browser import camera, tables
 from tests.rules.tables import world
 from tests.servers import wait_until
 from tests.vision.slaps import cartoon_slap
@@ -26,6 +27,11 @@ FUNNIES_FIRST = """
     funny-1 red-1 red-2 red-3 red-4 red-6
     funny-2 blue-1 blue-2 blue-3 blue-4 blue-6
     green-1 green-2 green-3 green-4 green-6 green-7
+    red-5
+"""
+STOP_LAST = """
+    red-1 red-3 red-6 red-8 funny-1 stop-1
+    red-2 red-4 red-7 yellow-8 joker-1 green-1
     red-5
 """
 MARKUP = "<img src=x onerror=1>"
@@ -53,7 +59,7 @@ class StackedDeck:
         def settled():
             match = self.now()
             wish = match.self_move()
-            return (not wish or wish.move["type"] == "catch") and match
+            return (not wish or wish.move.type == "catch") and match
 
         return wait_until(settled, "the bot has moved")
 
@@ -76,6 +82,12 @@ def deal(table, people, bots):
     for _ in range(bots):
         table.get_by_role("button", name="Add a bot").click()
     table.get_by_role("button", name="Deal").click()
+
+
+def hand_of(table, name):
+    with table.context.expect_page() as opened:
+        table.get_by_role("link", name=name).click()
+    return opened.value
 
 
 def press(phone, version, key):
@@ -143,11 +155,10 @@ def test_the_camera_calls_a_slap_in_a_game_and_leaves_a_dead_heat_to_the_host(op
     table = open_page(f"{lan_server.url}/static/smileys/table.html")
     deck = stack_deck(table, FUNNIES_FIRST)
     deal(table, ["Ann", "Bob", "Cy"], bots=0)
-    with table.context.expect_page() as opened:
-        table.get_by_role("link", name="Ann").click()
-    opened.value.get_by_role("button", name="Funny").click()
-    expect(opened.value.get_by_role("button", name="Slap!")).to_be_visible()
-    opened.value.close()
+    anns = hand_of(table, "Ann")
+    anns.get_by_role("button", name="Funny").click()
+    expect(anns.get_by_role("button", name="Slap!")).to_be_visible()
+    anns.close()
     table.get_by_role("button", name="To the table").click()
     table.get_by_role("button", name="Call slaps by camera").click()
     table.get_by_role("dialog").get_by_role("button", name="To the table").click()
@@ -181,3 +192,101 @@ def test_slap_only_mode_explains_a_refused_camera_and_then_shows_a_photo_finish(
     expect(page.locator(".finish .landed")).to_have_count(3)
     page.get_by_role("slider").press("Home")
     expect(page.locator(".finish .landed")).to_have_count(0)
+
+
+def test_the_hand_keeps_still_the_last_call_is_above_the_slap_pad_and_a_last_stop_is_explained(
+    open_page, lan_server, stack_deck
+):
+    table = open_page(f"{lan_server.phone_url}/static/smileys/table.html")
+    deck = stack_deck(table, STOP_LAST)
+    deal(table, ["Анна-Мария-Александра-Константиновна", "Bob"], bots=0)
+    anna, bob = (open_page(tables.code_for(table, seat), phone=True) for seat in (0, 1))
+    expect(bob.locator(".hand button")).to_have_count(6)
+    tops = {bob.locator(".hand").bounding_box()["y"]}
+
+    def move(seat, **move):
+        headers = {"Authorization": f"Bearer {deck.game.seat_tokens[seat]}"}
+        reply = lan_server.http.post(f"/v1/games/{deck.game.id}/moves", json=move, headers=headers).raise_for_status()
+        expect(bob.locator("main")).to_have_attribute("data-version", str(reply.json()["version"]))
+        tops.add(bob.locator(".hand").bounding_box()["y"])
+
+    for hers, his in [("red-1", "red-2"), ("red-3", "red-4"), ("red-6", "red-7"), ("red-8", "yellow-8")]:
+        move(0, type="play", card=hers)
+        move(1, type="play", card=his)
+    move(0, type="play", card="funny-1")
+    expect(bob.locator('[data-key="catch-0"]')).to_be_visible()
+    anna.get_by_role("button", name="Last Smiley!").tap()
+    expect(bob.locator('[data-key="catch-0"]')).to_have_count(0)
+    expect(anna.get_by_role("button", name="Slap!")).to_be_visible()
+    move(0, type="slap")
+    move(1, type="slap")
+    move(1, type="play", card="joker-1", colour="blue")
+    move(0, type="play", card="stop-1")
+    expect(bob.locator(".news")).to_contain_text("plays a Stop as the last card. That does not win: they draw one.")
+    assert len(tops) == 1
+
+    expect(hand_of(table, "Bob").locator(".hand button")).to_have_count(3)
+    expect(bob.get_by_role("alert")).to_contain_text("Your hand was opened on the table’s computer.")
+    table.get_by_role("button", name="To the table").click()
+    tables.menu(table, "Players")
+    table.get_by_role("button", name="Drop: Bob").click()
+    tables.confirm(table)
+    expect(bob.get_by_role("heading", name="You are out of this game")).to_be_visible()
+    expect(table.locator(".news")).to_contain_text("Bob")
+
+
+def test_a_reload_keeps_the_names_the_option_the_camera_and_where_the_arms_are(open_page, server):
+    table = open_page(f"{server.url}/static/smileys/table.html")
+    table.get_by_label("+2s add up").check()
+    table.get_by_role("button", name="Add a player").click()
+    table.keyboard.type("Bob\n")
+    table.reload()
+    expect(table.get_by_label("+2s add up")).to_be_checked()
+    table.get_by_role("button", name="Deal").click()
+    table.get_by_role("button", name="To the table").click()
+    table.get_by_role("button", name="Call slaps by camera").click()
+    tag = table.get_by_role("dialog").get_by_role("button", name="Bob")
+    even = tag.get_attribute("style")
+    tag.press("ArrowLeft")
+    moved = tag.get_attribute("style")
+
+    table.reload()
+    expect(table.get_by_role("button", name="Turn the camera off")).to_be_visible()
+    tables.menu(table, "Aim the camera")
+    assert tag.get_attribute("style") == moved != even
+
+
+def test_slap_only_mode_ignores_hands_lifting_and_never_leaves_an_old_loser_up(open_page, server):
+    page = open_page(f"{server.url}/static/smileys/slap.html")
+    verdicts = [
+        {"order": [1, 2, 3, 0], "slowest": 0, "reason": None, "times": [0.6, 0.4, 0.45, 0.5]},
+        {"order": [1, 2], "slowest": None, "reason": "missing_hands", "times": [None, 0.4, 0.5, None]},
+    ]
+
+    def judge(route):
+        start = float(re.search(rb'name="times"\r\n\r\n([\d.]+)', route.request.post_data_buffer)[1])
+        verdict = verdicts.pop(0)
+        route.fulfill(json={**verdict, "times": [t and start + t for t in verdict["times"]]})
+
+    page.route("**/v1/slap/frames", judge)
+    page.get_by_role("button", name="Add a player").click()
+    page.get_by_role("button", name="Start watching").click()
+    slap = cartoon_slap([0.6, 0.4, 0.45, 0.5], seconds=2.3, leaves_at=1.3, fps=15)
+    camera.show(page, slap[:18])
+    expect(page.get_by_role("heading", name="Player 1 is last")).to_be_visible()
+    camera.show(page, slap[18:])
+    camera.wait_until_shown(page)
+    assert len(verdicts) == 1
+    camera.show(page, cartoon_slap([None, 0.4, 0.5, None], seconds=1.2, fps=15))
+    expect(page.get_by_role("heading", name="No hand seen from: Player 1, Player 4")).to_be_visible()
+
+
+def test_slap_only_mode_on_another_device_has_a_field_for_its_key(open_page, server):
+    with closing(Database.open(server.data_dir)) as database:
+        key = Keys(database).create("slap phone")
+    page = open_page(phone=True, locale="ru-RU", extra_http_headers={"X-Forwarded-For": "192.168.1.23"})
+    page.goto(f"{server.url}/static/smileys/slap.html")
+    for typed, then in {"ladon_wrong": "Этот ключ не подходит", key: "Включить камеру"}.items():
+        page.get_by_label("Или введите ключ API").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.get_by_text(then)).to_be_visible()

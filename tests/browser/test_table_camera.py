@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from ladon.referee import demo_round
-from ladon.vision.frame import Frame
+from ladon.datasets import demo_round
+from ladon.vision.frames.timed_frame import Frame
 from tests.browser import camera, tables
 from tests.service.table import footage
 
@@ -33,7 +33,7 @@ def draw_the_round(page, links):
     for done, link in enumerate(links):
         tables.wait_for(page, "draw", links=done)
         expect(page.locator("main :is(video, canvas, img, .ink, .card, .die)")).to_have_count(0)
-        camera.show(page, link)
+        camera.draw(page, link, page.locator(f'[data-phase="draw"][data-links="{done}"]'))
     expect(page.locator('[data-phase="draw"]')).to_have_count(0)
 
 
@@ -42,6 +42,8 @@ def test_rounds_are_played_from_set_up_to_the_reveal_with_no_click_between_links
     page.get_by_label("Our own printed cards and die").check()
     tables.start(page)
     backstage = tables.Backstage(server, page)
+    # The last player passes on the wrong symbol that they felt, as people do.
+    links, drawn = ([*each[:3], each[2]] for each in (links, demo_round.DRAWN))
 
     expect(page.get_by_role("heading", name="Anna, hold out your palm")).to_be_visible()
     camera.show(page, links[0])
@@ -53,21 +55,21 @@ def test_rounds_are_played_from_set_up_to_the_reveal_with_no_click_between_links
     page.get_by_role("button", name=f"Symbol {demo_round.DIE}").click()
     page.get_by_role("button", name="Ready").click()
     draw_the_round(page, links)
-    page.keyboard.press("Space")
+    tables.space(page)
     tables.wait_for(page, "guess")
     ring = backstage.ring()
-    tables.tap_numbers(page, dict(zip(ring[1:], demo_round.DRAWN[1:], strict=True)))
+    tables.tap_numbers(page, dict(zip(ring[1:], drawn[1:], strict=True)))
 
-    assert [link["symbol"] for link in backstage.view()["chain"]] == demo_round.DRAWN
+    assert [link["symbol"] for link in backstage.view()["chain"]] == drawn
     expect(page.get_by_role("heading", name=f"The chain broke at {tables.NAMES[ring[2]]}")).to_be_visible()
     expect(page.locator(".chain .palm:has(.ink)")).to_have_count(4)
     expect(page.locator(".won")).to_have_text("★ 1 star")
 
-    page.keyboard.press("Space")
+    tables.space(page)
     page.get_by_role("button", name="Use a card on the screen").click()
     symbol = tables.peek(page)
     draw_the_round(page, links)
-    page.keyboard.press("Space")
+    tables.space(page)
     tables.wait_for(page, "guess")
     tables.tap_numbers(page, dict.fromkeys(backstage.ring()[1:], symbol))
     expect(page.locator(".chain .palm:has(.ink)")).to_have_count(4)
@@ -95,7 +97,7 @@ def test_practice_shows_what_was_read_and_keeps_a_clip_with_consent(page, server
     page.get_by_role("button", name="Practise alone").click()
     expect(page.get_by_role("img", name="Hold the palm here")).to_be_visible()
     while page.locator(".target").get_attribute("data-answer") != "1":
-        page.keyboard.press("Space")
+        tables.space(page)
     page.get_by_label("We agree to keep these clips").check()
     camera.show(page, links[0])
     expect(page.get_by_text("1 of 1 read correctly")).to_be_visible()
@@ -111,5 +113,5 @@ def test_a_refused_camera_says_what_to_do_and_the_game_goes_on_by_taps(page):
     page.get_by_role("button", name="Play by taps").click()
     tables.peek(page)
     expect(page.get_by_text("No camera is watching")).to_be_visible()
-    page.keyboard.press("Space")
+    tables.space(page)
     tables.wait_for(page, "draw", links=1)

@@ -9,17 +9,10 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import tables
+from tests.browser.tables import sit_down
 from tests.service.table import footage
 
 AWKWARD = ['<img src=x onerror="throw 1">', "=1+1", "Анна-Мария-Александра-Константиновна", 'O"Neil; Jr,']
-
-
-def sit_down(page, server, names=tables.NAMES, **choices):
-    page.goto(server.url)
-    tables.set_up(page, names, **choices)
-    tables.start(page)
-    tables.wait_for(page, "look")
-    return tables.Backstage(server, page)
 
 
 def swap_game(page, game):
@@ -37,6 +30,7 @@ def downloaded(page, button):
 def tab_to(page, name):
     control = page.get_by_role("button", name=name)
     expect(control).to_be_visible()
+    tables.settled(page)
     for _ in range(40):
         page.keyboard.press("Tab")
         if control.evaluate("element => element === document.activeElement"):
@@ -47,7 +41,8 @@ def tab_to(page, name):
 def test_a_round_by_keyboard_with_a_skip_an_undo_a_pause_and_a_second_attempt(open_page, server):
     page = open_page(server.url)
     page.get_by_label("None: play by taps").press("Space")
-    page.get_by_label("Player 1", exact=True).press("Enter")
+    page.get_by_label("Player 4", exact=True).press("Enter")
+    page.keyboard.press("Enter")
     tables.wait_for(page, "look")
     backstage = tables.Backstage(server, page)
 
@@ -60,25 +55,26 @@ def test_a_round_by_keyboard_with_a_skip_an_undo_a_pause_and_a_second_attempt(op
     tables.wait_for(page, "draw", links=0)
     assert backstage.view(backstage.ring()[0])["die"] == symbol
 
-    page.keyboard.press("Space")
+    tables.space(page)
     tables.wait_for(page, "draw", links=1)
     tab_to(page, "Undo the last link")
-    page.keyboard.press("Space")
+    tables.space(page)
     tables.wait_for(page, "draw", links=0)
 
     tab_to(page, "Pause")
     page.keyboard.press("Enter")
+    tables.wait_for(page, "paused")
     page.reload()
     tables.wait_for(page, "paused")
     for links in range(4):
-        page.keyboard.press("Space")
+        tables.space(page)
         tables.wait_for(page, "draw", links=links)
-    page.keyboard.press("Space")
+    tables.space(page)
     tab_to(page, "Second attempt")
     page.keyboard.press("Enter")
     for links in range(3):
         tables.wait_for(page, "draw", links=links)
-        page.keyboard.press("Space")
+        tables.space(page)
     for seat in backstage.ring()[1:]:
         tab_to(page, f"Player {seat + 1} shows {symbol}")
         page.keyboard.press("Enter")
@@ -98,7 +94,19 @@ def test_on_a_question_mark_the_first_player_must_pick_while_holding(open_page, 
     expect(page.get_by_text("slide to any symbol")).to_be_visible()
     page.keyboard.up("Space")
     expect(page.get_by_text("Hold again, and choose.")).to_be_visible()
-    assert tables.peek(page) == backstage.view(backstage.ring()[0])["die"] == 2
+
+    tables.settled(page)
+    page.keyboard.down("Space")
+    third = page.locator('.peek [data-symbol="3"]').bounding_box()
+    page.mouse.move(third["x"] + 20, third["y"] + 20)
+    page.keyboard.press("5")
+    page.mouse.move(third["x"] + 21, third["y"] + 20)
+    expect(page.locator(".peek .chosen")).to_have_attribute("data-symbol", "5")
+    page.locator('.peek [data-symbol="2"]').hover()
+    expect(page.locator(".peek .chosen")).to_have_attribute("data-symbol", "2")
+    page.keyboard.up("Space")
+    tables.wait_for(page, "draw")
+    assert backstage.view(backstage.ring()[0])["die"] == 2
 
 
 def test_the_table_overrules_an_answer_upholds_a_foul_and_gives_its_drawings(open_page, server):
@@ -123,7 +131,7 @@ def test_the_table_overrules_an_answer_upholds_a_foul_and_gives_its_drawings(ope
     expect(page.locator(".won")).to_have_text("★ 2 stars")
 
     with page.expect_response("**/gestures") as queued:
-        page.keyboard.press("Space")
+        tables.space(page)
     assert queued.value.json()["added"] + queued.value.json()["already"] == 4
     tables.wait_for(page, "look", round=2)
 
@@ -134,7 +142,7 @@ def test_a_photographed_card_is_read_kept_and_played(open_page, server, tmp_path
     page = open_page()
     backstage = sit_down(page, server)
     page.get_by_role("button", name="Use a printed card").click()
-    page.keyboard.press("Space")
+    tables.space(page)
     page.locator("dialog [type=file]").set_input_files(photo)
     expect(page.get_by_text("Five symbols could not be found")).to_be_visible()
 

@@ -17,7 +17,7 @@ READY, SEEK = [784, 1047], [165]
 
 class Listener:
     def __init__(self, page, server, voices):
-        self.page, self.report, self.orders = page, {"taken": 0, "can_count": True}, {}
+        self.page, self.report, self.wishes = page, {"taken": 0, "can_count": True}, {"orders": {}}
         page.add_init_script(f"window.voices = {json.dumps(voices)}")
         page.add_init_script(path=Path(__file__).with_name("ears.js"))
         page.route_web_socket("**/camera", self._answer)
@@ -34,16 +34,16 @@ class Listener:
     def _answer(self, socket):
         def reply(message):
             if isinstance(message, str):
-                self.orders = json.loads(message).get("orders", self.orders)
+                self.wishes.update(json.loads(message))
                 socket.send(json.dumps(self.report))
 
         self.socket = socket
         socket.on_message(reply)
 
     def count_as(self, shown):
-        while not self.orders.get("count"):
+        while not (count := self.wishes["orders"].get("count")):
             self.hear(1)
-        self.report = {**self.report, "counted": {"id": self.orders["count"]["id"], "shown": shown, "unplaced": []}}
+        self.report = {**self.report, "counted": {"id": count["id"], "shown": shown, "unplaced": []}}
         self.socket.send(json.dumps(self.report))
 
     def see(self, words, **report):
@@ -155,3 +155,26 @@ def test_a_miscounted_hand_is_mended_with_a_tap(listen):
     table.hear(6)
     tables.wait_for(page, "reveal")
     assert backstage.view()["stars"] == [3]
+
+
+def test_the_countdown_to_the_answers_waits_while_no_camera_is_there(listen):
+    table = listen(LOCAL)
+    table.after(table.backstage.begin)
+    table.see("No camera", watching=0, can_count=False)
+    table.after(lambda: table.backstage.draw(3, 3, 3, 3), "decide")
+    table.hear(25)
+    expect(table.page.get_by_role("timer")).to_have_text("")
+    assert table.backstage.view()["phase"] == "decide"
+
+
+def test_a_hidden_table_tab_says_aloud_that_the_camera_is_blind(listen):
+    table = listen(LOCAL)
+    table.after(table.backstage.begin)
+    tables.set_hidden(table.page, True)
+    expect(table.page).to_have_title("⚠ The camera sees nothing")
+    table.see("hidden", watching=0, hidden=True)
+    assert table.hear(2) == ["Local: The camera sees nothing while this page is hidden."]
+    assert table.wishes["hidden"] is True
+    tables.set_hidden(table.page, False)
+    expect(table.page.locator(".toast")).to_have_text("This page was hidden for 2 s, and the camera saw nothing.")
+    expect(table.page).to_have_title("Palm Reader · Ladon")

@@ -1,4 +1,4 @@
-"""The examples of docs/api.md: each is a block of code, and then a block with what it prints."""
+"""The examples of the API's pages: each is a block of code, and then a block with what it prints."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,8 @@ ROOT = Path(__file__).parents[2]
 
 
 def examples(language):
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+    names = ("api.md", "recognition.md", "games-api.md", "access.md")
+    page = "".join((ROOT / "docs" / name).read_text("utf-8") for name in names)
     found = re.findall(rf"^```{language}\n(.*?)^```\n(?:```text\n(.*?)\n```)?", page, re.DOTALL | re.MULTILINE)
     assert found and all(printed for _, printed in found), f"every {language} example must show what it prints"
     return found

@@ -69,6 +69,17 @@ def test_a_phone_loads_the_pages_and_plays_with_only_its_seats_token(client, rem
 def test_a_proxy_on_this_machine_does_not_make_its_callers_the_owner(client):
     for header in ({"X-Forwarded-For": "127.0.0.1"}, {"Forwarded": "for=192.168.1.23"}):
         refusal(client.post("/v1/gestures", json=GESTURE, headers=header), 401)
+    for name in ("Via", "X-Forwarded-Proto", "X-Real-IP", "CF-Connecting-IP", "X-Original-URI"):
+        refusal(client.post("/v1/gestures", json=GESTURE, headers={name: "1.1 proxy"}), 401)
+
+
+def test_with_no_trust_in_loopback_a_proxy_that_adds_nothing_is_a_stranger(make_client, workspace):
+    client = make_client(trust_loopback=False)
+    refusal(client.post("/v1/gestures", json=GESTURE), 401)
+    refusal(client.post("/v1/recognize", json=DRAWING), 401)
+    assert client.get("/").status_code == 200
+    key = Keys(workspace.database).create("office", owner=True)
+    assert client.post("/v1/gestures", json=GESTURE, headers=bearer(key)).status_code == 201
 
 
 def test_only_the_servers_own_names_are_answered(make_client):

@@ -1,7 +1,9 @@
+import math
+
 import pytest
 from starlette.websockets import WebSocketDisconnect
 
-from ladon.service.game_schemas import LadonView, SmileysView
+from ladon.service.http.game_schemas import VIEWS
 from tests.service.playing import TRIANGLE, Table, bearer, refusal
 
 
@@ -53,6 +55,39 @@ def test_a_repeated_key_gives_the_first_reply_even_after_a_restart(make_client):
     assert table.view()["version"] == 2
 
 
+def test_a_key_that_comes_again_with_another_move_is_refused(client):
+    table = Table(client)
+    table.step()
+    assert table.send(None, {"type": "skip"}, key="k").json()["links"] == 1
+    for other in ({"type": "undo"}, {"type": "skip", "version": 2}, {"type": "next"}):
+        reply = table.send(None, other, key="k")
+        assert (reply.status_code, reply.json()["code"]) == (422, "key_reused")
+    assert table.view()["links"] == 1
+
+
+@pytest.mark.parametrize("strokes", [[[[n, n % 7]] for n in range(30_000)], [[[n, n % 7] for n in range(10_001)]]])
+def test_a_huge_drawing_or_card_is_refused_before_it_is_looked_at(client, monkeypatch, strokes):
+    monkeypatch.setattr("ladon.referee.palm_aids.parse_strokes", None)
+    table = Table(client)
+    card = {"symbols": [{"strokes": strokes}, *[{"strokes": TRIANGLE}] * 4]}
+    assert "limited to" in refusal(table.send(table.view()["first"], {"type": "ready", "card": card, "symbol": 1}), 413)
+    table.step()
+    assert "limited to" in refusal(table.send(None, {"type": "draw", "strokes": strokes}), 413)
+
+
+def test_a_game_keeps_a_long_drawing_thinned_with_its_ends(client):
+    arc = [[[math.cos(n / 2000), math.sin(n / 2000)] for n in range(9_999)], [[0, 0]]]
+    table = Table(client, players=["a", "b"])
+    card = {"symbols": [{"strokes": arc}, *[{"strokes": TRIANGLE}] * 4]}
+    table.move(table.view()["first"], "ready", card=card, symbol=1)
+    table.move(None, "draw", strokes=arc)
+    view = table.play_until("reveal")
+    assert view["chain"][0]["symbol"] == 1
+    for line, dot in (view["chain"][0]["strokes"], view["card"]["symbols"][0]["strokes"]):
+        assert 300 < len(line) < 400
+        assert (line[0], line[-1], dot) == (arc[0][0], arc[0][-1], arc[1])
+
+
 def test_another_seats_key_gives_away_nothing(client):
     table = Table(client)
     seat, ready = table.next_move()
@@ -73,9 +108,9 @@ def test_a_shared_screen_can_move_without_being_told_the_secret(client):
 
 def test_openapi_describes_every_field_of_every_view(client):
     palm, smileys = Table(client), Table(client, "smileys")
-    views = [(SmileysView, smileys.view(0)), (LadonView, palm.view(0))]
+    views = [(VIEWS["smileys"], smileys.view(0)), (VIEWS["ladon"], palm.view(0))]
     while views[-1][1]["phase"] != "reveal":
-        views.append((LadonView, palm.step()))
+        views.append((VIEWS["ladon"], palm.step()))
     for model, view in views:
         assert model.model_validate(view).model_dump(exclude_unset=True) == view
 
@@ -122,6 +157,6 @@ def test_the_live_socket_says_why_it_refuses(client, first_message, status):
 
 
 def test_a_socket_that_never_speaks_loses_its_place(client, monkeypatch):
-    monkeypatch.setattr("ladon.service.sockets.FIRST_MESSAGE_SECONDS", 0.01)
+    monkeypatch.setattr("ladon.service.http.sockets.FIRST_MESSAGE_SECONDS", 0.01)
     with client.websocket_connect(f"{Table(client).path}/live") as socket:
         assert socket.receive_json()["status"] == 408

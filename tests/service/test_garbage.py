@@ -1,6 +1,9 @@
 import asyncio
 import gc
+import sys
 import weakref
+
+import pytest
 
 from ladon.service.garbage import rare_full_collections
 
@@ -16,9 +19,23 @@ def old_garbage():
     return weakref.ref(loop)
 
 
-def test_a_growing_heap_sets_off_no_full_collection_and_afterwards_python_decides_again():
+def survives(monkeypatch, busy, *heap_sizes):
+    """Whether old garbage is still there after the heap has been seen at these sizes, having started at 100."""
+
+    async def watch():
+        sizes, all_seen = iter([100, *heap_sizes]), asyncio.Event()
+        monkeypatch.setattr(sys, "getallocatedblocks", lambda: next(sizes, 0) or all_seen.set() or 100)
+        with rare_full_collections(lambda: busy, seconds=0):
+            garbage = old_garbage()
+            await all_seen.wait()
+            return garbage() is not None
+
+    return asyncio.run(watch())
+
+
+def test_python_itself_sets_off_no_full_collection_and_afterwards_decides_again():
     async def grow():
-        with rare_full_collections():
+        with rare_full_collections(lambda: False):
             garbage = old_garbage()
             heap = [[] for _ in range(500_000)]
             return garbage() is not None, len(heap)
@@ -28,13 +45,15 @@ def test_a_growing_heap_sets_off_no_full_collection_and_afterwards_python_decide
     assert (gc.get_threshold(), gc.get_freeze_count()) == (usual, 0)
 
 
-def test_old_garbage_is_collected_by_the_clock_again_and_again():
-    async def wait():
-        with rare_full_collections(seconds=0):
-            for _ in range(2):
-                garbage = old_garbage()
-                await asyncio.sleep(0.01)
-                await asyncio.sleep(0.01)
-                assert garbage() is None
-
-    asyncio.run(wait())
+@pytest.mark.parametrize(
+    ("busy", "sizes", "collected"),
+    [
+        (False, [105, 105, 105], False),
+        (False, [120, 120], True),
+        (True, [120, 200, 290, 290], False),
+        (True, [900, 120, 900, 120], False),
+        (True, [310, 310], True),
+    ],
+)
+def test_old_garbage_waits_for_a_pause_in_play_unless_memory_calls(monkeypatch, busy, sizes, collected):
+    assert survives(monkeypatch, busy, *sizes) != collected

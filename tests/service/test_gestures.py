@@ -3,8 +3,10 @@ import json
 import av
 import pytest
 
-from ladon.referee.demo_round import CLIPS
-from ladon.referee.labelling.kept_clips import clip_path
+from ladon.datasets.demo_round import CLIPS
+from ladon.labelling.kept_clips import clip_path
+from ladon.labelling.tuning.split import labelled_gestures
+from ladon.store.gesture_store import GestureStore
 from ladon.store.keys import Keys
 from tests.gestures import SHAPES, add_model, card_json, corrupt, rows, strokes_of
 from tests.servers import wait_until
@@ -62,21 +64,23 @@ def test_a_bad_gesture_is_refused_with_its_cause(client, change, cause):
 
 def test_every_route_is_the_owners_alone(client, remote, workspace):
     key = {"X-API-Key": Keys(workspace.database).create("café", False)}
+    sitting = "20260101-1200-abcdef"
     routes = [
-        (method, path.format(gesture_id="0" * 28, job_id="1", version="1"))
+        (method, path.format(gesture_id="0" * 28, job_id="1", version="1", sitting_id=sitting, number=1))
         for path, operations in client.get("/openapi.json").json()["paths"].items()
         for method in operations
-        if path.startswith(("/v1/gestures", "/v1/training", "/v1/models", "/v1/jobs"))
+        if path.startswith(("/v1/gestures", "/v1/training", "/v1/models", "/v1/jobs", "/v1/sittings"))
     ]
     assert len(routes) > 15
-    for method, path in [*routes, ("post", "/v1/symbols")]:
+    for method, path in [*routes, ("post", "/v1/symbols"), ("delete", "/v1/symbols")]:
         assert remote.request(method, path).status_code == 401, path
         assert remote.request(method, path, headers=key).status_code == 403, path
 
 
 def test_review_by_rest(client):
     played = {"writer": "Аня", "strokes": STAR["strokes"], "suggested": "a", "label": "smuggled"}
-    assert client.post("/v1/gestures/queue", json={"gestures": [played]}).json() == {"added": 1, "already": 0}
+    queued = client.post("/v1/gestures/queue", json={"gestures": [played]}).json()
+    assert queued == {"added": 1, "already": 0, "ignored": ["gestures[0].label"]}
     assert export(client) == []
     [waiting] = client.get("/v1/gestures").json()["gestures"]
     path = f"/v1/gestures/{waiting['id']}"
@@ -92,13 +96,13 @@ def test_review_by_rest(client):
 
 
 def test_a_file_with_a_bad_row_is_named_and_none_of_it_is_imported(client):
-    good = "".join(f"a;{number};{number},5;2\n" for number in range(300))
+    good = "".join(f"a;{number};{number},5;2\na;{number};0;7\n" for number in range(300))
 
     def send(text):
         return client.post("/v1/gestures/import", files={"file": ("точки.csv", text)}, data={"writer": "Боря"})
 
     refused = send(f"label;id;x;y\n{good}a;300;?;2\n")
-    assert (refused.status_code, refused.json()["detail"][:20]) == (422, "точки.csv: line 302:")
+    assert (refused.status_code, refused.json()["detail"][:20]) == (422, "точки.csv: line 602:")
     assert export(client) == []
     assert send("nothing that we read").status_code == 415
     assert send(f"label;id;x;y\n{good}").json() == {"added": 300, "already": 0}
@@ -128,6 +132,14 @@ def test_a_video_is_cut_into_a_waiting_drawing_whose_clip_goes_with_its_writer(c
     assert not clip.exists()
 
 
+def test_a_point_stays_in_doubt_through_a_check_and_is_not_trained_on(client, workspace):
+    posted = client.post("/v1/gestures", json={"label": "Circle", "writer": "w", "strokes": [[[1, 1]]]})
+    assert (posted.status_code, posted.json()["offered"]) == (201, "ladon/circle")
+    finished(client, client.post("/v1/gestures/check"))
+    assert [row["doubt"] for row in client.get("/v1/gestures?show=doubted").json()["gestures"]] == [{"dot": True}]
+    assert labelled_gestures(GestureStore(workspace.database)) == []
+
+
 def test_a_new_symbol_joins_a_deck(client):
     made = client.post("/v1/symbols", json={"deck": "наша", "name": "ёлка", "strokes": strokes_of("zigzag")})
     assert (made.status_code, made.json()["name"]) == (201, "наша/ёлка")
@@ -144,6 +156,7 @@ def test_models_are_switched_and_rolled_back_and_a_corrupt_one_is_refused(client
     assert (
         client.post("/v1/recognize", json={"card": "blue-01", "strokes": STAR["strokes"]}).json()["model"] == "tuned-1"
     )
+    assert client.post("/v1/models/rollback", json={"active": "tuned-2"}).json()["code"] == "model_changed"
     assert client.post("/v1/models/rollback").json()["active"] == "shipped"
 
 

@@ -2,9 +2,10 @@
 
 import io
 import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import PIL.Image
 import pytest
@@ -14,12 +15,13 @@ from hypothesis import strategies as st
 from starlette.testclient import WebSocketDenialResponse
 
 from ladon.referee.video_workers import Seen, VideoWorkers
-from ladon.service.access import RateLimit
-from ladon.service.bodies import check_json, nests_deeper
-from ladon.service.problems import Problem
+from ladon.service.http.access import RateLimit
+from ladon.service.http.bodies import check_json
+from ladon.service.http.problems import Problem
+from ladon.service.pace import Pace
 from ladon.service.settings import Limits
 from tests.servers import PATIENCE, wait_until
-from tests.service.playing import TRIANGLE, Table, refusal
+from tests.service.playing import TRIANGLE, Table, bearer, refusal
 
 JSON = {"Content-Type": "application/json"}
 
@@ -58,7 +60,7 @@ def test_the_rate_limit_counts_each_address_and_never_loopback(make_client):
 
 def test_the_rate_limit_allows_a_burst_and_then_refills(monkeypatch):
     now = 0.0
-    monkeypatch.setattr("ladon.service.access.monotonic", lambda: now)
+    monkeypatch.setattr("ladon.service.http.access.monotonic", lambda: now)
     rates = RateLimit(per_second=10)
 
     def allowed(address):
@@ -90,7 +92,7 @@ def test_open_sockets_are_limited_and_their_places_come_back(make_client):
 
 def test_a_full_vision_pool_answers_503_while_games_go_on(make_client, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(VideoWorkers, "watch", lambda *_: release.wait(PATIENCE) and Seen(None, 0, "no_hands"))
+    monkeypatch.setattr(VideoWorkers, "watch", lambda *_: release.wait(PATIENCE) and Seen([], "no_hands"))
     client = make_client(limits=Limits(waiting_videos=1))
     lane = client.app.state.services.vision.videos
 
@@ -128,9 +130,83 @@ def depth_of(value):
 @given(JSON_VALUES, st.booleans())
 def test_nesting_is_measured_exactly_whatever_the_strings_hold(value, ascii_only):
     text, depth = json.dumps(value, ensure_ascii=ascii_only).encode(), depth_of(value)
-    assert not nests_deeper(text, depth)
-    assert depth == 0 or nests_deeper(text, depth - 1)
     check_json(text, depth)
+    if depth:
+        with pytest.raises(Problem, match="nests deeper"):
+            check_json(text, depth - 1)
+
+
+def lists_in(value):
+    if not isinstance(value, list | dict):
+        return 0
+    return 1 + sum(map(lists_in, value.values() if isinstance(value, dict) else value))
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(JSON_VALUES, st.integers(63_980, 64_000))
+def test_lists_are_counted_exactly_whatever_the_strings_hold(value, padding):
+    text, lists = json.dumps(["," * padding, value]).encode(), 1 + lists_in(value)
+    check_json(text, 32, Limits(json_lists=lists, json_values=1000))
+    with pytest.raises(Problem, match="lists and objects"):
+        check_json(text, 32, Limits(json_lists=lists - 1))
+
+
+@settings(derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from([r"\ud83d", r"\uDE00", r"\u0000", r"\u0041", "\\\\", "ud83d", "u0000"]), max_size=4))
+def test_an_escape_is_refused_exactly_when_it_is_not_text(pieces):
+    text = f'"{"".join(pieces)}"'
+    is_broken = re.search("[\0\ud800-\udfff]", json.loads(text))
+    with pytest.raises(Problem, match="not text") if is_broken else nullcontext():
+        check_json(text.encode(), 32)
+
+
+@pytest.mark.parametrize(
+    ("item", "limit"),
+    [(b"[[[[]]]],", "limit of"), (b"[" * 8 + b"]" * 8, "400,000 lists"), (b"0,", "1,300,000 values"), (b'"', "values")],
+)
+def test_a_swarm_of_small_values_is_refused_unparsed(client, monkeypatch, item, limit):
+    swarm = b"[" + item * (15_000_000 // len(item))
+    monkeypatch.setattr("starlette.requests.Request.json", None)
+    for headers in (JSON, {"Content-Type": ""}):
+        assert limit in refusal(client.post("/v1/games/1/moves", content=swarm, headers=headers), 413)
+
+
+def test_a_stranger_shows_a_token_before_a_large_body_is_read(client, remote):
+    table = Table(client)
+    table.step()
+    move = json.dumps({"type": "skip"}).encode().ljust(100_000)
+    for content in (move, iter([move[:50_000], move[50_000:]])):
+        assert "64,000 bytes" in refusal(remote.post(f"{table.path}/moves", content=content, headers=bearer("x")), 401)
+    assert "64,000 bytes" in refusal(remote.post(f"{table.path}/camera/frames", files={"image": move}), 401)
+    with remote.websocket_connect(f"{table.path}/live") as socket:
+        socket.send_text(move.decode())
+        assert socket.receive_json()["status"] == 413
+    assert remote.post(f"{table.path}/moves", content=move, headers=bearer(table.tokens[None])).status_code == 200
+
+
+def test_large_json_is_paced_for_its_own_caller_and_only_while_games_are_played(monkeypatch):
+    now = 0.0
+    monkeypatch.setattr("ladon.service.pace.monotonic", lambda: now)
+    pace = Pace(Limits(json_values=1_000_000, json_values_per_second=20_000))
+    assert [pace.reserve("a", 1_000_000) for _ in range(9)] == [0] * 9
+    pace.note_move()
+    assert [pace.reserve("a", 1_000_000) for _ in range(7)] == [0, 0, 0, 0, 0, 50, 100]
+    with pytest.raises(Problem, match="20,000 values a second") as refused:
+        pace.reserve("a", 1_000_000)
+    assert refused.value.headers["Retry-After"] == "150"
+    assert (pace.reserve("a", 5000), pace.reserve("b", 1_000_000)) == (0, 0)
+    now = 31.0
+    assert pace.reserve("a", 1_000_000) == 0
+
+
+def test_a_move_is_what_starts_the_pacing(make_client):
+    client = make_client(limits=Limits(json_values=40_000, json_values_per_second=1))
+    large = {"card": "blue-07", "strokes": TRIANGLE, "padding": [0] * 39_000}
+    assert {client.post("/v1/recognize", json=large).status_code for _ in range(6)} == {200}
+    table = Table(client)
+    table.step()
+    assert [client.post("/v1/recognize", json=large).status_code for _ in range(5)] == [200] * 4 + [429]
+    assert table.step()["version"] == 2
 
 
 @pytest.mark.parametrize(

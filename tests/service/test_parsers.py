@@ -7,16 +7,21 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from ladon.datasets.cards import parse_card
+from ladon.datasets.cards.card import parse_card
+from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
-from ladon.datasets.library import CardLibrary
 from ladon.datasets.strokes import parse_strokes
-from ladon.service.access import host_name
-from ladon.service.problems import Problem
-from ladon.service.recognition import card_from_text
-from ladon.service.schemas import EXAMPLE_CARD, json_reply
+from ladon.service.http.access import host_name
+from ladon.service.http.problems import Problem
+from ladon.service.http.recognition_routes import _from_text
+from ladon.service.http.schemas import EXAMPLE_CARD, json_reply
 
 seeded = settings(derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+
+
+def card_from_text(raw, library, depth):
+    return library.resolve(_from_text(raw, "the card", depth))
+
 
 NUMBERS = st.floats(allow_nan=False, allow_infinity=False) | st.integers(-(10**30), 10**30)
 STROKES = st.lists(st.lists(st.lists(NUMBERS, min_size=2, max_size=3), max_size=4), max_size=3)

@@ -15,8 +15,8 @@ from prometheus_client.parser import text_string_to_metric_families
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from ladon.referee.demo_round import CARD, CLIPS
-from ladon.referee.games import Games
+from ladon.datasets.demo_round import CARD, CLIPS
+from ladon.referee.running_games import Games
 from ladon.service.logs import JsonLines
 from ladon.store.keys import Keys
 from tests.servers import PATIENCE, wait_until

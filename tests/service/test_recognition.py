@@ -12,14 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from websockets.sync.client import connect
 
+from ladon.datasets.demo_round import CARD, CLIPS, DRAWN
 from ladon.datasets.errors import BadInput
-from ladon.referee.demo_round import CARD, CLIPS, DRAWN
-from ladon.service.schemas import EXAMPLE_CARD
+from ladon.service.cameras.stream import unpack_frame
+from ladon.service.http.schemas import EXAMPLE_CARD
 from ladon.service.settings import Limits
-from ladon.service.stream import unpack_frame
-from ladon.vision.sources import open_frames
+from ladon.vision.frames.sources import open_frames
 from tests.servers import PATIENCE
 from tests.service.playing import TRIANGLE, refusal
+from tests.videos import images_of, write_video
 
 JSON = {"Content-Type": "application/json"}
 GREY = cv2.imencode(".png", np.full((48, 64, 3), 128, np.uint8))[1].tobytes()
@@ -71,17 +72,22 @@ def test_json_may_have_a_byte_order_mark_or_no_type_but_not_another_type(server)
         assert "application/json" in refusal(reply, 415)
 
 
-def test_a_video_gives_its_drawing(server):
-    found = upload(server.http, CLIPS[0].read_bytes()).json()
-    assert (found["symbol"], found["drawings"]) == (DRAWN[0], 1)
-    assert 0 < found["start"] < found["end"]
+def test_a_video_gives_every_drawing_against_symbols(server, tmp_path):
+    video = write_video(tmp_path / "two.mp4", [*images_of(CLIPS[2]), *images_of(CLIPS[0])])
+    symbols = json.dumps(json.loads(CARD.read_bytes())["symbols"][1:3])
+    files = {"video": video.read_bytes(), "symbols": ("symbols.json", symbols.encode("utf-16"))}
+    found = server.http.post("/v1/recognize/video", files=files).json()
+    first, second = found["all"]
+    assert (first["name"], second["name"], found["drawings"]) == ("ladon/circle", "ladon/triangle", 2)
+    assert 0 < first["start"] < first["end"] < second["start"] < second["end"]
+    assert max(found["all"], key=lambda one: one["end"] - one["start"]).items() <= found.items()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_no_hands_is_no_symbol_and_the_card_may_be_a_file(server, encoding):
     files = {"video": GREY, "card": ("card.json", CARD.read_text(encoding="utf-8").encode(encoding))}
     found = server.http.post("/v1/recognize/video", files=files, data={"surface": "air", "mirror": "true"}).json()
-    assert (found["symbol"], found["sure"], found["drawings"]) == (None, False, 0)
+    assert (found["symbol"], found["sure"], found["drawings"], found["all"]) == (None, False, 0, [])
     assert found["reason"]
 
 
@@ -118,8 +124,12 @@ def test_a_long_video_is_refused_and_a_dead_worker_is_replaced(make_client):
 
 def test_fingers_are_counted(server):
     with open_frames(CLIPS[0]) as frames:
-        open_palm = cv2.imencode(".jpg", next(frames).image)[1].tobytes()
-    largest = server.http.post("/v1/count", files={"image": open_palm}).json()["hands"][0]
+        open_palm = next(frames).image
+    largest, enlarged = (
+        server.http.post("/v1/count", files={"image": cv2.imencode(".jpg", image)[1].tobytes()}).json()["hands"][0]
+        for image in (open_palm, cv2.resize(open_palm, None, fx=6, fy=6))
+    )
+    assert np.divide(enlarged["box"], 6) == pytest.approx(largest["box"], abs=15)
     left, top, right, bottom = largest["box"]
     assert largest["fingers"] == 5
     assert 0 <= left < right <= 640 and 0 <= top < bottom <= 480

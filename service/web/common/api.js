@@ -1,15 +1,15 @@
 // Calls to the service.
 
-import { t } from "./phrases.js";
+import { explain } from "./refusals.js";
 import { recall, remember } from "./storage.js";
 
 const MOVE_TRIES = 4;
 const MOVE_TIMEOUT_MS = 20_000;
 
-/** A refusal, with the problem's `detail` as its message. `status` is 0 when the service could not be reached. */
+/** A refusal, with its reason in the page's language as its message. `status` is 0 when the service could not be reached. */
 export class ApiError extends Error {
   constructor(status, problem) {
-    super(problem.detail ?? problem.title ?? `HTTP ${status}`);
+    super(explain(status, problem));
     this.status = status;
     this.problem = problem;
   }
@@ -20,7 +20,11 @@ export function useApiKey(key) {
   remember("key", key);
 }
 
-/** Send `json` or a `body` (FormData, Blob), and give the reply's JSON, or null when it is empty. */
+/**
+ * Send `json` or a `body` (FormData, Blob), and give the reply's JSON, or null when it is empty.
+ * @type {(method: string, path: string, options?: {token?: string, json?: unknown, body?: BodyInit,
+ *   headers?: Record<string, string>, signal?: AbortSignal}) => Promise<any>}
+ */
 export async function request(method, path, { token, json, body, headers = {}, signal } = {}) {
   const all = { ...headers };
   if (recall("key")) all["X-API-Key"] = recall("key");
@@ -32,7 +36,7 @@ export async function request(method, path, { token, json, body, headers = {}, s
     response = await fetch(path, { method, headers: all, body: content, signal, cache: "no-store" });
     text = await response.text();
   } catch {
-    throw new ApiError(0, { detail: t("unreachable") });
+    throw new ApiError(0, { code: "unreachable" });
   }
   const isJson = text && response.headers.get("Content-Type")?.includes("json");
   const value = isJson ? JSON.parse(text) : null;

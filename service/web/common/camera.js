@@ -3,7 +3,9 @@
 import { h } from "./dom.js";
 import { t } from "./phrases.js";
 
-const LONGEST_SIDE = 960;
+/** A palm under a camera that sees the whole table needs every pixel. */
+const LONGEST_SIDE = 1920;
+const SLOWEST_FRAME_RATE = 24;
 const JPEG_QUALITY = 0.85;
 const REASONS = {
   NotAllowedError: "refused",
@@ -25,17 +27,36 @@ export async function listCameras() {
   return devices.filter((device) => device.kind === "videoinput" && device.deviceId);
 }
 
-/** Throws a CameraError. `facing` is "user" or "environment"; `onLost(error)` hears of an unplugged camera. */
-export async function openCamera({ deviceId, facing, onLost } = {}) {
+/**
+ * Throws a CameraError. `facing` is "user" or "environment"; `onLost(error)` hears of an unplugged camera.
+ * If the camera with `deviceId` is no longer plugged in, the usual one is opened.
+ * @type {(options?: {deviceId?: string | null, facing?: string, width?: number, onLost?: (error: Error) => void})
+ *   => Promise<Camera>}
+ */
+export async function openCamera({ deviceId, facing, width = LONGEST_SIDE, onLost } = {}) {
   if (!navigator.mediaDevices?.getUserMedia) throw new CameraError("insecure");
-  const video = { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30 } };
-  if (deviceId) video.deviceId = { ideal: deviceId };
-  if (facing) video.facingMode = { ideal: facing };
+  const video = { width: { ideal: width }, height: { ideal: (width * 9) / 16 }, frameRate: { ideal: 30 } };
+  // Some webcams are slow at their largest size, and a quick finger needs the frames more than the pixels.
+  video.advanced = [{ frameRate: { min: SLOWEST_FRAME_RATE } }];
+  // Chrome ignores an `ideal` device, and opens the one in its own settings.
+  if (deviceId) video.deviceId = { exact: deviceId };
+  else if (facing) video.facingMode = { ideal: facing };
   try {
     return new Camera(await navigator.mediaDevices.getUserMedia({ video }), onLost);
   } catch (error) {
+    if (deviceId && REASONS[error.name] === "missing") return openCamera({ facing, width, onLost });
     throw new CameraError(REASONS[error.name] ?? "busy");
   }
+}
+
+/** A list of this browser's cameras with `camera` chosen, or null when there is no choice. */
+export async function cameraPicker(camera, onPick) {
+  const devices = await listCameras();
+  const inUse = camera?.stream.getVideoTracks()[0].getSettings().deviceId;
+  const option = ({ deviceId, label }, index) =>
+    h("option", { value: deviceId, selected: deviceId === inUse }, label || t("cameraNumber", { n: index + 1 }));
+  const onchange = ({ target }) => onPick(target.value);
+  return devices.length > 1 ? h("select", { "aria-label": t("camera"), onchange }, devices.map(option)) : null;
 }
 
 class Camera {
@@ -113,11 +134,4 @@ export function packFrame({ t, jpeg }) {
   const time = new DataView(new ArrayBuffer(8));
   time.setFloat64(0, t, true);
   return new Blob([time, jpeg]);
-}
-
-/** Keep the screen on, now and each time that the page comes back into view. */
-export function keepAwake() {
-  document.addEventListener("visibilitychange", keepAwake);
-  // A browser that is saving its battery refuses, and there is nothing more to try.
-  if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
 }

@@ -40,11 +40,17 @@ export function fill(parent, ...children) {
   else if (focused?.id) document.getElementById(focused.id)?.focus();
 }
 
+/** A button that is replaced between the touch and the release is not pressed, so equal content is left as it is. */
+export function fillIfChanged(parent, ...children) {
+  const fresh = h("div", {}, children);
+  if (fresh.innerHTML !== parent.innerHTML) fill(parent, [...fresh.children]);
+}
+
 /** A short message at the foot of the page, which screen readers speak. */
 export function toast(text) {
   document.querySelector(".toast")?.remove();
   const element = h("p", { class: "toast", role: "alert" }, text);
-  (document.querySelector("dialog[open]") ?? document.body).append(element);
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   setTimeout(() => element.remove(), 7000);
 }
 

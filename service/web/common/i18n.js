@@ -20,13 +20,14 @@ export function switchLanguage() {
 
 /**
  * Make `t(key, values)` from `{key: [english, russian]}`. `{name}` in a phrase is replaced by `values.name`.
- * A phrase may be `{one, few, many, other}`, chosen by `values.n`.
+ * A phrase may be `{one, few, many, other}`, chosen by `values.n`. The table itself is `t.phrases`.
  */
 export function translator(phrases) {
-  return (key, values = {}) => {
+  const t = (key, values = {}) => {
     if (!(key in phrases)) throw new Error(`No phrase for "${key}"`);
     const entry = phrases[key][LANGUAGES.indexOf(language)];
     const phrase = typeof entry === "string" ? entry : (entry[plurals.select(values.n)] ?? entry.other ?? entry.many);
     return phrase.replace(/\{(\w+)\}/g, (_, name) => values[name]);
   };
+  return Object.assign(t, { phrases });
 }

@@ -11,16 +11,24 @@ export class LiveGame {
   view = null;
   #poll = null;
   #closed = false;
+  #reconnected = false;
+  #sending = new Set();
   #banner = h("p", { class: "banner", role: "status" }, t("reconnecting"));
 
-  /** `onView(view, previous)` sees each version once, in order. `onGone()`: the game or the token is unknown. */
+  /** `onView(view, previous)` sees each version once, in order. `onGone(error)`: the game or the token is unknown. */
   constructor(id, token, { onView, onGone }) {
     Object.assign(this, { id, token, onView, onGone });
     this.socket = new KeptSocket(`/v1/games/${id}/live`, {
-      hello: () => ({ token }),
+      hello: () => {
+        this.#reconnected = true;
+        return { token };
+      },
       onMessage: (message) => {
         if (!("phase" in message)) return;
         this.#stopPolling();
+        // A database that was put back from a backup holds an earlier version than this page has seen.
+        if (this.#reconnected && message.version < this.view?.version) this.view = null;
+        this.#reconnected = false;
         this.#take(message);
       },
       onDown: () => this.#startPolling(),
@@ -30,6 +38,9 @@ export class LiveGame {
   /** Make a move, and give whether it was taken. A refusal is shown, unless the game had just moved on. */
   async move(move, token = this.token) {
     const blind = token !== this.token;
+    const sent = JSON.stringify(move);
+    if (this.#sending.has(sent)) return false;
+    this.#sending.add(sent);
     try {
       const view = await sendMove(this.id, token, move, { blind });
       if (blind) await this.#refresh();
@@ -39,20 +50,24 @@ export class LiveGame {
       if (error.status === undefined) throw error;
       await this.#refresh();
       const overtaken = error.status === 409 && move.version < this.view?.version;
-      if (!overtaken) toast(error.message);
+      if (!overtaken && error.problem.code !== "already_answered") toast(error.message);
       return false;
+    } finally {
+      this.#sending.delete(sent);
     }
   }
 
   close() {
     this.#closed = true;
+    this.#banner.remove();
     this.socket.close();
     this.#stopPolling();
   }
 
   #take(view) {
     this.#banner.remove();
-    if (this.#closed || view.version <= this.view?.version) return;
+    const isNews = !this.view || view.version > this.view.version || (view.next_game && !this.view.next_game);
+    if (this.#closed || !isNews) return;
     const previous = this.view;
     this.view = view;
     this.onView(view, previous);
@@ -78,7 +93,7 @@ export class LiveGame {
       if (this.#closed) return;
       if ([401, 403, 404].includes(error.status)) {
         this.close();
-        this.onGone();
+        this.onGone(error);
       } else if (this.#poll) document.body.append(this.#banner);
       return;
     }

@@ -3,6 +3,7 @@
 import { request } from "./api.js";
 import { fill, h } from "./dom.js";
 import { t } from "./phrases.js";
+import { explain } from "./refusals.js";
 import { recall, remember } from "./storage.js";
 
 const POLL_EVERY_MS = 1500;
@@ -36,18 +37,40 @@ export function keepSeat(seat) {
   remember("seat", seat);
 }
 
+/** `onSeated(seats)` hears which seats have phones, at first and at each change. Gives a function that stops it. */
+export function watchSeating(game, onSeated) {
+  let known = null;
+  let timer = null;
+
+  async function poll() {
+    const { seated } = await seating(game).catch(() => ({}));
+    if (timer === false) return;
+    timer = setTimeout(poll, POLL_EVERY_MS);
+    if (seated && seated.join() !== known) {
+      known = seated.join();
+      onSeated(seated);
+    }
+  }
+
+  poll();
+  return () => {
+    clearTimeout(timer);
+    timer = false;
+  };
+}
+
 /**
- * A code for each seat of `game` (the reply to POST /v1/games) that has a token. `onSeated(seats)` hears which
- * seats have phones, for as long as the panel is in the page.
+ * A code for each seat of `game` (the reply to POST /v1/games) that has a name in `names`. Seat `renew` gets a new
+ * code even if it has a phone.
  */
-export function seatingPanel(game, { onSeated } = {}) {
+export function seatingPanel(game, { names = game.seats.map(({ name }) => name), renew = null } = {}) {
   const panel = h("section", { class: "seating stack" });
   const tiles = new Map();
   const showingCode = new Set();
 
   async function showCode(seat) {
-    const { name, token } = game.seats[seat];
-    fill(tiles.get(seat), qrCode(await invite(game.id, token), name), h("strong", {}, name));
+    const code = qrCode(await invite(game.id, game.seats[seat].token), names[seat]);
+    fill(tiles.get(seat), code, h("strong", {}, names[seat]));
     showingCode.add(seat);
   }
 
@@ -56,33 +79,37 @@ export function seatingPanel(game, { onSeated } = {}) {
     fill(
       tiles.get(seat),
       h("span", { class: "seated" }, `✓ ${t("seated")}`),
-      h("strong", {}, game.seats[seat].name),
+      h("strong", {}, names[seat]),
       h("button", { class: "quiet", onclick: () => showCode(seat).catch(showError) }, t("newCode")),
     );
   }
 
   function showError(error) {
-    fill(panel, h("p", { class: "notice" }, error.message));
+    if (error.status === undefined) throw error;
+    const retry = h("button", { onclick: () => start().catch(showError) }, t("tryAgain"));
+    fill(panel, h("p", { class: "notice" }, error.message), h("div", {}, retry));
   }
 
-  async function poll() {
-    if (!panel.isConnected) return;
+  async function poll(list) {
+    if (!list.isConnected) return;
     const shown = [...showingCode];
     const { seated, waiting } = await seating(game).catch(() => ({ seated: [], waiting: [] }));
-    const newcomers = shown.filter((seat) => seated.includes(seat) && !waiting.includes(seat));
-    newcomers.forEach(showSeated);
-    if (newcomers.length) onSeated?.(seated);
-    setTimeout(poll, POLL_EVERY_MS);
+    shown.filter((seat) => seated.includes(seat) && !waiting.includes(seat)).forEach(showSeated);
+    setTimeout(() => poll(list), POLL_EVERY_MS);
   }
 
   async function start() {
-    if (!(await serviceOffers()).lan) return fill(panel, h("p", { class: "muted" }, t("seatingNeedsLan")));
+    if (!(await serviceOffers()).lan)
+      return fill(panel, h("p", { class: "muted" }, explain(409, { code: "needs_lan" })));
     const { seated } = await seating(game);
-    game.seats.forEach(({ token }, seat) => token && tiles.set(seat, h("li", { class: "panel", "data-seat": seat })));
-    fill(panel, h("p", { class: "muted" }, t("seatingHelp")), h("ul", { class: "codes" }, [...tiles.values()]));
-    await Promise.all([...tiles.keys()].map((seat) => (seated.includes(seat) ? showSeated(seat) : showCode(seat))));
-    if (seated.length) onSeated?.(seated);
-    await poll();
+    for (const [seat, name] of names.entries()) {
+      if (name && game.seats[seat].token) tiles.set(seat, h("li", { class: "panel", "data-seat": seat }));
+    }
+    const list = h("ul", { class: "codes" }, [...tiles.values()]);
+    fill(panel, h("p", { class: "muted" }, t("seatingHelp")), list);
+    const show = (seat) => (seated.includes(seat) && seat !== renew ? showSeated(seat) : showCode(seat));
+    await Promise.all([...tiles.keys()].map(show));
+    await poll(list);
   }
 
   start().catch(showError);

@@ -1,5 +1,6 @@
 // What a page remembers across reloads. A browser that refuses storage forgets, and works otherwise.
 
+/** @type {(key: string, fallback?: any, store?: string) => any} */
 export function recall(key, fallback = null, store = "localStorage") {
   try {
     return JSON.parse(window[store].getItem(`ladon.${key}`)) ?? fallback;

@@ -1,40 +1,110 @@
 // The store as a whole: files in and out, counts by symbol and by writer, and deleting a writer.
 
 import { request } from "../common/api.js";
-import { dialog, fill, h, toast } from "../common/dom.js";
+import { fill, h, toast } from "../common/dom.js";
 import { language } from "../common/i18n.js";
-import { importPanel } from "./importing.js";
+import { dropImportsBy, importPanel } from "./importing.js";
 import { t } from "./phrases.js";
-import { loadCounts, pictureOf, shortName } from "./symbols.js";
-import { attempt } from "./work.js";
+import { forgetWriter } from "./record.js";
+import { loadCounts, loadSymbols, ownSymbols, pictureOf, shortName, symbols } from "./symbols.js";
+import { attempt, confirmFirst, loading } from "./work.js";
 
 const FORMATS = { jsonl: "JSON Lines", ndjson: "Quick Draw", xml: "$1 / $N XML", csv: "CSV" };
+const MOST_ROWS = 200;
+const SEARCH_FROM = 10;
 
+let made = null;
+
+/** It is made once, so that its forms stay as they were left. */
 export function dataView() {
-  const [bySymbol, byWriter] = ["by-symbol", "by-writer"].map((id) => h("section", { id, class: "panel stack" }));
+  made ??= makeView();
+  made.refresh();
+  return made;
+}
 
-  async function refresh() {
-    const { all, labels, writers } = await loadCounts();
-    const named = ({ name }) => h("span", { class: "named" }, pictureOf(name), shortName(name));
-    const remover = (tally) =>
-      h("button", { class: "quiet", onclick: () => confirmDeleting(tally, refresh) }, t("delete"));
-    fill(bySymbol, h("h2", {}, t("bySymbol")), table(labels, ["confirmed", "marked"], named));
+function makeView() {
+  const [bySymbol, byWriter, own] = ["by-symbol", "by-writer", "own-symbols"].map((id) =>
+    h("section", { id, class: "panel stack" }),
+  );
+  const refresh = () => loading(byWriter, load);
+  const named = ({ name }) => h("span", { class: "named" }, pictureOf(name), shortName(name));
+  const quiet = (text, onclick) => h("button", { class: "quiet", onclick }, text);
+  const [writersTable, labelsTable] = [searchable("findWriter"), searchable("findSymbol")];
+
+  async function load() {
+    const { all, labels, writers, offers } = await loadCounts();
+    const remover = (tally) => quiet(t("delete"), () => confirmDeleting(tally, refresh));
+    const offerer = ({ name }) =>
+      Object.hasOwn(offers, name) && quiet(t("useDeckLabel", { name: offers[name] }), () => relabel(name, offers[name]));
+    fill(
+      bySymbol,
+      h("h2", {}, t("bySymbol")),
+      Object.keys(offers).length > 0 && h("p", { class: "notice" }, t("deckLabels")),
+      labelsTable(labels, ["confirmed", "marked"], named, offerer),
+    );
     fill(
       byWriter,
       h("h2", {}, t("byWriter")),
-      table(writers, ["confirmed", "waiting", "marked"], ({ name }) => name, remover),
+      writersTable(writers, ["confirmed", "waiting", "marked"], ({ name }) => name, remover),
       h("p", { class: "muted" }, t("inAll", { n: all.total })),
+    );
+    const ours = ownSymbols().map((name) => ({ name }));
+    own.hidden = !ours.length;
+    fill(
+      own,
+      h("h2", {}, t("ownSymbols")),
+      table(ours, [], named, ({ name }) => quiet(t("removeSymbol"), () => removeSymbol(name))),
     );
   }
 
-  attempt(refresh);
+  function relabel(label, to) {
+    attempt(async () => {
+      const { relabelled } = await request("POST", "/v1/gestures/relabel", { json: { label, to } });
+      symbols.delete(label);
+      toast(t("relabelled", { n: relabelled }));
+      await refresh();
+    });
+  }
+
+  function removeSymbol(name) {
+    confirmFirst(t("removeSymbolTitle", { name }), t("removeSymbolHelp"), t("deleteForGood"), async () => {
+      await request("DELETE", `/v1/symbols?name=${encodeURIComponent(name)}`);
+      symbols.delete(name);
+      await loadSymbols();
+      await refresh();
+    });
+  }
+
   return {
+    refresh,
     element: h(
       "div",
       { class: "halves" },
-      h("div", { class: "stack" }, importPanel(refresh), exportPanel()),
-      h("div", { class: "stack" }, byWriter, bySymbol),
+      importPanel(refresh),
+      h("div", { class: "stack" }, byWriter, bySymbol, own, exportPanel()),
     ),
+  };
+}
+
+/** Gives a function like `table`, with a search that reaches the rows past those shown. */
+function searchable(id) {
+  const search = h("input", { id, type: "search", placeholder: t(id), "aria-label": t(id) });
+  const rows = h("div", { class: "stack" });
+  return (tallies, ...rest) => {
+    search.oninput = () => {
+      const found = tallies.filter(({ name }) => name.toLowerCase().includes(search.value.trim().toLowerCase()));
+      const more = found.length - MOST_ROWS;
+      fill(
+        rows,
+        tallies.length && !found.length
+          ? h("p", { class: "muted" }, t("noneFound"))
+          : table(found.slice(0, MOST_ROWS), ...rest),
+        more > 0 && h("p", { class: "muted" }, t("andMore", { n: more })),
+      );
+    };
+    search.hidden = tallies.length < SEARCH_FROM && !search.value;
+    search.oninput();
+    return [search, rows];
   };
 }
 
@@ -87,23 +157,11 @@ function exportPanel() {
 }
 
 function confirmDeleting({ name, total }, onDeleted) {
-  async function remove() {
+  confirmFirst(t("deleteWriter", { name }), t("deleteWriterHelp", { n: total }), t("deleteForGood"), async () => {
+    dropImportsBy(name);
+    forgetWriter(name);
     const { removed } = await request("DELETE", `/v1/gestures?writer=${encodeURIComponent(name)}`);
-    box.close();
     toast(t("deleted", { n: removed }));
     await onDeleted();
-  }
-
-  const title = t("deleteWriter", { name });
-  const box = dialog(
-    title,
-    h("h2", {}, title),
-    h("p", {}, t("deleteWriterHelp", { n: total })),
-    h(
-      "div",
-      { class: "row" },
-      h("button", { onclick: () => box.close() }, t("cancel")),
-      h("button", { class: "primary", onclick: () => attempt(remove) }, t("deleteForGood")),
-    ),
-  );
+  });
 }

@@ -1,24 +1,47 @@
-// Importing gesture files and videos, one after another. A bad one is reported, and the rest go on.
+// Importing gesture files, videos and sittings, one after another. A bad one is reported, and the rest go on.
 
 import { ApiError, request, sleep } from "../common/api.js";
 import { h } from "../common/dom.js";
-import { recall } from "../common/storage.js";
+import { language } from "../common/i18n.js";
+import { recall, remember } from "../common/storage.js";
+import { ask, questionIn } from "./import_questions.js";
 import { t } from "./phrases.js";
-import { follow, oneAtATime } from "./work.js";
+import { failureOf, follow, oneAtATime } from "./work.js";
 
-const GESTURE_FILE = /\.(jsonl|ndjson|json|xml|csv|tsv|gz)$/i;
+const GESTURE_FILE = /\.(jsonl|ndjson|json|xml|inkml|csv|tsv|gz)$/i;
+const PERHAPS_POINTS = /\.(txt|dat|xy)$/i;
 const VIDEO_FILE = /\.(mp4|m4v|mov|webm|mkv|avi|mpg|mpeg|mts|ts|3gp|wmv|ogv)$/i;
+const SITTING_FILE = /\.zip$/i;
 const BUSY_WAIT_MS = 2000;
 
-// They outlive the view, so that an import goes on behind another tab.
-const results = h("ul", { class: "imports", "aria-live": "polite" });
 const inTurn = oneAtATime();
+const pending = new Set();
 
+/** Files that still wait their turn under this name would bring a deleted writer back. */
+export function dropImportsBy(writer) {
+  for (const item of pending) item.dropped ||= item.fields.writer.trim().normalize() === writer;
+}
+
+/** Make it once: it outlives the view, so that the form stays as it was and an import goes on behind another tab. */
 export function importPanel(onImported) {
-  const writer = h("input", { maxlength: 200, value: recall("label.writer", "") });
+  const results = h("ul", { class: "imports" });
+  const summary = h("p", { id: "import-summary", role: "status", hidden: true });
+  const counts = { done: 0, failed: 0, waiting: 0 };
+  const writer = h("input", {
+    maxlength: 200,
+    value: recall("label.importWriter", null, "sessionStorage") ?? recall("label.writer", ""),
+    oninput: () => remember("label.importWriter", writer.value, "sessionStorage"),
+  });
   const ticks = Object.fromEntries(
     ["keep_clips", "mirror", "air"].map((name) => [name, h("input", { type: "checkbox" })]),
   );
+
+  function recount(outcome) {
+    if (outcome) counts[outcome]++;
+    summary.hidden = false;
+    summary.className = counts.failed ? "failed" : "";
+    summary.textContent = t("importSummary", { ...counts, waiting: pending.size });
+  }
 
   function take(input) {
     const { keep_clips, mirror, air } = ticks;
@@ -27,15 +50,30 @@ export function importPanel(onImported) {
       keep_clips: keep_clips.checked,
       mirror: mirror.checked,
       surface: air.checked ? "air" : "palm",
+      labels: "ask",
     };
-    const wanted = ({ name }) => !name.startsWith(".") && (GESTURE_FILE.test(name) || VIDEO_FILE.test(name));
+    const wanted = ({ name }) =>
+      !name.startsWith(".") && [GESTURE_FILE, PERHAPS_POINTS, VIDEO_FILE].some((kind) => kind.test(name));
     const files = [...input.files].filter((file) => !input.webkitdirectory || wanted(file));
-    if (!files.length) results.append(h("li", { class: "failed" }, t("nothingToImport")));
-    for (const file of files.sort((a, b) => a.name.localeCompare(b.name))) {
-      const status = h("span", {}, h("progress", { value: 0, "aria-label": file.name }));
-      results.append(h("li", {}, h("span", { class: "file" }, file.name), status));
-      inTurn(() => importOne(file, fields, status).then(onImported));
+    const answers = new Map();
+    const items = files
+      .map((file) => ({ file, name: file.webkitRelativePath || file.name, fields, answers }))
+      .sort((a, b) => a.name.localeCompare(b.name));
+    if (!pending.size) Object.assign(counts, { done: 0, failed: 0 });
+    if (!items.length) results.prepend(h("li", { class: "failed" }, t("nothingToImport")));
+    const rows = document.createDocumentFragment();
+    for (const item of items) {
+      item.status = h("span", {}, h("progress", { value: 0, "aria-label": item.name }));
+      rows.append(h("li", {}, h("span", { class: "file" }, item.name), item.status));
+      pending.add(item);
+      inTurn(async () => {
+        const outcome = await importOne(item).finally(() => pending.delete(item));
+        recount(outcome);
+        if (!pending.size) await onImported();
+      });
     }
+    results.prepend(rows);
+    recount();
     input.value = "";
   }
 
@@ -46,6 +84,7 @@ export function importPanel(onImported) {
       t(id),
       h("input", { id, type: "file", class: "unseen", onchange: (event) => take(event.target), ...attributes }),
     );
+  addEventListener("beforeunload", (event) => pending.size && event.preventDefault());
   return h(
     "section",
     { class: "panel stack" },
@@ -63,37 +102,84 @@ export function importPanel(onImported) {
       chooser("chooseFiles", { multiple: true }),
       chooser("chooseFolder", { webkitdirectory: true }),
     ),
+    summary,
     results,
   );
 }
 
-async function importOne(file, fields, status) {
-  const isVideo = VIDEO_FILE.test(file.name) || file.type.startsWith("video/");
-  const body = new FormData();
-  for (const [name, value] of Object.entries(fields)) body.append(name, value);
-  body.append(isVideo ? "video" : "file", file, file.name);
+async function importOne(item) {
+  const { file, name, status } = item;
+  const row = status.parentElement;
   status.firstChild.removeAttribute("value");
   try {
-    const counts = isVideo
-      ? await cutVideo(body, status.firstChild)
-      : await request("POST", "/v1/gestures/import", { body });
-    status.replaceChildren(`✓ ${t("imported", counts)}`);
+    if (SITTING_FILE.test(name)) {
+      const { id, takes, already } = await request("POST", "/v1/sittings/import", { body: form(item, "file") });
+      status.replaceChildren("✓ ", h("a", { href: `#sitting/${id}` }, t(already ? "sittingThere" : "sittingIn", { takes })));
+      return "done";
+    }
+    const counts = await (VIDEO_FILE.test(name) || file.type.startsWith("video/") ? cutVideo(item) : readFile(item));
+    status.replaceChildren(counts ? `✓ ${t("imported", counts)}` : t("leftOut"));
+    row.append(...(counts?.notes ?? []).map((note) => h("p", { class: "muted" }, noteText(note))));
+    return counts && "done";
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
-    status.parentElement.className = "failed";
-    status.replaceChildren(`✕ ${error.message.replace(`${file.name}: `, "")}`);
+    if (error.status === 415 && file.webkitRelativePath && PERHAPS_POINTS.test(name)) {
+      return status.replaceChildren(t("notPoints"));
+    }
+    const cause = error.problem.detail?.replace(`${name}: `, "");
+    const said = error.message.replace(`${name}: `, "");
+    row.className = "failed";
+    status.replaceChildren(`✕ ${said}`);
+    if (cause && cause !== said && error.status !== 503) {
+      row.append(h("details", {}, h("summary", {}, t("theCause")), h("p", { lang: "en" }, cause)));
+    }
+    return "failed";
   }
 }
 
-async function cutVideo(body, bar) {
+function form({ file, name, fields, dropped }, part, answers = {}) {
+  if (dropped && !SITTING_FILE.test(name)) {
+    throw new ApiError(422, { code: "writer_deleted", params: { writer: fields.writer } });
+  }
+  const body = new FormData();
+  for (const [field, value] of Object.entries({ ...fields, ...answers })) body.append(field, value);
+  body.append(part, file, name);
+  return body;
+}
+
+async function readFile(item) {
+  const given = {};
+  for (;;) {
+    try {
+      return await request("POST", "/v1/gestures/import", { body: form(item, "file", given) });
+    } catch (error) {
+      const question = error.problem && questionIn(error.problem);
+      if (!question) throw error;
+      const known = item.answers.get(question);
+      const moreFollow = [...pending].some((other) => other !== item && other.answers === item.answers);
+      const isNew = !known || given[known.option] === known.value;
+      const answer = isNew ? await ask(item.name, error.problem, moreFollow) : known;
+      if (!answer) return null;
+      if (answer.forAll) item.answers.set(question, answer);
+      given[answer.option] = answer.value;
+    }
+  }
+}
+
+async function cutVideo(item) {
   let job = null;
   while (!job) {
-    job = await request("POST", "/v1/gestures/videos", { body }).catch((error) => {
+    job = await request("POST", "/v1/gestures/videos", { body: form(item, "video") }).catch((error) => {
       if (!error.problem?.type?.endsWith(":busy")) throw error;
       return sleep(BUSY_WAIT_MS);
     });
   }
-  job = await follow(job, ({ progress }) => void (bar.value = progress));
-  if (job.state !== "done") throw new ApiError(422, { detail: job.error ?? t("stopped") });
+  job = await follow(job, ({ progress }) => void (item.status.firstChild.value = progress));
+  if (job.state !== "done") throw failureOf(job);
   return job.result;
+}
+
+function noteText({ code, text, params }) {
+  if (`note.${code}` in t.phrases) return t(`note.${code}`, params);
+  return language === "en" ? text : t("note.other", { text });
 }

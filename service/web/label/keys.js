@@ -15,9 +15,10 @@ export function listenForKeys(bindings) {
     if (!event.repeat || MAY_REPEAT.test(code)) action();
   });
   // A clicked button would keep the focus, and take the next Enter for itself.
-  addEventListener("click", (event) => {
+  const blur = (event) => {
     if (event.detail > 0 && document.activeElement.matches("main button")) document.activeElement.blur();
-  });
+  };
+  addEventListener("click", blur, { capture: true });
 }
 
 function belongsToControl({ target }, code) {

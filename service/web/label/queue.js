@@ -1,6 +1,7 @@
 // The gestures under review: which one is in hand, what is decided about it, and taking that back.
 
 import { request } from "../common/api.js";
+import { isPassing } from "./work.js";
 
 const PAGE = 50;
 const LOOK_AHEAD = 10;
@@ -24,6 +25,13 @@ export class Queue {
   trim = [0, 0];
   #exhausted = false;
   #done = [];
+  /** By id, the trims that no verdict has saved yet. */
+  #trims = new Map();
+  /** By id, the length of a gesture's history when this page last changed it. */
+  #changes = new Map();
+  #revision = 0;
+  /** Why the list could not be read, if it could not. */
+  error = null;
 
   get current() {
     return this.gestures[this.index];
@@ -34,21 +42,36 @@ export class Queue {
   }
 
   async open(listing = this.listing) {
+    const inHand = listing === this.listing && this.current?.id;
     Object.assign(this, { listing, gestures: [] });
     await this.#fetch();
-    await this.goTo(0);
+    await this.goTo(this.gestures.findIndex(({ id }) => id === inHand && this.#trims.has(id)));
+  }
+
+  /** Take in the model's new suggestions. The order stays, so that no key lands on another gesture. */
+  async renewSuggestions() {
+    const lacks = ({ label, mark, suggested }) => !label && !mark && !suggested;
+    const near = this.gestures.slice(this.index, this.index + 2).filter(lacks);
+    for (const gesture of near) Object.assign(gesture, await request("GET", `/v1/gestures/${gesture.id}`));
+    return near.some((gesture) => gesture === this.current && !lacks(gesture));
   }
 
   async goTo(index) {
-    if (!this.#exhausted && index + LOOK_AHEAD > this.gestures.length) await this.#fetch();
-    this.index = Math.max(0, Math.min(index, this.gestures.length - 1));
-    if (this.current) this.trim = [...(this.current.trim ?? [0, pointCount(this.current)])];
+    try {
+      const isNearEnd = !this.#exhausted && index + LOOK_AHEAD > this.gestures.length;
+      if (isNearEnd || !this.gestures.length) await this.#fetch();
+    } finally {
+      this.index = Math.max(0, Math.min(index, this.gestures.length - 1));
+      const { current } = this;
+      if (current) this.trim = [...(this.#trims.get(current.id) ?? current.trim ?? [0, pointCount(current)])];
+    }
   }
 
   /** Move one end of the trim (0 or 1). At least one point stays. */
   setTrim(end, point) {
     const [least, most] = end ? [this.trim[0] + 1, pointCount(this.current)] : [0, this.trim[1] - 1];
     this.trim[end] = Math.max(least, Math.min(most, point));
+    this.#trims.set(this.current.id, [...this.trim]);
   }
 
   async decide({ label = null, mark = null }) {
@@ -56,26 +79,40 @@ export class Queue {
     const whole = this.trim[1] - this.trim[0] === pointCount(before);
     const json = { label, mark, trim: whole ? null : this.trim };
     const after = await request("POST", `/v1/gestures/${before.id}/verdict`, { json });
-    await this.#replace(before, after, () => request("POST", `/v1/gestures/${before.id}/undo`));
+    this.#trims.delete(before.id);
+    await this.#replace(before, after, () =>
+      request("POST", `/v1/gestures/${before.id}/undo?changes=${this.#changes.get(before.id)}`),
+    );
   }
 
-  /** The page keeps its whole record, so that undo can import it again. */
+  /** A gesture's id is made from its writer, so what was done to it before can no longer be undone. */
+  async changeWriter(writer) {
+    const { id } = this.current;
+    const after = await request("PUT", `/v1/gestures/${id}/writer`, { json: { writer } });
+    if (after.id !== id) this.#done = this.#done.filter(({ before }) => before.id !== id);
+    if (this.#trims.has(id)) this.#trims.set(after.id, this.#trims.get(id));
+    this.gestures[this.index] = after;
+  }
+
+  /** The page keeps its whole record, so that undo can put it back. */
   async remove() {
     const path = `/v1/gestures/${this.current.id}`;
-    const record = await request("GET", path);
+    const json = { gesture: await request("GET", path), revision: this.#revision };
     await request("DELETE", path);
-    await this.#replace(this.current, null, async () => {
-      const body = new FormData();
-      body.append("file", new Blob([JSON.stringify(record)]), "undo.jsonl");
-      await request("POST", "/v1/gestures/import", { body });
-      return request("GET", path);
-    });
+    await this.#replace(this.current, null, () => request("POST", "/v1/gestures/restore", { json }));
   }
 
+  /** A step that fails stays the next to undo, unless it can never succeed. */
   async undo() {
-    const step = this.#done.pop();
+    const step = this.#done.at(-1);
     if (!step) return;
-    const restored = { ...(await step.takeBack()), doubt: step.before.doubt };
+    const taken = await step.takeBack().catch((error) => {
+      if (!isPassing(error)) this.#done = this.#done.filter(({ before }) => before.id !== step.before.id);
+      throw error;
+    });
+    this.#done.pop();
+    this.#changes.set(taken.id, taken.history.length);
+    const restored = { ...taken, doubt: step.before.doubt };
     this.#recount(step.after, restored);
     if (this.listing !== step.listing) await this.open(step.listing);
     this.gestures = this.gestures.filter(({ id }) => id !== restored.id);
@@ -86,6 +123,7 @@ export class Queue {
 
   async #replace(before, after, takeBack) {
     this.#done.push({ before, after, takeBack, listing: this.listing, index: this.index });
+    if (after) this.#changes.set(after.id, after.history.length);
     this.#recount(before, after);
     const stays = after !== null && stateOf(after) === this.listing;
     this.gestures.splice(this.index, 1, ...(stays ? [after] : []));
@@ -98,7 +136,12 @@ export class Queue {
   }
 
   async #fetch() {
-    const page = await request("GET", `/v1/gestures?show=${this.listing}&limit=${PAGE}&skip=${this.gestures.length}`);
+    const path = `/v1/gestures?show=${this.listing}&limit=${PAGE}&skip=${this.gestures.length}`;
+    const page = await request("GET", path).catch((error) => {
+      throw (this.error = error);
+    });
+    this.error = null;
+    this.#revision = page.revision;
     const known = new Set(this.gestures.map(({ id }) => id));
     this.gestures.push(...page.gestures.filter(({ id }) => !known.has(id)));
     this.#exhausted = page.gestures.length < PAGE;

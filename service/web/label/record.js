@@ -12,7 +12,6 @@ import { oneAtATime } from "./work.js";
 
 const FIRST_PROMPTS = 10;
 const RECENT_SHOWN = 8;
-const INPUTS = { pointer: padInput, camera: cameraInput };
 
 /** A sitting lasts until the page is loaded again. */
 const sitting = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000)
@@ -20,15 +19,32 @@ const sitting = new Date(Date.now() - new Date().getTimezoneOffset() * 60_000)
   .slice(0, 16)
   .replace("T", " ");
 
+let made = null;
+
+/** It is made once, so that the count, Undo and a drawing on the pad are still there after a look at another tab. */
 export function recordView() {
+  made ??= makeView();
+  made.open();
+  return made;
+}
+
+/** What this writer drew can no longer be taken back, or saved late. */
+export function forgetWriter(name) {
+  made?.forget(name);
+}
+
+function makeView() {
   const inTurn = oneAtATime();
   const remembered = recall("label.prompts", []).filter((name) => symbols.has(name));
   const pictured = [...symbols.keys()].filter((name) => symbols.get(name));
   const prompts = new Set(remembered.length ? remembered : pictured.slice(0, FIRST_PROMPTS));
-  const saved = [];
+  let saved = [];
+  let unsaved = [];
   let prompt = [...prompts][0];
   let source = recall("label.input") === "camera" ? "camera" : "pointer";
   let input = null;
+  const pad = padInput(save);
+  const inputs = { pointer: () => pad, camera: () => cameraInput(save, () => prompt) };
 
   const writer = h("input", {
     id: "writer",
@@ -45,44 +61,64 @@ export function recordView() {
     input?.close?.();
     source = name;
     remember("label.input", name);
-    input = INPUTS[name](save);
+    input = inputs[name]();
     fill(surface, input.element);
     const button = (known) =>
       h("button", { "data-key": known, "aria-pressed": known === name, onclick: () => useInput(known) }, t(known));
-    fill(switcher, Object.keys(INPUTS).map(button));
+    fill(switcher, Object.keys(inputs).map(button));
   }
 
-  /** Resolves to whether the drawing was stored. One seen badly is only suggested, and waits for review. */
-  function save({ strokes, landmarks, trouble }) {
+  /** Gives whether the drawing was taken. One seen badly is only suggested, and waits for review. */
+  function save({ strokes, landmarks, trouble }, label = prompt) {
     if (!writer.value.trim()) {
       toast(t("whoFirst"));
       writer.focus();
       return false;
     }
-    const gesture = { strokes, landmarks, writer: writer.value, sitting, source };
-    return inTurn(async () => {
-      if (trouble) {
-        await request("POST", "/v1/gestures/queue", { json: { gestures: [{ ...gesture, suggested: prompt }] } });
-        return toast(t("queuedInstead"));
+    const drawing = { label, trouble, gesture: { strokes, landmarks, writer: writer.value, sitting, source } };
+    unsaved.push(drawing);
+    if (!trouble && label === prompt) show(neighbour(1));
+    send(drawing);
+    return true;
+  }
+
+  /** One that fails stays on the page until it is saved or thrown away. */
+  function send(drawing) {
+    const { label, trouble, gesture } = drawing;
+    drawing.failed = false;
+    inTurn(async () => {
+      if (!unsaved.includes(drawing)) return;
+      try {
+        if (trouble) {
+          await request("POST", "/v1/gestures/queue", { json: { gestures: [{ ...gesture, suggested: label }] } });
+          toast(t("queuedInstead"));
+        } else {
+          saved.push(await request("POST", "/v1/gestures", { json: { ...gesture, label } }));
+          count(label, 1);
+        }
+        unsaved = unsaved.filter((other) => other !== drawing);
+      } finally {
+        drawing.failed = true;
+        render();
       }
-      saved.push(await request("POST", "/v1/gestures", { json: { ...gesture, label: prompt } }));
-      count(prompt, 1);
-      move(1);
-      return true;
     });
   }
 
   /** Take the last one back, and ask for its symbol again. Marked, it still counts among the tracker's errors. */
   function takeBack(mark) {
+    input?.flush?.();
     inTurn(async () => {
       const last = saved.at(-1);
+      if (unsaved.at(-1)?.failed) return mark || show(unsaved.pop().label);
       if (!last) return;
-      if (mark) await request("POST", `/v1/gestures/${last.id}/verdict`, { json: { label: last.label, mark } });
-      else await request("DELETE", `/v1/gestures/${last.id}`);
+      const path = `/v1/gestures/${last.id}`;
+      const json = { label: last.label, mark };
+      await (mark ? request("POST", `${path}/verdict`, { json }) : request("DELETE", path)).catch((error) => {
+        if (error.status !== 404) throw error;
+      });
       saved.pop();
       count(last.label, -1);
-      prompt = last.label;
-      render();
+      show(last.label);
     });
   }
 
@@ -90,12 +126,21 @@ export function recordView() {
     confirmedCounts.set(name, (confirmedCounts.get(name) ?? 0) + change);
   }
 
-  function move(step) {
+  function neighbour(step) {
     const names = [...prompts];
-    ask(names.at((names.indexOf(prompt) + step) % names.length));
+    return names.at((names.indexOf(prompt) + step) % names.length) ?? prompt;
+  }
+
+  function move(step) {
+    ask(neighbour(step));
   }
 
   function ask(name) {
+    input?.flush?.();
+    show(name);
+  }
+
+  function show(name) {
     prompt = name;
     prompts.add(name);
     remember("label.prompts", [...prompts]);
@@ -103,11 +148,13 @@ export function recordView() {
   }
 
   async function choose() {
+    input?.flush?.();
     await pickSymbols(prompts);
     ask(prompts.has(prompt) || !prompts.size ? prompt : [...prompts][0]);
   }
 
   async function invent() {
+    input?.flush?.();
     ask((await makeSymbol()) ?? prompt);
   }
 
@@ -147,8 +194,31 @@ export function recordView() {
       .slice(-RECENT_SHOWN)
       .reverse()
       .map(({ strokes, label }) => h("li", {}, symbolPicture(strokes, label)));
+    const failed = unsaved.filter((drawing) => drawing.failed);
+    const drop = () => {
+      unsaved = unsaved.filter((drawing) => !drawing.failed);
+      render();
+    };
+    const retry = () => {
+      failed.forEach(send);
+      render();
+    };
     fill(
       recent,
+      failed.length > 0 && [
+        h("h3", { id: "unsaved", class: "failed", role: "alert" }, t("unsaved", { n: failed.length })),
+        h(
+          "ul",
+          { class: "thumbnails unsaved" },
+          failed.map(({ gesture, label }) => h("li", {}, symbolPicture(gesture.strokes, label))),
+        ),
+        h(
+          "div",
+          { class: "row" },
+          h("button", { class: "primary", onclick: retry }, t("tryAgain")),
+          h("button", { class: "quiet", onclick: drop }, t("throwAway")),
+        ),
+      ],
       h("h3", { id: "saved", role: "status" }, t("saved", { n: saved.length })),
       saved.length > 0 && [
         h("ul", { class: "thumbnails" }, thumbnails),
@@ -163,10 +233,18 @@ export function recordView() {
     );
   }
 
-  useInput(source);
-  render();
-  inTurn(() => loadCounts().then(render));
+  addEventListener("beforeunload", (event) => unsaved.length && event.preventDefault());
   return {
+    open() {
+      for (const name of prompts) if (!symbols.has(name)) prompts.delete(name);
+      useInput(source);
+      show(symbols.has(prompt) ? prompt : ([...prompts][0] ?? pictured[0]));
+      inTurn(() => loadCounts().then(render));
+    },
+    forget(name) {
+      saved = saved.filter(({ writer }) => writer !== name);
+      unsaved = unsaved.filter(({ gesture }) => gesture.writer.trim().normalize() !== name);
+    },
     element: h(
       "div",
       { class: "stack" },
@@ -184,6 +262,9 @@ export function recordView() {
       KeyC: choose,
       KeyN: invent,
     },
-    close: () => input.close?.(),
+    close() {
+      input.close?.();
+      input = null;
+    },
   };
 }

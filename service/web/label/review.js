@@ -1,6 +1,7 @@
 // The review queue: one key for each gesture.
 
 import { request } from "../common/api.js";
+import { askForText } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
 import { symbolPicture } from "../common/strokes.js";
 import { keyButton } from "./keys.js";
@@ -9,7 +10,7 @@ import { pointCount, Queue } from "./queue.js";
 import { stage } from "./stage.js";
 import { pickLabel } from "./symbols.js";
 import { choices, MARK_KEYS, proposed, verdictPanel } from "./verdict.js";
-import { attempt, follow, oneAtATime } from "./work.js";
+import { attempt, failure, follow, oneAtATime } from "./work.js";
 
 const LISTINGS = ["waiting", "doubted", "confirmed", "marked"];
 /** A larger store takes long enough to check that it waits to be asked. */
@@ -29,7 +30,7 @@ export function reviewView() {
   let doubts = 0;
   let checking = null;
 
-  const act = (action) => inTurn(() => Promise.resolve(action()).finally(render));
+  const act = (action) => inTurn(() => Promise.resolve(action()).finally(render).then(suggest));
   const onCurrent = (action) => act(() => queue.current && action(queue.current));
   const confirm = (label) => label && queue.decide({ label });
 
@@ -47,10 +48,22 @@ export function reviewView() {
       const picked = pickLabel(); // At once, or the first letters typed would be taken for shortcuts.
       onCurrent(async () => confirm(await picked));
     },
+    changeWriter() {
+      const named = askForText(t("changeWriter"), t("save"), { value: queue.current.writer, maxlength: 200 });
+      onCurrent(async () => (await named) && queue.changeWriter(await named));
+    },
   };
+
+  async function suggest() {
+    if (checking === null && (await queue.renewSuggestions().catch(() => false))) render();
+  }
 
   function trim(end, point) {
     queue.setTrim(end, point);
+    showTrim();
+  }
+
+  function showTrim() {
     sliders.forEach((slider, index) => (slider.value = queue.trim[index]));
     shown.setTrim(queue.trim);
   }
@@ -62,14 +75,16 @@ export function reviewView() {
   }
 
   async function check() {
+    const started = await request("POST", "/v1/gestures/check");
     queue.unchecked = false;
-    await follow(await request("POST", "/v1/gestures/check"), (job) => {
+    await follow(started, (job) => {
       checking = job.progress;
       renderBar();
       return bar.isConnected;
     }).finally(() => (checking = null));
     await countDoubts();
     if (queue.listing === "doubted" && !queue.current) act(() => queue.open());
+    else inTurn(() => (queue.current && !proposed(queue.current) ? suggest().then(render) : suggest()));
   }
 
   async function countDoubts() {
@@ -80,13 +95,18 @@ export function reviewView() {
   function open(listing) {
     act(async () => {
       await queue.open(listing);
-      attempt(queue.unchecked && queue.counts.total <= CHECKED_UNASKED ? check : countDoubts);
+      const lacksLabels = queue.listing === "waiting" && !queue.gestures.every(proposed);
+      if (queue.unchecked && (lacksLabels || queue.counts.total <= CHECKED_UNASKED)) {
+        checking = 0;
+        attempt(() => check().finally(() => (checking = null)));
+      } else attempt(countDoubts);
     });
   }
 
   function renderBar() {
     if (queue.listing === "doubted") doubts = queue.gestures.length;
-    const counts = { ...queue.counts, doubted: doubts < MOST_DOUBTS ? doubts : `${MOST_DOUBTS}+` };
+    const isKnown = queue.counts && !(queue.error && !queue.current);
+    const counts = isKnown ? { ...queue.counts, doubted: doubts < MOST_DOUBTS ? doubts : `${MOST_DOUBTS}+` } : {};
     const tab = (name) =>
       h(
         "button",
@@ -119,6 +139,7 @@ export function reviewView() {
     };
     fill(strip, queue.gestures.slice(first, first + STRIP.length).map(thumbnail));
     desk.dataset.id = gesture?.id ?? "";
+    if (!gesture && queue.error) return fill(desk, failure(queue.error, () => open(queue.listing)));
     if (!gesture) return fill(desk, h("p", { class: "panel empty" }, t(`empty.${queue.listing}`)));
 
     shown = stage(gesture);
@@ -136,9 +157,9 @@ export function reviewView() {
     fill(
       desk,
       h("div", { class: "panel stack" }, shown.element, trimming),
-      h("div", { class: "panel stack" }, verdictPanel(gesture, actions)),
+      h("div", { class: "panel stack" }, verdictPanel(gesture, actions, checking !== null)),
     );
-    trim(0, queue.trim[0]);
+    showTrim();
     shown.play();
   }
 

@@ -8,6 +8,7 @@ import { t } from "./phrases.js";
 import { attempt } from "./work.js";
 
 const MOST_SHOWN = 300;
+const MOST_COUNTED = 100_000;
 
 /** Name to strokes. A label that is in no deck has none. */
 export const symbols = new Map();
@@ -21,13 +22,18 @@ export async function loadSymbols() {
 }
 
 export async function loadCounts() {
-  const counts = await request("GET", "/v1/gestures/counts");
+  const counts = await request("GET", `/v1/gestures/counts?limit=${MOST_COUNTED}`);
   confirmedCounts.clear();
   for (const { name, confirmed } of counts.labels) {
     confirmedCounts.set(name, confirmed);
     if (!symbols.has(name)) symbols.set(name, null);
   }
   return counts;
+}
+
+/** Those of the decks that people added. */
+export function ownSymbols() {
+  return [...symbols.keys()].filter((name) => symbols.get(name) && name.includes("/") && !name.startsWith("ladon/"));
 }
 
 /** Without the name of our own deck, which nearly every symbol has. */
@@ -82,7 +88,7 @@ function symbolDialog(title, { choose, chosen, mayBeNew }) {
   function list() {
     const typed = search.value.trim();
     const names = matching(typed).slice(0, MOST_SHOWN);
-    const isNew = mayBeNew && typed && !names.some((name) => [name, shortName(name)].includes(typed));
+    const isNew = mayBeNew && typed && !names.some((name) => formsOf(name).includes(typed.toLowerCase()));
     fill(
       grid,
       names.map((name) => tile(name)),
@@ -106,12 +112,16 @@ function symbolDialog(title, { choose, chosen, mayBeNew }) {
   return box;
 }
 
-/** An exact match first, then those that begin so; among equals, those most used. */
+function formsOf(name) {
+  return [name.toLowerCase(), name.toLowerCase().split("/").at(-1)];
+}
+
+/** An exact match first, a deck's before a bare label, then those that begin so; among equals, those most used. */
 function matching(typed) {
   const wanted = typed.toLowerCase();
   const rank = (name) => {
-    const forms = [name.toLowerCase(), name.toLowerCase().split("/").at(-1)];
-    return forms.includes(wanted) * 2 + forms.some((form) => form.startsWith(wanted));
+    const forms = formsOf(name);
+    return forms.includes(wanted) * (symbols.get(name) ? 3 : 2) + forms.some((form) => form.startsWith(wanted));
   };
   const used = (name) => confirmedCounts.get(name) ?? 0;
   const found = [...symbols.keys()].filter((name) => name.toLowerCase().includes(wanted));
@@ -126,13 +136,23 @@ export function makeSymbol() {
     const name = h("input", { required: true, maxlength: 80 });
     const deck = h("input", { required: true, maxlength: 80, value: recall("label.deck", t("defaultDeck")) });
 
-    async function submit() {
+    const taken = h("div", { class: "notice stack", role: "alert", hidden: true });
+    for (const field of [name, deck]) field.addEventListener("input", () => (taken.hidden = true));
+
+    async function submit(replace = false) {
       const json = {
+        replace,
         deck: deck.value,
         name: name.value,
         strokes: pad.strokes.map((stroke) => stroke.map(([x, y]) => [x, y])),
       };
-      const made = await request("POST", "/v1/symbols", { json });
+      const made = await request("POST", "/v1/symbols", { json }).catch((error) => {
+        if (error.problem?.code !== "symbol_name_used") throw error;
+        const redraw = h("button", { type: "button", onclick: () => attempt(() => submit(true)) }, t("redraw"));
+        fill(taken, h("div", { class: "named" }, pictureOf(error.problem.params.name), error.message), redraw);
+        taken.hidden = false;
+      });
+      if (!made) return;
       remember("label.deck", deck.value);
       symbols.set(made.name, made.strokes);
       resolve(made.name);
@@ -141,7 +161,7 @@ export function makeSymbol() {
 
     const onsubmit = (event) => {
       event.preventDefault();
-      attempt(submit);
+      attempt(() => submit());
     };
     const fields = h(
       "div",
@@ -149,6 +169,7 @@ export function makeSymbol() {
       h("label", { class: "field" }, t("symbolName"), name),
       h("label", { class: "field" }, t("deck"), deck),
       h("p", { class: "muted" }, t("deckHelp")),
+      taken,
       h(
         "div",
         { class: "row" },

@@ -5,7 +5,7 @@ import { fill, h } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { t } from "./phrases.js";
 import { loadCounts } from "./symbols.js";
-import { attempt, follow } from "./work.js";
+import { attempt, failureOf, follow, loading } from "./work.js";
 
 const FEWEST_GESTURES = 10;
 
@@ -29,11 +29,15 @@ export function trainView() {
       return control.isConnected;
     });
     viewed = job.result?.version ?? viewed;
-    await refresh();
+    renderControl();
+    await loading(report, refresh);
+    report.hidden &&= !report.firstChild;
   }
 
   const call = (method, path, json) => () => attempt(() => request(method, path, { json }).then(refresh));
   const start = () => attempt(async () => watch(await request("POST", "/v1/training")));
+  const rollBack = () =>
+    attempt(() => request("POST", "/v1/models/rollback", { json: { active: models.active } }).finally(refresh));
   const bar = h("progress", { "aria-label": t("tab.train") });
   const stage = h("span", { class: "muted" });
   const running = h(
@@ -47,7 +51,7 @@ export function trainView() {
   function renderControl() {
     if (job?.state === "running") {
       bar.value = job.progress;
-      stage.textContent = t(`stage.${job.stage ?? "reading"}`);
+      stage.textContent = t(job.unreachable ? "stillAsking" : `stage.${job.stage ?? "reading"}`);
       if (running.isConnected) return; // A button that is replaced under the mouse loses its click.
     }
     const having = (tallies) => tallies.filter(({ confirmed }) => confirmed).length;
@@ -63,8 +67,8 @@ export function trainView() {
         { class: "figures" },
         Object.entries(facts).map(([name, n]) => h("div", {}, h("dd", {}, String(n)), h("dt", {}, t(name, { n })))),
       ),
-      obstacle && h("p", { class: "notice" }, t(obstacle, { n: FEWEST_GESTURES })),
-      job?.state === "failed" && h("p", { class: "notice", role: "alert" }, job.error),
+      obstacle && h("p", { class: "notice" }, t(obstacle, { n: FEWEST_GESTURES, install: models.install })),
+      job?.state === "failed" && h("p", { class: "notice", role: "alert" }, failureOf(job).message),
       job?.state === "stopped" && h("p", { class: "notice" }, t("trainingStopped")),
       job?.state === "running"
         ? running
@@ -112,7 +116,7 @@ export function trainView() {
         h("table", {}, h("tbody", {}, [...models.versions, { version: "shipped" }].map(versionRow))),
       ),
       models.rollback_to &&
-        h("div", {}, h("button", { id: "rollback", onclick: call("POST", "/v1/models/rollback") }, t("rollBack"))),
+        h("div", {}, h("button", { id: "rollback", onclick: rollBack }, t("rollBack"))),
     );
     const model = models.versions.find(({ version }) => version === viewed) ?? models.versions[0];
     fill(report, model && reportOf(model.report));
@@ -120,7 +124,8 @@ export function trainView() {
     report.hidden = !model;
   }
 
-  attempt(async () => {
+  control.hidden = false;
+  loading(control, async () => {
     await refresh();
     const under = (await request("GET", "/v1/jobs")).find(
       ({ kind, state }) => kind === "training" && state === "running",

@@ -18,7 +18,7 @@ export function choices(gesture) {
   return [...new Set([gesture.doubt?.looks_like, ...(gesture.candidates ?? [])].filter(Boolean))].slice(0, 5);
 }
 
-export function verdictPanel(gesture, actions) {
+export function verdictPanel(gesture, actions, isChecking) {
   const name = proposed(gesture);
   const choice = (other, index) =>
     keyButton(
@@ -38,7 +38,7 @@ export function verdictPanel(gesture, actions) {
         "div",
         {},
         h("p", { class: "muted" }, origin(gesture)),
-        h("h2", { id: "proposed" }, name ? shortName(name) : t("noLabel")),
+        h("h2", { id: "proposed" }, name ? shortName(name) : t(isChecking ? "suggesting" : "noLabel")),
       ),
       keyButton(
         "Enter",
@@ -55,10 +55,17 @@ export function verdictPanel(gesture, actions) {
       Object.entries(MARK_KEYS).map(mark),
       keyButton("Del", { class: "quiet", onclick: actions.remove }, t("delete")),
     ),
-    h("p", { class: "muted facts" }, [gesture.writer, gesture.sitting, source(gesture)].filter(Boolean).join(" · ")),
+    h("p", { class: "muted facts" }, facts(gesture, actions)),
     gesture.history.length > 1 &&
       h("details", {}, h("summary", {}, t("history")), h("ol", { class: "history" }, gesture.history.map(change))),
   ];
+}
+
+function facts(gesture, actions) {
+  const [, take] = gesture.source?.match(/^sitting:(\d+)$/) ?? [];
+  if (take) return [`${gesture.writer} · `, h("a", { href: `#sitting/${gesture.sitting}/${take}` }, t("correctTake"))];
+  const change = { id: "change-writer", class: "quiet", title: t("changeWriter"), onclick: actions.changeWriter };
+  return [h("button", change, gesture.writer), [gesture.sitting, source(gesture)].map((fact) => fact && ` · ${fact}`)];
 }
 
 function origin({ label, suggested, suggested_by, certainty }) {
@@ -66,7 +73,8 @@ function origin({ label, suggested, suggested_by, certainty }) {
   return suggested ? t(`suggestedBy.${suggested_by}`, { percent: Math.round(100 * certainty) }) : "";
 }
 
-function doubt({ looks_like }) {
+function doubt({ looks_like, dot }) {
+  if (dot) return t("dot");
   return looks_like ? t("looksLike", { name: shortName(looks_like) }) : t("duplicate");
 }
 

@@ -3,32 +3,42 @@
 import { h } from "../common/dom.js";
 import { palmPicture, replay, symbolPicture } from "../common/strokes.js";
 import { t } from "./phrases.js";
+import { rulingOf } from "./verdict.js";
 
 const MOST_IN_A_ROW = 7;
 const REPLAY_MS = 1100;
 const WHOLE_REPLAY_MS = 6000;
 
-/** What there is to say of each player in one attempt. Answers and the break belong to the latest attempt. */
+/** What there is to say of each player in one attempt. Answers, likeness and the break belong to the latest. */
 export function linksOf(view, attempt = view.attempt) {
   const latest = attempt === view.attempt;
-  return view.players.map((_, index) => {
-    const seat = (view.first + index) % view.players.length;
-    return {
-      seat,
-      name: view.players[seat],
-      drawing: view.attempts[attempt - 1][index] ?? null,
-      answer: (latest && view.answers.find((answer) => answer.seat === seat)) || null,
-      broke: latest && index === view.broke_at,
-      fouls: view.fouls.filter((foul) => foul.seat === seat && foul.attempt === attempt).map(({ foul }) => foul),
-      upheld: view.upheld.includes(seat),
-    };
-  });
+  const chain = view.attempts[attempt - 1];
+  const ruling = rulingOf(view);
+  // Somebody who drew and then left is in the chain, and no longer in the ring.
+  return [...new Set([...chain.map(({ seat }) => seat), ...view.ring])].map((seat, index) => ({
+    seat,
+    name: view.players[seat],
+    drawing: chain[index] ?? null,
+    answer: (latest && view.answers.find((answer) => answer.seat === seat)) || null,
+    likeness: latest ? (view.likeness[index] ?? null) : null,
+    broke: latest && seat === ruling.broke_by,
+    suspect: latest && Boolean(ruling.between?.includes(seat)),
+    fouls: view.fouls.filter((foul) => foul.seat === seat && foul.attempt === attempt).map(({ foul }) => foul),
+    upheld: view.upheld.includes(seat),
+  }));
 }
 
-export function headline(view) {
-  if (view.broke_at !== null) return t("brokeAt", { name: linksOf(view)[view.broke_at].name });
-  const held = view.answers.every((answer) => answer.star);
-  return held ? t("heldAllTheWay") : t("itWas", { n: view.die });
+/** A View has the stars of every round, and a stored round its own. */
+export function starsOf({ stars }) {
+  return Array.isArray(stars) ? stars.at(-1) : stars;
+}
+
+export function breakWords({ broke, suspect }) {
+  return broke ? t("brokeHere") : suspect && t("perhapsHere");
+}
+
+export function likenessWords({ likeness }) {
+  return likeness !== null && t("likeness", { n: Math.round(likeness * 100) });
 }
 
 export function reading({ drawing }) {
@@ -57,18 +67,26 @@ function answerLine({ answer, seat }, view) {
   );
 }
 
+function likenessLine(link, view) {
+  if (view.likeness.every((likeness) => likeness === null)) return null;
+  const title = t(link.seat === view.chain[0].seat ? "likeTheCard" : "likeTheLast");
+  const bar = h("span", { class: "bar", style: { "--share": link.likeness } });
+  return h("span", { class: "likeness", title }, link.likeness !== null && [likenessWords(link), bar]);
+}
+
 function tile(link, view, onTap) {
   const symbol = view.card.symbols[link.drawing?.symbol - 1];
-  const flags = [link.broke && `✂ ${t("brokeHere")}`, ...foulWords(link).map((word) => `⚑ ${word}`)].filter(Boolean);
+  const flags = [breakWords(link) && `✂ ${breakWords(link)}`, ...foulWords(link).map((word) => `⚑ ${word}`)];
   const content = [
     h(
       "span",
       { class: "flags" },
-      flags.map((flag) => h("span", {}, flag)),
+      flags.map((flag) => flag && h("span", {}, flag)),
     ),
     h("strong", { class: "name" }, link.name),
     palmPicture(link.drawing?.strokes, t("drawingBy", link)),
     h("span", { class: "reading" }, symbol && symbolPicture(symbol.strokes), reading(link)),
+    likenessLine(link, view),
     answerLine(link, view),
   ];
   const face = onTap
@@ -78,14 +96,15 @@ function tile(link, view, onTap) {
         content,
       )
     : h("div", { class: "link" }, content);
-  return h("li", { class: [link.broke && "broke", !symbol && "blank"], "data-seat": link.seat }, face);
+  const marks = [link.broke && "broke", link.suspect && "suspect", !symbol && "blank"];
+  return h("li", { class: marks, "data-seat": link.seat }, face);
 }
 
 /** With `onTap(link)` each palm is a button. */
 export function chainRow(view, { attempt, onTap } = {}) {
-  const players = view.players.length;
-  const style = { "--columns": players > MOST_IN_A_ROW ? Math.ceil(players / 2) : players };
   const tiles = linksOf(view, attempt).map((link) => tile(link, view, onTap));
+  const players = tiles.length;
+  const style = { "--columns": players > MOST_IN_A_ROW ? Math.ceil(players / 2) : players };
   return h("ol", { class: ["chain", players > MOST_IN_A_ROW && "two-rows"], style }, tiles);
 }
 

@@ -2,6 +2,7 @@
 
 import { randomId, request, sleep } from "../common/api.js";
 import { packFrame } from "../common/camera.js";
+import { explain } from "../common/refusals.js";
 import { KeptSocket } from "../common/socket.js";
 
 /** One frame being read and one waiting: the referee is never idle, and never behind. */
@@ -59,7 +60,7 @@ export class Feed {
   }
 
   #hear(message) {
-    if (message.status >= 400) return this.onReport({ error: message.detail });
+    if (message.status >= 400) return this.onReport({ error: explain(message.status, message) });
     this.#link = "socket";
     this.#taken = message.taken;
     this.onReport(message);

@@ -3,13 +3,14 @@
 import { download, h } from "../common/dom.js";
 import { t as common } from "../common/phrases.js";
 import { fit, PALM_AREA, PALM_OUTLINE, pathData } from "../common/strokes.js";
-import { answerMark, foulWords, headline, linksOf, reading } from "./chain.js";
+import { answerMark, breakWords, foulWords, likenessWords, linksOf, reading, starsOf } from "./chain.js";
 import { t } from "./phrases.js";
+import { headline } from "./verdict.js";
 
 const WIDTH = 1400;
 const MARGIN = 60;
 const HEAD = 310;
-const TILE = { width: 236, height: 440, gap: 25 };
+const TILE = { width: 236, height: 470, gap: 25 };
 const MOST_IN_A_ROW = 5;
 
 export function saveRoundPicture(view, attempt) {
@@ -30,7 +31,7 @@ export function saveRoundPicture(view, attempt) {
 }
 
 function drawHead(pen, view) {
-  const caption = [common("brand"), t("roundOf", view), `★ ${t("stars", { n: view.stars.at(-1) })}`].join("  ·  ");
+  const caption = [common("brand"), t("roundNumber", view), `★ ${t("stars", { n: starsOf(view) })}`].join("  ·  ");
   pen.text(caption, WIDTH / 2, 55, { size: 26, colour: "muted" });
   pen.text(headline(view), WIDTH / 2, 118, { size: 50, heading: true });
   view.card.symbols.forEach(({ strokes }, index) => {
@@ -47,8 +48,8 @@ function drawLink(pen, link) {
   const width = TILE.width - 20;
   pen.box(0, 0, TILE.width, TILE.height, {
     fill: "surface",
-    line: link.broke ? "bad" : "line",
-    width: link.broke ? 5 : 2,
+    line: link.broke ? "bad" : link.suspect ? "gold" : "line",
+    width: breakWords(link) ? 5 : 2,
   });
   pen.text(link.name, middle, 45, { size: 30, heading: true, width });
   pen.at(middle - 100, 65, () => {
@@ -56,10 +57,11 @@ function drawLink(pen, link) {
     pen.strokes(fit(link.drawing?.strokes ?? [], PALM_AREA), 5);
   });
   pen.text(reading(link), middle, 342, { size: 22, colour: "muted", width });
+  pen.text(likenessWords(link) || "", middle, 372, { size: 22, colour: "muted", width });
   if (link.answer)
-    pen.text(`${t("answer", { n: link.answer.symbol })} ${answerMark(link.answer)}`, middle, 380, { size: 26, width });
-  const flags = [link.broke && t("brokeHere"), ...foulWords(link)].filter(Boolean);
-  pen.text(flags.join(" · "), middle, 416, { size: 22, colour: "bad", width });
+    pen.text(`${t("answer", { n: link.answer.symbol })} ${answerMark(link.answer)}`, middle, 410, { size: 26, width });
+  const flags = [breakWords(link), ...foulWords(link)].filter(Boolean);
+  pen.text(flags.join(" · "), middle, 446, { size: 22, colour: "bad", width });
 }
 
 /** A canvas that takes its colours and fonts from the stylesheet's variables. */

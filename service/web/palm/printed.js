@@ -1,11 +1,11 @@
 // The first player enters a printed card and a real die, in secret.
 
-import { request } from "../common/api.js";
-import { dialog, fill, h } from "../common/dom.js";
+import { ApiError, request } from "../common/api.js";
+import { titled } from "../common/dialogs.js";
+import { fill, h } from "../common/dom.js";
 import { cardFace } from "./card.js";
 import { t } from "./phrases.js";
-
-const UNREADABLE = [415, 422];
+import { findCard, LONGEST_NAME, removeCard, renameCard, saveCard } from "./saved_cards.js";
 
 /**
  * Opens a dialog, which ends with `onReady({card, symbol})`. `camera` is an open Camera to show the card to,
@@ -14,44 +14,49 @@ const UNREADABLE = [415, 422];
 export function askForPrintedCard({ token, camera, maySave, onReady }) {
   const body = h("div", { class: "stack" });
   const note = h("p", { class: "notice", role: "status", hidden: true });
-  const close = h("button", { class: "quiet", onclick: () => box.close() }, t("close"));
-  const box = dialog(
-    t("printedTitle"),
-    h("div", { class: "row spread" }, h("h2", {}, t("printedTitle")), close),
-    body,
-    note,
-  );
+  const box = titled(t("printedTitle"), note, body);
 
   function tell(text) {
     Object.assign(note, { textContent: text, hidden: !text });
   }
 
-  async function read(image) {
+  async function attempt(action) {
+    try {
+      await action();
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      tell(error.message);
+    }
+  }
+
+  function read(image) {
     const form = new FormData();
     form.set("image", image);
     tell(t("reading"));
-    try {
-      confirm(await request("POST", "/v1/cards/read", { token, body: form }));
-    } catch (error) {
-      tell(UNREADABLE.includes(error.status) ? `${t("unreadCard")} (${error.message})` : error.message);
-    }
+    attempt(async () => confirm(await request("POST", "/v1/cards/read", { token, body: form })));
   }
 
-  async function find(id) {
-    try {
-      confirm(await request("GET", `/v1/cards/${encodeURIComponent(id)}`, { token }));
-    } catch (error) {
-      tell(error.status === 404 ? t("noSuchCard", { id }) : error.message);
-    }
+  function find(typed) {
+    attempt(async () => confirm(await findCard(typed, token)));
   }
 
-  async function save(card, id) {
-    try {
-      await request("PUT", `/v1/cards/${encodeURIComponent(id)}`, { json: { symbols: card.symbols } });
-      tell(t("savedAs", { id }));
-    } catch (error) {
-      tell(error.message);
-    }
+  function keepForm(card) {
+    const save = async (typed) => {
+      const id = await saveCard(card, typed);
+      tell(id ? t("savedAs", { id }) : "");
+    };
+    return nameForm(t("saveAs"), t("save"), (typed) => attempt(() => save(typed)));
+  }
+
+  function savedTile(card) {
+    const tool = (key, change) => {
+      const onclick = () => attempt(() => change(card.id).then(choose));
+      return h("button", { class: "quiet", "aria-label": `${t(key)}: ${card.id}`, onclick }, t(key));
+    };
+    return [
+      h("button", { onclick: () => confirm(card) }, cardFace(card), card.id),
+      h("div", { class: "row centred" }, maySave && [tool("rename", renameCard), tool("remove", removeCard)]),
+    ];
   }
 
   function aim() {
@@ -68,6 +73,7 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
       photo.value = "";
     });
     const saved = h("div", { class: "stack" });
+    tell("");
     fill(
       body,
       h(
@@ -82,11 +88,12 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
     );
     // The level exists only once a card has been saved.
     const cards = await request("GET", "/v1/cards?level=saved", { token }).catch(() => []);
-    const tile = (card) => h("button", { onclick: () => confirm(card) }, cardFace(card), card.id);
-    if (cards.length) fill(saved, h("h3", {}, t("savedCards")), h("div", { class: "saved-cards" }, cards.map(tile)));
+    const tiles = h("div", { class: "saved-cards" }, cards.map(savedTile));
+    if (cards.length) fill(saved, h("h3", {}, t("savedCards")), tiles);
   }
 
-  function confirm(card, symbol = null) {
+  /** The form outlives a tap on a symbol, and so does the name typed in it. */
+  function confirm(card, symbol = null, keeping = maySave && !card.id && keepForm(card)) {
     const ready = () => {
       box.close();
       onReady({ card: card.id ?? { symbols: card.symbols }, symbol });
@@ -95,14 +102,14 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
     fill(
       body,
       h("p", {}, t("tapRolled")),
-      cardFace(card, { chosen: symbol, onPick: (picked) => confirm(card, picked) }),
+      cardFace(card, { chosen: symbol, onPick: (picked) => confirm(card, picked, keeping) }),
       h(
         "div",
         { class: "row centred" },
         h("button", { class: "primary big", disabled: !symbol, onclick: ready }, t("ready")),
         h("button", { onclick: choose }, t("otherCard")),
       ),
-      maySave && !card.id && nameForm(t("saveAs"), t("save"), (id) => save(card, id)),
+      keeping,
     );
   }
 
@@ -111,10 +118,10 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
 }
 
 function nameForm(label, action, onName) {
-  const input = h("input", { required: true, maxlength: 60, autocomplete: "off", autocapitalize: "none" });
+  const input = h("input", { maxlength: LONGEST_NAME, autocomplete: "off", autocapitalize: "none" });
   const onsubmit = (event) => {
     event.preventDefault();
-    onName(input.value.trim());
+    onName(input.value);
   };
   return h("form", { class: "row", onsubmit }, h("label", { class: "row" }, label, input), h("button", {}, action));
 }

@@ -1,22 +1,36 @@
 // The reveal: the die, the card, and every drawing side by side.
 
-import { dialog, fill, h } from "../common/dom.js";
+import { titled } from "../common/dialogs.js";
+import { fill, h } from "../common/dom.js";
 import { cardFace, dieFace } from "./card.js";
-import { chainRow, foulWords, headline, replayChain } from "./chain.js";
+import { chainRow, foulWords, linksOf, replayChain, starsOf } from "./chain.js";
+import { driftButton } from "./drift.js";
 import { t } from "./phrases.js";
 import { saveRoundPicture } from "./picture.js";
+import { headline, rulingOf } from "./verdict.js";
 
 /** `{element, update(view)}`. With `move(move)` the table may overrule; `actions` join the buttons below. */
 export function revealBoard(view, { move, actions } = {}) {
   const element = h("section", { class: "reveal stack" });
   let attempt = view.attempt;
-  let row;
+  let row, drift;
+
+  function makeDrift() {
+    const drawings = linksOf(view, attempt).map(({ name, drawing }) => ({ name, strokes: drawing?.strokes ?? [] }));
+    drift = driftButton(view.card.symbols[view.die - 1].strokes, drawings);
+  }
+
+  function replay() {
+    replayChain(row);
+    drift?.play();
+  }
 
   function attemptButton(n) {
     const onclick = () => {
       attempt = n;
+      makeDrift();
       update(view);
-      replayChain(row);
+      replay();
     };
     return h("button", { "data-key": `attempt-${n}`, "aria-pressed": n === attempt, onclick }, t("attempt", { n }));
   }
@@ -24,13 +38,9 @@ export function revealBoard(view, { move, actions } = {}) {
   function update(newer) {
     view = newer;
     row = chainRow(view, { attempt, onTap: move && (({ seat }) => overrule(view, seat, move)) });
-    const hint = move && h("small", { class: "muted" }, t("tapToOverrule"));
-    const won = h(
-      "span",
-      { class: "won" },
-      h("b", { "aria-hidden": true }, "★ "),
-      t("stars", { n: view.stars.at(-1) }),
-    );
+    const hints = [view.overruled && t("tablesRuling"), move && t("tapToOverrule")].filter(Boolean);
+    const hint = h("small", { class: "muted" }, hints.join(". "));
+    const won = h("span", { class: "won" }, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: starsOf(view) }));
     const stars = h("p", { class: "row verdict" }, won, hint);
     fill(
       element,
@@ -38,22 +48,24 @@ export function revealBoard(view, { move, actions } = {}) {
         "header",
         {},
         h("div", {}, h("h1", {}, headline(view)), stars),
+        drift?.element,
         h("div", { class: "secret" }, dieFace(view.rolled), cardFace(view.card, { chosen: view.die })),
       ),
       row,
       h(
         "div",
-        { class: "row centred" },
+        { class: ["row centred", actions && "onward"] },
         view.attempt > 1 && [1, 2].map(attemptButton),
-        h("button", { "data-key": "replay", onclick: () => replayChain(row) }, t("replay")),
+        h("button", { "data-key": "replay", onclick: replay }, t("replay")),
         h("button", { "data-key": "picture", onclick: () => saveRoundPicture(view, attempt) }, t("savePicture")),
         actions,
       ),
     );
   }
 
+  makeDrift();
   update(view);
-  requestAnimationFrame(() => row.isConnected && replayChain(row));
+  requestAnimationFrame(() => row.isConnected && replay());
   return { element, update };
 }
 
@@ -61,26 +73,24 @@ function overrule(view, seat, move) {
   const answer = view.answers.find((answer) => answer.seat === seat);
   const upheld = view.upheld.includes(seat);
   const suspicions = foulWords({ fouls: view.fouls.filter((foul) => foul.seat === seat).map(({ foul }) => foul) });
-  const title = t("overrule", { name: view.players[seat] });
   const rule = (ruling) => {
     box.close();
-    move({ ...ruling, seat });
+    move(ruling);
   };
-  const box = dialog(
-    title,
+  const button = (key, ruling) => h("button", { "data-key": key, onclick: () => rule(ruling) }, t(key));
+  const onPick = (symbol) => rule({ type: "correct", seat, symbol });
+  const drew = view.chain.some((link) => link.seat === seat);
+  const box = titled(
+    t("overrule", { name: view.players[seat] }),
+    answer && [h("p", {}, t("overruleHelp")), cardFace(view.card, { chosen: answer.symbol, onPick })],
     h(
       "div",
-      { class: "row spread" },
-      h("h2", {}, title),
-      h("button", { class: "quiet", onclick: () => box.close() }, t("close")),
+      { class: "row" },
+      drew && rulingOf(view).broke_by !== seat && button("setBreak", { type: "blame", seat }),
+      view.verdict !== "unbroken" && button("clearBreak", { type: "blame" }),
+      view.overruled && button("refereesVerdict", { type: "blame", referee: true }),
     ),
-    answer && h("p", {}, t("overruleHelp")),
-    answer && cardFace(view.card, { chosen: answer.symbol, onPick: (symbol) => rule({ type: "correct", symbol }) }),
     h("p", { class: "muted" }, [...suspicions, t("foulHelp")].join(" ")),
-    h(
-      "div",
-      {},
-      h("button", { onclick: () => rule({ type: "uphold", upheld: !upheld }) }, t(upheld ? "withdraw" : "uphold")),
-    ),
+    h("div", {}, button(upheld ? "withdraw" : "uphold", { type: "uphold", seat, upheld: !upheld })),
   );
 }

@@ -3,8 +3,9 @@
 import { download, h } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { t } from "./phrases.js";
+import { whereItBroke } from "./verdict.js";
 
-/** The ten rounds in a line, with the stars of those that are scored. */
+/** The rounds in a line, with the stars of those that are scored. */
 export function scoreStrip(view) {
   const cells = Array.from({ length: view.rounds }, (_, index) => {
     const stars = view.stars[index];
@@ -23,13 +24,13 @@ export function scoreStrip(view) {
 export function scoreTable(view) {
   if (!view.history.length) return h("p", { class: "muted" }, t("noRounds"));
   const cells = (tag, ...values) => values.map((value) => h(tag, {}, value));
-  const row = ({ round, first, broke_by, stars }) =>
-    h("tr", {}, cells("td", round, view.players[first], view.players[broke_by] ?? "–", stars));
+  const line = (row) =>
+    h("tr", {}, cells("td", row.round, view.players[row.first], whereItBroke(row, view.players) ?? "–", row.stars));
   return h(
     "table",
     { class: "scores" },
     h("thead", {}, h("tr", {}, cells("th", t("round"), t("firstPlayer"), t("brokeColumn"), t("starsColumn")))),
-    h("tbody", {}, view.history.map(row)),
+    h("tbody", {}, view.history.map(line)),
     h("tfoot", {}, h("tr", {}, h("th", { colspan: 3 }, t("total")), h("th", {}, view.total))),
   );
 }
@@ -48,23 +49,22 @@ function passers(view) {
 }
 
 export function finalBoard(view, ...actions) {
-  const possible = view.rounds * (view.players.length - 1);
   return h(
     "section",
     { class: "final" },
     h(
       "div",
       { class: "stack" },
-      h("p", { class: "kicker" }, t("gameOver")),
+      h("p", { class: "kicker" }, t("roundsPlayed", { n: view.history.length })),
       h(
         "h1",
         {},
         h("b", { "aria-hidden": true }, "★ "),
         t("stars", { n: view.total }),
-        h("small", {}, t("outOf", { n: possible })),
+        h("small", {}, t("outOf", { n: view.possible })),
       ),
       h("div", { class: "panel stack" }, h("h2", {}, t("passing")), passers(view)),
-      h("div", { class: "row" }, actions, saveScoresButton(view)),
+      h("div", { class: "row onward" }, actions, saveScoresButton(view)),
     ),
     h("div", { class: "panel" }, scoreTable(view)),
   );
@@ -87,7 +87,7 @@ function scoresCsv(view) {
       row.card,
       row.die,
       row.attempts,
-      name(row.broke_by),
+      whereItBroke(row, view.players),
       row.stars,
     ]),
     [t("total"), null, null, null, null, null, view.total],

@@ -1,7 +1,9 @@
 // A phone as the camera: a player's own, which watches that player's links, or one that is passed round.
 
-import { keepAwake, openCamera } from "../common/camera.js";
-import { dialog, fill, h } from "../common/dom.js";
+import { openCamera } from "../common/camera.js";
+import { titled } from "../common/dialogs.js";
+import { fill, h } from "../common/dom.js";
+import { noticeHiding } from "../common/hidden_page.js";
 import { t as common } from "../common/phrases.js";
 import { invite } from "../common/seating.js";
 import { recall, remember } from "../common/storage.js";
@@ -20,15 +22,21 @@ export class PhoneCamera {
   #view = null;
   #report = {};
   #notice = null;
-  #hiddenAt = null;
   #facing = recall("lens", "user");
 
   constructor(seat) {
     this.seat = seat;
-    document.addEventListener("visibilitychange", () => this.#noteVisibility());
+    document.addEventListener("visibilitychange", () => this.#watch());
+    noticeHiding(() => this.#camera, { onBack: (notice) => this.#comeBack(notice) });
     // Nobody comes to the HTTPS page but for the camera.
     const wanted = recall("filming", location.protocol === "https:" || seat.seat === null);
     if (wanted && navigator.mediaDevices) this.#start();
+  }
+
+  /** The table has begun another game. */
+  moveTo(seat) {
+    this.seat = seat;
+    if (this.#camera) this.#connect();
   }
 
   follow(view) {
@@ -55,13 +63,17 @@ export class PhoneCamera {
     } catch (error) {
       return this.#lose(error);
     }
-    const { id, token } = this.seat;
-    this.#feed = new Feed(`/v1/games/${id}/camera`, { token, onReport: (report) => this.#hear(report) });
-    this.#feed.film(this.#camera);
+    this.#connect();
     remember("filming", true);
-    keepAwake();
     this.#watch();
     this.#show();
+  }
+
+  #connect() {
+    const { id, token } = this.seat;
+    this.#feed?.close();
+    this.#feed = new Feed(`/v1/games/${id}/camera`, { token, onReport: (report) => this.#hear(report) });
+    this.#feed.film(this.#camera);
   }
 
   #stop() {
@@ -83,37 +95,27 @@ export class PhoneCamera {
   }
 
   #hear(report) {
-    const pauseChanged = report.paused !== this.#report.paused;
     this.#report = report;
     this.#eyes.show(report);
     this.#watch();
-    if (pauseChanged) this.#show();
   }
 
   #watch() {
     const drawing = Boolean(this.#view?.moves.includes("draw"));
     const counting = this.seat.seat === null && Boolean(this.#report.counting);
-    const watching = (drawing || counting) && !this.#report.paused && !document.hidden;
+    const watching = (drawing || counting) && !this.#view?.paused && !document.hidden;
     this.#feed?.wish({ watching, hidden: document.hidden });
   }
 
-  #noteVisibility() {
-    this.#watch();
-    if (document.hidden) {
-      this.#hiddenAt = this.#camera ? Date.now() : null;
-    } else if (this.#hiddenAt !== null) {
-      const notice = t("wasHidden", { n: Math.ceil((Date.now() - this.#hiddenAt) / 1000) });
-      this.#hiddenAt = null;
-      if (!this.#camera) this.#start(); // Phones take the camera away from a hidden page.
-      this.#notice = notice;
-      this.#show();
-    }
+  #comeBack(notice) {
+    if (!this.#camera) this.#start(); // Phones take the camera away from a hidden page.
+    this.#notice = `${notice} ${t("ifMissed")}`;
+    this.#show();
   }
 
   async #explainHttps() {
-    const close = h("button", { class: "quiet", onclick: () => box.close() }, palm("close"));
     const body = h("div", { class: "stack" });
-    const box = dialog(t("needsHttps"), h("h2", {}, t("needsHttps")), body, close);
+    titled(t("needsHttps"), body);
     try {
       const { url } = await invite(this.seat.id, this.seat.token, { camera: true });
       fill(body, h("p", {}, palm("certificateWarning")), h("a", { class: "button primary", href: url }, t("goSecure")));
@@ -128,8 +130,8 @@ export class PhoneCamera {
       this.#notice = null;
       this.#show();
     };
-    const notice =
-      this.#notice && h("p", { class: "notice", role: "alert" }, this.#notice, " ", button("understood", dismiss));
+    const understood = h("button", { class: "quiet", onclick: dismiss }, common("understood"));
+    const notice = this.#notice && h("p", { class: "notice", role: "alert" }, this.#notice, " ", understood);
     if (!this.#camera)
       return fill(
         this.element,
@@ -142,7 +144,7 @@ export class PhoneCamera {
       this.element,
       notice,
       aiming && h("div", { class: ["viewfinder", this.#facing] }, this.#camera.preview()),
-      this.#report.paused ? h("strong", {}, palm("paused")) : this.#view?.moves.includes("draw") && this.#eyes.element,
+      this.#view?.moves.includes("draw") && this.#eyes.element,
       h("p", { class: "muted" }, t(this.seat.seat === null ? "sharedCameraHelp" : "ownCameraHelp")),
       h(
         "div",

@@ -3,11 +3,11 @@
 import { request } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { masthead } from "../common/masthead.js";
+import { PHONE_PAGES } from "../common/phone_seat.js";
+import { t as common } from "../common/phrases.js";
 import { keepSeat, mySeat } from "../common/seating.js";
-import { t as palm } from "../palm/phrases.js";
 import { t } from "./phrases.js";
 
-const PAGES = { ladon: "/static/phone/", smileys: "/static/smileys/phone.html" };
 const main = document.querySelector("main");
 
 function show(...content) {
@@ -21,17 +21,18 @@ async function join() {
     // A camera app opens the same link again and again: on the phone that used it, it leads back to the seat.
     const seat = mySeat()?.code === code ? mySeat() : await request("POST", "/v1/join", { json: { code } });
     keepSeat({ ...seat, code });
-    location.replace(PAGES[seat.game]);
+    location.replace(PHONE_PAGES[seat.game]);
   } catch (error) {
-    if ([404, 422].includes(error.status)) show(h("h1", {}, t("spentCode")), h("p", {}, t("askForCode")));
+    if ([404, 422].includes(error.status)) show(h("h1", {}, t("spentCode")), h("p", {}, common("askForCode")));
     else
       show(
         h("p", { class: "notice" }, error.message),
-        h("button", { class: "primary", onclick: join }, palm("tryAgain")),
+        h("button", { class: "primary", onclick: join }, common("tryAgain")),
       );
   }
 }
 
+document.title = common("brand");
 document.body.prepend(masthead({ home: false }));
 addEventListener("hashchange", join);
 join();

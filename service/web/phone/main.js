@@ -1,53 +1,61 @@
 // A player's phone, or a phone that is only the table's camera.
 
 import { fill, h } from "../common/dom.js";
-import { LiveGame } from "../common/live.js";
 import { masthead } from "../common/masthead.js";
-import { mySeat } from "../common/seating.js";
+import { PhoneSeat } from "../common/phone_seat.js";
+import { t as common } from "../common/phrases.js";
+import { dropDoublePresses, settle } from "../common/presses.js";
 import { scoreStrip } from "../palm/scores.js";
 import { PhoneCamera } from "./camera.js";
 import { t } from "./phrases.js";
 import { screenFor } from "./screens.js";
 
 const main = document.querySelector("main");
+const status = h("div", { class: "whose row spread" });
+const stage = h("div", { class: "stage" });
+const foot = h("div", { class: "row centred" });
+let camera = null;
+let screen = null;
+let step = null;
 
-function showNoSeat() {
+function onView(view, previous) {
+  if (!previous) {
+    camera ??= new PhoneCamera(phone.seat);
+    camera.moveTo(phone.seat);
+    fill(main, status, stage, camera.element, foot);
+  }
+  const name = view.seat === null ? t("tableCamera") : view.players[view.seat];
+  const interruption = phone.interruption(view);
+  fill(status, h("strong", { class: "name" }, name), scoreStrip(view));
+  document.body.classList.toggle("night", ["draw", "decide"].includes(view.phase));
+  Object.assign(main.dataset, { phase: view.paused ? "paused" : view.phase, round: view.round });
+  camera.follow(view);
+  const turn = [view.phase, view.round, view.attempt, view.links, view.guess, view.ring, view.players];
+  const now = JSON.stringify([phone.seat.id, interruption?.textContent, turn]);
+  if (now === step) return screen.update?.(view);
+  step = now;
+  screen?.close?.();
+  if (stage.querySelector("button")) settle(stage);
+  screen = interruption ? { element: interruption } : screenFor(view, { token: phone.seat.token, move });
+  fill(stage, screen.element);
+  fill(foot, !interruption && phone.leaveButton(view));
+  if (view.seat !== null && view.moves.length && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
+}
+
+/** It names the version on the screen, so a double tap counts once. */
+function move(wanted) {
+  return phone.live.move({ version: phone.live.view.version, ...wanted });
+}
+
+function onGone(why) {
+  camera?.close();
+  screen?.close?.();
   document.body.classList.remove("night");
-  fill(main, h("section", { class: "stack centred" }, h("h1", {}, t("noSeat")), h("p", {}, t("askForCode"))));
+  main.dataset.phase = "gone";
+  fill(main, why);
 }
 
-function play(seat) {
-  const status = h("div", { class: "whose row spread" });
-  const stage = h("div", { class: "stage" });
-  const camera = new PhoneCamera(seat);
-  let screen = null;
-  let step = null;
-
-  function onView(view) {
-    const name = view.seat === null ? t("tableCamera") : view.players[view.seat];
-    fill(status, h("strong", { class: "name" }, name), scoreStrip(view));
-    document.body.classList.toggle("night", ["draw", "decide"].includes(view.phase));
-    Object.assign(main.dataset, { phase: view.phase, round: view.round });
-    camera.follow(view);
-    const now = [view.phase, view.round, view.attempt, view.links, view.guess].join();
-    if (now === step) return screen.update?.(view);
-    step = now;
-    screen?.close?.();
-    screen = screenFor(view, { token: seat.token, move: (move) => live.move(move) });
-    fill(stage, screen.element);
-    if (view.seat !== null && view.moves.length && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
-  }
-
-  function onGone() {
-    camera.close();
-    showNoSeat();
-  }
-
-  const live = new LiveGame(seat.id, seat.token, { onView, onGone });
-  fill(main, status, stage, camera.element);
-}
-
+document.title = common("brand");
 document.body.prepend(masthead({ home: false }));
-const seat = mySeat();
-if (seat?.game === "ladon") play(seat);
-else showNoSeat();
+dropDoublePresses();
+const phone = new PhoneSeat("ladon", { onView, onGone });

@@ -5,11 +5,6 @@ import { translator } from "../common/i18n.js";
 export const t = translator({
   joining: ["Taking your seat…", "Занимаем ваше место…"],
   spentCode: ["This code no longer works", "Этот код больше не действует"],
-  noSeat: ["This phone has no seat", "У этого телефона нет места за столом"],
-  askForCode: [
-    "Press “Phones” on the table screen, and scan a new code.",
-    "Нажмите «Телефоны» на общем экране и отсканируйте новый код.",
-  ],
   tableCamera: ["The table’s camera", "Камера стола"],
   youAreFirst: ["You begin. Keep this to yourself.", "Вы начинаете. Никому не показывайте."],
   pickAny: ["A “?”: tap any symbol", "Выпал «?»: выберите любой символ"],
@@ -21,6 +16,12 @@ export const t = translator({
   trace: ["No camera? Draw it here as well", "Нет камеры? Повторите рисунок здесь"],
   clear: ["Clear", "Стереть"],
   send: ["Send", "Отправить"],
+  holdToSee: ["Hold to see your symbol again", "Нажмите и держите, чтобы увидеть свой символ"],
+  sittingOut: ["You are sitting this round out", "Вы пропускаете этот раунд"],
+  staySeated: [
+    "Keep this page open, and you are seated for the next game.",
+    "Не закрывайте страницу: место останется за вами и в следующей игре.",
+  ],
   isDeciding: ["{name} is deciding on a second attempt", "{name} решает, нужна ли вторая попытка"],
   youAnswered: ["Your answer: {n}", "Ваш ответ: {n}"],
   othersAnswer: ["The others are answering", "Остальные отвечают"],
@@ -38,11 +39,10 @@ export const t = translator({
     "Pass it round, and prop it up so that it sees the palm. Keep this page open.",
     "Передавайте телефон по кругу и ставьте так, чтобы была видна ладонь. Не закрывайте страницу.",
   ],
-  wasHidden: [
-    "This page was hidden for {n} s, and the camera saw nothing. If a drawing was missed, do not draw it again: move on at the table screen.",
-    "Страница была скрыта {n} с, и камера ничего не видела. Если рисунок пропущен, не повторяйте его: нажмите «Дальше» на общем экране.",
+  ifMissed: [
+    "If a drawing was missed, do not draw it again: move on at the table screen.",
+    "Если рисунок пропущен, не повторяйте его: нажмите «Дальше» на общем экране.",
   ],
-  understood: ["Got it", "Понятно"],
   needsHttps: ["The camera needs HTTPS", "Камере нужен HTTPS"],
   goSecure: ["Open the HTTPS page", "Открыть страницу HTTPS"],
 });

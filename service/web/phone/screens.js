@@ -17,11 +17,31 @@ function message(title, detail) {
   return { element: section(h("h1", {}, title), detail && h("p", { class: "muted" }, detail)) };
 }
 
+/** Everybody's eyes are open, so the card shows only while a finger, or Space, holds it. */
+function coveredCard(view) {
+  const cover = () => fill(panel, t("holdToSee"));
+  const uncover = () => fill(panel, cardFace(view.card, { chosen: view.die }));
+  const panel = h("div", {
+    class: "covered",
+    role: "button",
+    tabindex: 0,
+    onpointerdown: ({ pointerId }) => {
+      panel.setPointerCapture(pointerId);
+      uncover();
+    },
+    onkeydown: ({ code, repeat }) => code === "Space" && !repeat && uncover(),
+    oncontextmenu: (event) => event.preventDefault(),
+  });
+  for (const type of ["pointerup", "pointercancel", "keyup", "blur"]) panel.addEventListener(type, cover);
+  cover();
+  return panel;
+}
+
 function look(view, { token, move }) {
   if (!view.moves.includes("ready")) return message(t("isLooking", { name: view.players[view.first] }));
   const element = section();
   const free = view.die === "?";
-  const ready = (choice) => move({ type: "ready", version: view.version, ...choice });
+  const ready = (choice) => move({ type: "ready", ...choice });
   let box = null;
 
   function show(symbol) {
@@ -54,31 +74,30 @@ function draw(view, { move }) {
   if (view.seat !== view.drawer)
     return message(t(view.seat === view.receiver ? "yourPalm" : "eyesShut"), palm("drawsOn", names));
 
-  const onclick = () => move({ type: "draw", strokes: pad.strokes, version: view.version });
+  const onclick = () => move({ type: "draw", strokes: pad.strokes });
   const send = h("button", { class: "primary", disabled: true, onclick }, t("send"));
   const pad = drawingPad({ onChange: (strokes) => (send.disabled = !strokes.length) });
   const buttons = h("div", { class: "row centred" }, h("button", { onclick: pad.clear }, t("clear")), send);
   return {
     element: section(
       h("h1", {}, t("yourTurn", names)),
-      view.card && cardFace(view.card, { chosen: view.die }),
+      view.card && (view.attempt > 1 ? coveredCard(view) : cardFace(view.card, { chosen: view.die })),
       h("details", {}, h("summary", {}, t("trace")), h("div", { class: "stack" }, pad.element, buttons)),
+      view.moves.includes("undo") && h("button", { onclick: () => move({ type: "undo" }) }, palm("undoAttempt")),
     ),
-    update: (newer) => (view = newer),
   };
 }
 
 function decide(view, { move }) {
   if (!view.moves.includes("decide")) return message(t("isDeciding", { name: view.players[view.first] }));
-  const choose = (again) => () => move({ type: "decide", again, version: view.version });
+  const choose = (again) => () => move({ type: "decide", again });
   return {
     element: section(
       h("h1", {}, palm("cameBack")),
-      cardFace(view.card, { chosen: view.die }),
+      coveredCard(view),
       h("button", { class: "primary big", onclick: choose(false) }, palm("enough")),
       h("button", { onclick: choose(true) }, palm("again")),
     ),
-    update: (newer) => (view = newer),
   };
 }
 
@@ -104,7 +123,7 @@ function guess(view, { move }) {
       cardFace(view.card, { chosen: symbol, onPick: show }),
       h(
         "button",
-        { class: "primary big", disabled: !symbol, onclick: () => move({ type: "guess", symbol }) },
+        { class: "primary big", disabled: !symbol, onclick: () => move({ type: "guess", symbol, version: undefined }) },
         t("confirmAnswer"),
       ),
     );
@@ -118,9 +137,11 @@ const SCREENS = {
   decide,
   guess,
   reveal: (view) => revealBoard(view),
-  over: (view) => ({ element: finalBoard(view) }),
+  over: (view) => ({ element: finalBoard(view, h("p", { class: "muted" }, t("staySeated"))) }),
 };
 
 export function screenFor(view, phone) {
+  const sitsOut = view.seat !== null && !view.ring.includes(view.seat) && !["reveal", "over"].includes(view.phase);
+  if (sitsOut) return message(t("sittingOut"));
   return SCREENS[view.phase](view, phone);
 }

@@ -1,11 +1,11 @@
 // A player's own page: their hand, and enough of the table to play without looking up.
 
 import { sendMove } from "../common/api.js";
-import { keepAwake } from "../common/camera.js";
-import { dialog, fill, h, toast } from "../common/dom.js";
-import { LiveGame } from "../common/live.js";
+import { dialog, fill, fillIfChanged, h, toast } from "../common/dom.js";
 import { masthead } from "../common/masthead.js";
-import { mySeat } from "../common/seating.js";
+import { PhoneSeat } from "../common/phone_seat.js";
+import { t as common } from "../common/phrases.js";
+import { dropDoublePresses, settle } from "../common/presses.js";
 import { direction, piles, seats } from "./board.js";
 import { cardName, cardPicture, suit } from "./cards.js";
 import { COLOURS } from "./faces.js";
@@ -21,33 +21,21 @@ const slapPad = h("button", { class: "slap-pad", hidden: true, onpointerdown: sl
 // The pad may be gone before the hand lifts, and the tap must not fall through to a card.
 slapPad.addEventListener("touchend", (event) => event.preventDefault());
 const owner = h("strong", { class: "owner" });
-
-const mine = linkedSeat() ?? mySeat();
+const foot = h("div", { class: "row centred" });
 let slapsSent = 0;
-let live;
 
 document.title = t("title");
 document.body.prepend(masthead({ home: false }, owner));
-addEventListener("hashchange", () => location.reload());
-if (mine?.game === "smileys") {
-  live = new LiveGame(mine.id, mine.token, { onView: show, onGone: showNoSeat });
-  keepAwake();
-} else showNoSeat();
-
-/** A hand opened from the table screen carries its seat in the fragment, which no server or log sees. */
-function linkedSeat() {
-  const fields = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  return fields.id && fields.token ? { game: "smileys", ...fields } : null;
-}
-
-function showNoSeat() {
-  fill(main, h("p", { class: "notice" }, t("noSeat")));
-}
+dropDoublePresses();
+const phone = new PhoneSeat("smileys", { onView: show, onGone: (why) => fill(main, why) });
 
 function show(view, previous) {
-  if (!previous) fill(main, board, news, actions, hand, slapPad);
-  Object.assign(main.dataset, { phase: view.phase, version: view.version });
+  const interruption = phone.interruption(view);
+  Object.assign(main.dataset, { phase: view.paused ? "paused" : view.phase, version: view.version });
   owner.textContent = view.players[view.seat];
+  if (!previous) slapsSent = 0;
+  if (interruption) return fillIfChanged(main, interruption);
+  if (!board.isConnected) fill(main, board, news, hand, foot, slapPad, actions);
   const myTurn = view.phase === "play" && view.turn === view.seat;
   const status = h(
     "div",
@@ -58,24 +46,28 @@ function show(view, previous) {
   );
   fill(board, seats(view), piles(view, previous), status);
   news.textContent = lastEvent(view);
-  fillIfChanged(actions, buttons(view));
-  fillIfChanged(
+  refill(actions, buttons(view));
+  refill(
     hand,
     sorted(view.hand).map((card) => handCard(card, view.playable.includes(card.id), myTurn)),
   );
+  fillIfChanged(foot, phone.leaveButton(view));
   showSlapPad(view);
 }
 
-/** A button that is replaced between the touch and the release is not pressed, and others move all the time. */
-function fillIfChanged(parent, children) {
-  const fresh = h("div", {}, children);
-  if (fresh.innerHTML !== parent.innerHTML) fill(parent, [...fresh.children]);
+/** When a button's place goes to another, a finger that was already on its way must not press that one. */
+function refill(parent, children) {
+  const keys = () => [...parent.querySelectorAll("button")].map(({ dataset }) => dataset.key);
+  const before = keys();
+  fillIfChanged(parent, children);
+  const after = keys();
+  if (after.length && before.some((key, place) => key !== after[place])) settle(parent);
 }
 
 function buttons(view) {
   const button = (key, label, onclick) => h("button", { class: "primary", "data-key": key, onclick }, label);
   // A draw names its version, so that a double tap cannot take a second turn.
-  const draw = () => send({ type: "draw", version: live.view.version });
+  const draw = () => send({ type: "draw", version: phone.live.view.version });
   const catcher = (seat) =>
     button(`catch-${seat}`, t("catch", { name: view.players[seat] }), () => send({ type: "catch", seat }));
   const silent = [...view.players.keys()].filter(
@@ -118,7 +110,7 @@ function pickColour(joker) {
       { class: "colours" },
       COLOURS.map((colour) => h("button", { class: "big", onclick: () => pick(colour) }, suit(colour))),
     ),
-    h("button", { class: "quiet", onclick: () => picker.close() }, t("cancel")),
+    h("button", { class: "quiet", onclick: () => picker.close() }, common("cancel")),
   );
 }
 
@@ -134,14 +126,14 @@ function showSlapPad(view) {
 
 /** A slap counts from the touch and not the release, and a palm touches in many places at once. */
 async function slap() {
-  if (slapsSent === live.view.slaps) return;
-  slapsSent = live.view.slaps;
+  if (slapsSent === phone.live.view.slaps) return;
+  slapsSent = phone.live.view.slaps;
   if (!(await send({ type: "slap" }))) slapsSent = 0;
 }
 
 async function send(move) {
   try {
-    await sendMove(mine.id, mine.token, move);
+    await sendMove(phone.seat.id, phone.seat.token, move);
     return true;
   } catch (error) {
     if (error.status === undefined) throw error;

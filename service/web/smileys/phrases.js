@@ -12,17 +12,13 @@ function withCards(english, russian) {
   ];
 }
 
-export const REFUSALS = {
+export const t = translator({
   "refused.needs": ["That card does not go: it needs {need}.", "Эта карта не подходит: нужен {need}."],
   "refused.answer_plus2": [
     "Answer with a +2 or a Stop, or draw {penalty}.",
     "Ответьте картой +2 или «Стоп», либо возьмите {penalty}.",
   ],
-  "refused.nothing_to_stop": [
-    "A Stop goes only on a Joker, or on a +2 that has not been paid.",
-    "«Стоп» кладут только на Джокера или на +2, по которой ещё не брали карт.",
-  ],
-  "refused.not_your_turn": ["It is not your turn.", "Сейчас не ваш ход."],
+  "refused.nothing_to_stop": ["A Stop goes only on a +2 or a Joker.", "«Стоп» кладут только на +2 или на Джокера."],
   "refused.not_in_hand": ["That card is not in your hand.", "У вас нет этой карты."],
   "refused.must_play": ["You have a card that goes, so you must play.", "У вас есть подходящая карта, надо ходить."],
   "refused.slap_first": ["The slap has to end first.", "Сначала все должны хлопнуть."],
@@ -30,13 +26,10 @@ export const REFUSALS = {
   "refused.already_slapped": ["You have already slapped.", "Вы уже хлопнули."],
   "refused.not_last_card": ["Call when you hold exactly one card.", "Объявляйте, когда останется ровно одна карта."],
   "refused.already_called": ["You have already called.", "Вы уже объявили."],
+  "refused.catch_self": ["You cannot catch yourself.", "Себя поймать нельзя."],
   "refused.catch_too_early": ["They hold more than one card.", "У этого игрока больше одной карты."],
   "refused.catch_too_late": ["Too late: they have called.", "Поздно: последняя карта уже объявлена."],
-  "refused.game_over": ["The game is over.", "Игра окончена."],
-};
 
-export const t = translator({
-  ...REFUSALS,
   title: ["Smileys", "Смайлики"],
   tagline: [
     "Be the first to play all your cards, and never the last to slap.",
@@ -73,14 +66,6 @@ export const t = translator({
   takeSeats: ["Take your seats", "Занимайте места"],
   playHere: ["Or open a hand on this computer:", "Или откройте карты на этом компьютере:"],
   toTheTable: ["To the table", "За стол"],
-  seats: ["Seats", "Места"],
-  newGame: ["New game", "Новая игра"],
-  leaveGame: ["Leave this game unfinished?", "Бросить эту игру?"],
-  cancel: ["Cancel", "Отмена"],
-  noSeat: [
-    "This phone has no seat. Scan your code on the table screen.",
-    "У этого телефона нет места за столом. Отсканируйте свой код на общем экране.",
-  ],
 
   cardCount: [
     { one: "{n} card", other: "{n} cards" },
@@ -101,6 +86,7 @@ export const t = translator({
   catch: ["Catch {name}!", "Поймать: {name}!"],
   pickColour: ["Name the colour to follow", "Назовите цвет"],
   wins: ["{name} wins!", "Побеждает {name}!"],
+  ended: ["The game has been ended", "Игра закончена досрочно"],
   youWin: ["You win!", "Вы победили!"],
 
   "event.deal": ["The cards are dealt.", "Карты розданы."],
@@ -110,6 +96,10 @@ export const t = translator({
   "event.slowest": withCards("{name} is the slowest, and draws {cards}.", "{name} хлопает позже всех и берёт {cards}."),
   "event.last": ["{name}: “Last Smiley!”", "{name}: «Последний Смайлик!»"],
   "event.catch": withCards("{name} is caught by {by}, and draws {cards}.", "{by} ловит: {name} берёт {cards}."),
+  lastStop: [
+    "{name} plays a Stop as the last card. That does not win: they draw one.",
+    "{name} кладёт «Стоп» последней картой. Так не выиграть: надо взять ещё одну.",
+  ],
 
   slap: ["Slap!", "Хлоп!"],
   slapped: ["Slapped", "Есть"],
@@ -118,6 +108,7 @@ export const t = translator({
   whoWasLast: ["Or say who was last:", "Или укажите, кто последний:"],
   cameraOn: ["Call slaps by camera", "Судить хлопки камерой"],
   cameraOff: ["Turn the camera off", "Выключить камеру"],
+  aimCamera: ["Aim the camera", "Навести камеру"],
   cameraHelp: [
     "Point the camera down at the pile, with a forearm's length of table all round it. Drag each name to where that arm comes from, or move it with the arrow keys.",
     "Направьте камеру на стопку сверху, чтобы вокруг неё был виден стол на длину предплечья. Перетащите каждое имя туда, откуда тянется рука, или сдвиньте его стрелками.",
@@ -126,6 +117,8 @@ export const t = translator({
     "Watching the pile. Slap when a Funny is played.",
     "Камера следит за стопкой. Выпал «Смешной» — хлопайте.",
   ],
+  oneHand: ["Only one hand came to the pile.", "У стопки была только одна рука."],
+  lastSlap: ["Show the slap before", "Показать прошлый хлопок"],
   photoFinish: ["Photo finish", "Фотофиниш"],
   slowest: ["{name} is last", "Позже всех: {name}"],
   tooClose: ["Too close to call. You decide.", "Слишком близко, камере не рассудить. Решайте сами."],
@@ -133,7 +126,6 @@ export const t = translator({
   behind: ["+{ms} ms", "+{ms} мс"],
   moment: ["Moment of the slap", "Момент хлопка"],
   again: ["Replay", "Повторить"],
-  close: ["Close", "Закрыть"],
   slapOnly: ["Who slapped last?", "Кто хлопнул последним?"],
   slapOnlyHelp: [
     "For a table with the printed deck: the camera watches the pile and calls every slap.",

@@ -1,26 +1,34 @@
 // The list of names on a set-up screen.
 
 import { fill, h } from "../common/dom.js";
+import { cleanName, enterMovesOn, namesDiffer } from "../common/names.js";
+import { recall, remember } from "../common/storage.js";
 import { t } from "./phrases.js";
 
 const FEWEST = 2;
 const MOST = 8;
-const LONGEST_NAME = 24;
+const LONGEST_NAME = 40;
 
-/** Edits a copy of `initial`, a list of `{name, bot}`. `players()` gives it back with blank names filled in. */
-export function roster(initial, { legend, bots }) {
-  const rows = initial.map((row) => ({ ...row }));
-  const element = h("fieldset", { class: "roster" });
+/**
+ * Edits the list of `{name, bot}` that is kept under `key`, or a copy of `initial`. `players()` gives it back with
+ * blank names filled in, or null after saying that two are the same.
+ */
+export function roster(key, initial, { legend, bots }) {
+  const rows = recall(key, initial).map((row) => ({ ...row }));
+  const keep = () => remember(key, rows);
+  const element = h("fieldset", { class: "roster", onkeydown: enterMovesOn, oninput: keep });
   const standIn = (row, seat) => t(row.bot ? "botName" : "player", { n: seat + 1 });
 
   function add(bot) {
     rows.push({ name: "", bot });
+    keep();
     show();
     element.querySelector("li:last-child input").focus();
   }
 
   function remove(seat) {
     rows.splice(seat, 1);
+    keep();
     show();
   }
 
@@ -48,7 +56,7 @@ export function roster(initial, { legend, bots }) {
     const adder = (bot) =>
       h(
         "button",
-        { type: "button", disabled: rows.length >= MOST, onclick: () => add(bot) },
+        { type: "button", "data-repeats": true, disabled: rows.length >= MOST, onclick: () => add(bot) },
         t(bot ? "addBot" : "addPlayer"),
       );
     fill(
@@ -59,10 +67,12 @@ export function roster(initial, { legend, bots }) {
     );
   }
 
+  function players() {
+    const named = rows.map((row, seat) => ({ ...row, name: cleanName(row.name) || standIn(row, seat) }));
+    const names = named.map(({ name }) => name);
+    return namesDiffer(names, element) ? named : null;
+  }
+
   show();
-  return {
-    element,
-    typed: () => rows,
-    players: () => rows.map((row, seat) => ({ ...row, name: row.name.trim() || standIn(row, seat) })),
-  };
+  return { element, players };
 }

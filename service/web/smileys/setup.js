@@ -1,7 +1,7 @@
 // Before play: who plays, and seating their phones.
 
-import { request } from "../common/api.js";
 import { h, toast } from "../common/dom.js";
+import { startGame } from "../common/evening.js";
 import { seatingPanel } from "../common/seating.js";
 import { recall, remember } from "../common/storage.js";
 import { cardPicture } from "./cards.js";
@@ -28,26 +28,23 @@ export function hero(title, words) {
   );
 }
 
-/** `onDealt(game)` gets the reply to POST /v1/games, in which bots have no token. */
+/** `onDealt(game, bots)` gets the new game with its tokens, and the seats of its bots. */
 export function setupScreen(onDealt) {
-  const names = roster(recall("smileys.players", ONE_PERSON_AND_TWO_BOTS), { legend: t("players"), bots: true });
-  const stack = h("input", { type: "checkbox" });
+  const names = roster("smileys.players", ONE_PERSON_AND_TWO_BOTS, { legend: t("players"), bots: true });
+  const onchange = () => remember("smileys.stack", stack.checked);
+  const stack = h("input", { type: "checkbox", checked: recall("smileys.stack", false), onchange });
   const dealButton = h("button", { class: "primary big" }, t("deal"));
 
   async function deal(event) {
     event.preventDefault();
     const players = names.players();
+    if (!players) return;
     const bots = [...players.keys()].filter((seat) => players[seat].bot);
     if (bots.length === players.length) return toast(t("needAPerson"));
-    remember("smileys.players", names.typed());
     dealButton.disabled = true;
     try {
       const json = { game: "smileys", players: players.map(({ name }) => name), bots, stack: stack.checked };
-      const game = await request("POST", "/v1/games", { json });
-      onDealt({
-        ...game,
-        seats: game.seats.map(({ name, token }, seat) => ({ name, token: bots.includes(seat) ? null : token })),
-      });
+      onDealt(await startGame(json), bots);
     } catch (error) {
       if (error.status === undefined) throw error;
       toast(error.message);
@@ -70,20 +67,18 @@ export function setupScreen(onDealt) {
   );
 }
 
-export function seatingScreen(game, onDone) {
-  const link = ({ name, token }) =>
-    token &&
-    h(
-      "a",
-      { class: "button", target: "_blank", href: `phone.html#${new URLSearchParams({ id: game.id, token })}` },
-      name,
-    );
+/** `names` has null for a bot. With `renew`, that seat gets a new code at once. */
+export function seatingScreen(game, { names, renew, onDone }) {
+  const link = ({ token }, seat) => {
+    const href = `phone.html#${new URLSearchParams({ id: game.id, token })}`;
+    return token && names[seat] && h("a", { class: "button", target: "_blank", href }, names[seat]);
+  };
   return h(
     "div",
     { class: "stack centred" },
     h("h1", {}, t("takeSeats")),
-    seatingPanel(game),
+    seatingPanel(game, { names, renew }),
     h("div", { class: "row centred" }, h("span", { class: "muted" }, t("playHere")), game.seats.map(link)),
-    h("button", { class: "primary big", onclick: onDone }, t("toTheTable")),
+    h("div", { class: "onward" }, h("button", { class: "primary big", onclick: onDone }, t("toTheTable"))),
   );
 }

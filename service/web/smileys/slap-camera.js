@@ -2,46 +2,57 @@
 // has died down: a slap is decided by single frames, so none may be dropped on the way to the service.
 
 import { request } from "../common/api.js";
-import { openCamera } from "../common/camera.js";
-import { h, toast } from "../common/dom.js";
+import { cameraPicker, openCamera } from "../common/camera.js";
+import { fill, h, toast } from "../common/dom.js";
+import { noticeHiding } from "../common/hidden_page.js";
+import { recall, remember } from "../common/storage.js";
 import { nameTag } from "./finish.js";
+import { Flurries } from "./flurries.js";
 
 const KEEP_SECONDS = 4;
 const MOST_FRAMES = 300;
-const QUIET_SECONDS = 0.3;
+const CAMERA_WIDTH = 1280;
 const FRAME_SIDE = 480;
+const THUMBNAIL = { width: 64, height: 48 };
 const KEY_STEP_DEGREES = { ArrowRight: 5, ArrowDown: 5, ArrowLeft: -5, ArrowUp: -5 };
 
-// Motion is measured on a thumbnail, as the share of its pixels that changed.
-const THUMBNAIL = { width: 64, height: 48 };
-const CHANGE = 14;
-const FLURRY_SHARE = 0.015;
-const QUIET_SHARE = 0.006;
+function open(onLost) {
+  return openCamera({ deviceId: recall("smileys.device"), facing: "environment", width: CAMERA_WIDTH, onLost });
+}
 
 export class SlapCamera {
   #frames = [];
   #onVerdict = null;
-  #stirredAt = null;
   #judging = false;
+  #flurries = new Flurries();
   #thumbnail = h("canvas", THUMBNAIL).getContext("2d", { willReadFrequently: true });
-  #lastPixels = null;
+  #stopNoticing = noticeHiding(() => true, { onBack: toast });
+  #closed = false;
 
   /** `names` are the people at the table, clockwise. Throws a CameraError. */
   static async open(names, { onLost }) {
-    return new SlapCamera(await openCamera({ facing: "environment", onLost }), names);
+    return new SlapCamera(await open(onLost), names, onLost);
   }
 
-  constructor(camera, names) {
-    this.camera = camera;
-    this.names = names;
-    this.bearings = names.map((_, seat) => (90 + (360 * seat) / names.length) % 360);
+  constructor(camera, names, onLost) {
+    Object.assign(this, { camera, onLost });
+    this.seat(names);
     this.#record();
+  }
+
+  /** Each name goes back to where it was last put. Other people than last time are spaced evenly. */
+  seat(names) {
+    const kept = new Map(recall("smileys.bearings", []));
+    const known = names.every((name) => kept.has(name));
+    this.names = names;
+    this.bearings = names.map((name, seat) => (known ? kept.get(name) : (90 + (360 * seat) / names.length) % 360));
   }
 
   /** `onVerdict` gets the service's reply with `names` and `frames`, for each flurry in which it saw a hand land. */
   watch(onVerdict) {
     // What came before is kept only as the start of this slap: quick hands may be ahead of the news of the Funny.
     this.#frames = this.#frames.filter(({ t }) => t > this.#frames.at(-1).t - 1);
+    this.#flurries.forgetSlap();
     this.#onVerdict = onVerdict;
   }
 
@@ -50,20 +61,46 @@ export class SlapCamera {
   }
 
   close() {
+    this.#closed = true;
     this.rest();
+    this.#stopNoticing();
     this.camera.close();
   }
 
-  /** The live picture, with a name to drag for each arm. */
+  /** The live picture, with a name to drag for each arm, and the choice of cameras. */
   aimingView() {
-    const view = h("div", { class: "scene aiming" }, this.camera.preview());
-    view.append(...this.names.map((_, seat) => this.#movableTag(seat, view)));
-    return view;
+    const view = h("div", { class: "scene aiming" });
+    const picker = h("div", { class: "row centred" });
+    const show = async () => {
+      const tags = this.names.map((_, seat) => this.#movableTag(seat, view));
+      fill(view, this.camera.preview(), tags);
+      fill(picker, await cameraPicker(this.camera, (deviceId) => this.#change(deviceId).then(show)));
+    };
+    show();
+    return h("div", { class: "stack" }, view, picker);
+  }
+
+  async #change(deviceId) {
+    const before = recall("smileys.device");
+    remember("smileys.device", deviceId);
+    this.camera.close();
+    try {
+      this.camera = await open(this.onLost);
+    } catch (error) {
+      remember("smileys.device", before);
+      return this.onLost(error);
+    }
+    if (this.#closed) this.camera.close();
+    else this.#record();
   }
 
   #movableTag(seat, view) {
     const { element, turnTo } = nameTag("button", this.names[seat], this.bearings[seat]);
-    const move = (bearing) => turnTo((this.bearings[seat] = (Math.round(bearing) + 360) % 360));
+    const move = (bearing) => {
+      turnTo((this.bearings[seat] = (Math.round(bearing) + 360) % 360));
+      const byName = this.names.map((name, other) => [name, this.bearings[other]]);
+      remember("smileys.bearings", byName);
+    };
     element.addEventListener("pointerdown", (event) => element.setPointerCapture(event.pointerId));
     element.addEventListener("pointermove", ({ pointerId, clientX, clientY }) => {
       if (!element.hasPointerCapture(pointerId)) return;
@@ -79,32 +116,20 @@ export class SlapCamera {
   }
 
   async #record() {
-    for (let frame; (frame = await this.camera.nextFrame(FRAME_SIDE));) {
-      const motion = this.#motion(frame.canvas);
+    const { camera } = this;
+    for (let frame; (frame = await camera.nextFrame(FRAME_SIDE));) {
       this.#frames = [...this.#frames.filter(({ t }) => t > frame.t - KEEP_SECONDS && t < frame.t), frame].slice(
         -MOST_FRAMES,
       );
-      if (motion > (this.#stirredAt === null ? FLURRY_SHARE : QUIET_SHARE)) this.#stirredAt = frame.t;
-      else if (this.#stirredAt !== null && frame.t - this.#stirredAt >= QUIET_SECONDS && !this.#judging) {
-        this.#stirredAt = null;
-        if (this.#onVerdict) this.#judge(this.#frames, this.#onVerdict);
-      }
+      this.#thumbnail.drawImage(frame.canvas, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
+      const pixels = this.#thumbnail.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height).data;
+      const flurry = this.#flurries.see(frame.t, pixels, this.#judging);
+      if (flurry?.lifting) this.#frames = [];
+      else if (flurry && this.#onVerdict) this.#judge(flurry, this.#frames, this.#onVerdict);
     }
   }
 
-  #motion(picture) {
-    this.#thumbnail.drawImage(picture, 0, 0, THUMBNAIL.width, THUMBNAIL.height);
-    const pixels = this.#thumbnail.getImageData(0, 0, THUMBNAIL.width, THUMBNAIL.height).data;
-    const before = this.#lastPixels ?? pixels;
-    this.#lastPixels = pixels;
-    let changed = 0;
-    for (let red = 0; red < pixels.length; red += 4) {
-      changed += [red, red + 1, red + 2].some((channel) => Math.abs(pixels[channel] - before[channel]) > CHANGE);
-    }
-    return changed / (pixels.length / 4);
-  }
-
-  async #judge(frames, onVerdict) {
+  async #judge(flurry, frames, onVerdict) {
     const body = new FormData();
     for (const bearing of this.bearings) body.append("bearings", bearing);
     for (const { t, jpeg } of frames) {
@@ -116,7 +141,10 @@ export class SlapCamera {
       const verdict = await request("POST", "/v1/slap/frames", { body });
       if (onVerdict !== this.#onVerdict || !verdict.order.length) return;
       // A slap that has been called is forgotten, so that the hands leaving do not bring it up again.
-      if (verdict.reason !== "missing_hands") this.#frames = this.#frames.filter(({ t }) => t > frames.at(-1).t);
+      if (verdict.reason !== "missing_hands") {
+        this.#frames = this.#frames.filter(({ t }) => t > flurry.t);
+        this.#flurries.wasSlap(flurry);
+      }
       onVerdict({ ...verdict, frames, names: this.names, bearings: [...this.bearings] });
     } catch (error) {
       if (error.status === undefined) throw error;

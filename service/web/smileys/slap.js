@@ -1,8 +1,10 @@
 // Slap-only mode, for a table that plays with the printed deck: no game, only the camera's calls.
 
-import { keepAwake } from "../common/camera.js";
+import { keepAwake } from "../common/awake.js";
 import { fill, h, toast } from "../common/dom.js";
+import { enter } from "../common/entry.js";
 import { masthead } from "../common/masthead.js";
+import { dropDoublePresses } from "../common/presses.js";
 import { recall, remember } from "../common/storage.js";
 import { photoFinish } from "./finish.js";
 import { t } from "./phrases.js";
@@ -17,28 +19,36 @@ let camera = null;
 
 document.title = t("slapOnly");
 document.body.prepend(masthead());
-showSetup();
+dropDoublePresses();
+enter(main, t("slapOnly")).then(() => {
+  const names = recall("smileys.watching", null, "sessionStorage");
+  if (names) watch(names);
+  else showSetup();
+});
+
+async function watch(names) {
+  try {
+    camera = await SlapCamera.open(names, { onLost });
+  } catch (error) {
+    return onLost(error);
+  }
+  remember("smileys.watching", names, "sessionStorage");
+  showWatching();
+}
 
 function showSetup() {
   camera?.close();
   camera = null;
-  const names = roster(recall("smileys.slappers", THREE_PLAYERS), { legend: t("slappers"), bots: false });
+  remember("smileys.watching", null, "sessionStorage");
+  const names = roster("smileys.slappers", THREE_PLAYERS, { legend: t("slappers"), bots: false });
   const startButton = h("button", { class: "primary big" }, t("startWatching"));
 
-  async function start(event) {
+  function start(event) {
     event.preventDefault();
-    remember("smileys.slappers", names.typed());
+    const players = names.players();
+    if (!players) return;
     startButton.disabled = true;
-    try {
-      camera = await SlapCamera.open(
-        names.players().map(({ name }) => name),
-        { onLost },
-      );
-    } catch (error) {
-      startButton.disabled = false;
-      return toast(error.message);
-    }
-    showWatching();
+    watch(players.map(({ name }) => name));
   }
 
   const form = h("form", { class: "panel stack", onsubmit: start }, names.element, startButton);
@@ -62,6 +72,15 @@ function showWatching() {
   );
   fill(main, h("div", { class: "watching" }, aiming, result));
   keepAwake();
-  // Hands come to the pile all game long to play cards. It is a slap only when most of them come at once.
-  camera.watch((verdict) => verdict.order.length > verdict.names.length / 2 && fill(result, photoFinish(verdict)));
+  let lastSlap = null;
+  const showSlap = () => fill(result, photoFinish(lastSlap));
+  camera.watch((verdict) => {
+    if (verdict.order.length > 1) {
+      lastSlap = verdict;
+      return showSlap();
+    }
+    // One hand is somebody playing a card, or a slap that was hardly seen. Either way the last loser is old news.
+    const again = lastSlap && h("button", { onclick: showSlap }, t("lastSlap"));
+    fill(result, h("div", { class: "stack centred" }, h("h2", {}, t("watching")), h("p", {}, t("oneHand")), again));
+  });
 }

@@ -1,10 +1,16 @@
 // The table screen, which everybody can see. It holds the host's View, so no hand.
 
-import { keepAwake } from "../common/camera.js";
-import { dialog, fill, h, toast } from "../common/dom.js";
+import { keepAwake } from "../common/awake.js";
+import { menu } from "../common/dialogs.js";
+import { dialog, fill, fillIfChanged, h, toast } from "../common/dom.js";
+import { enter } from "../common/entry.js";
+import { leaveTable, nextGameButtons, TABLE_PAGES } from "../common/evening.js";
 import { LiveGame } from "../common/live.js";
 import { masthead } from "../common/masthead.js";
-import { recall, remember } from "../common/storage.js";
+import { t as common } from "../common/phrases.js";
+import { endEarly, openPlayers } from "../common/players.js";
+import { dropDoublePresses } from "../common/presses.js";
+import { closeSession, currentSession, forgetGame, openSession } from "../common/sessions.js";
 import { direction, piles, seats } from "./board.js";
 import { photoFinish } from "./finish.js";
 import { t } from "./phrases.js";
@@ -18,7 +24,7 @@ const felt = h("section", { class: "felt" });
 const news = h("p", { class: "news", role: "status" });
 const judging = h("div", { class: "row centred judging" });
 
-let game = recall("smileys.game");
+let session = null;
 let live = null;
 let camera = null;
 /** The photo finish on screen, if any: `{element, undecided}`. */
@@ -26,71 +32,133 @@ let finish = null;
 
 document.title = t("title");
 document.body.prepend(masthead({}, tools));
-if (game) showTable();
-else showSetup();
+dropDoublePresses();
+document.querySelector(".brand").addEventListener("click", (event) => {
+  event.preventDefault();
+  goHome();
+});
+// The browser's Back button must not bring back a table that has left its game.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+enter(main, t("title")).then(() => {
+  session = currentSession("smileys");
+  if (session) showTable();
+  else showSetup();
+});
+
+async function goHome() {
+  if (session) await leaveTable(session);
+  location.assign(TABLE_PAGES.ladon);
+}
 
 function showSetup() {
   live?.close();
   stopCamera();
-  game = live = null;
-  remember("smileys.game", null);
+  session?.change({});
+  if (session) closeSession(session.game.id);
+  session = live = null;
   fill(tools);
   fill(main, setupScreen(dealt));
 }
 
-function dealt(created) {
-  game = created;
-  remember("smileys.game", game);
-  showSeating();
+function onGone() {
+  const { id } = session.game;
+  showSetup();
+  forgetGame(id);
+  toast(common("gameGone"));
 }
 
-function showSeating() {
-  fill(tools);
-  fill(main, seatingScreen(game, showTable));
+function dealt(game, bots) {
+  session = openSession({ kind: "smileys", game });
+  showSeating(game.seats.map(({ name }, seat) => (bots.includes(seat) ? null : name)));
+}
+
+function showSeating(names, renew) {
+  fill(main, seatingScreen(session.game, { names, renew, onDone: showTable }));
+  showTools();
+}
+
+/** One who has left has a bot in their seat, and may still want a code to come back with. */
+function seatPhones(renew) {
+  const { players, bots, left } = live.view;
+  const names = players.map((name, seat) => (bots.includes(seat) && !left.includes(seat) ? null : name));
+  showSeating(names, renew);
 }
 
 function showTable() {
   fill(main, felt, news, judging);
   showTools();
-  if (live) return;
-  live = new LiveGame(game.id, game.host_token, { onView: show, onGone: showSetup });
+  live ??= new LiveGame(session.game.id, session.game.host_token, { onView: follow, onGone });
   keepAwake();
 }
 
+function playNext(next) {
+  live.close();
+  [session, live] = [next, null];
+  showTable();
+}
+
 function showTools() {
-  const tool = (key, onclick) => h("button", { class: "quiet", "data-key": key, onclick }, t(key));
-  fill(
-    tools,
-    people().length > 1 && (camera ? tool("cameraOff", turnCameraOff) : tool("cameraOn", startCamera)),
-    tool("seats", showSeating),
-    tool("newGame", leave),
-  );
+  const view = live?.view;
+  if (!view || !felt.isConnected) return fill(tools);
+  const tool = (key, label, onclick) => h("button", { class: "quiet", "data-key": key, onclick }, label);
+  fillIfChanged(tools, [
+    people().length > 1 && tool("camera", t(camera ? "cameraOff" : "cameraOn"), () => useCamera(!camera)),
+    !view.paused && view.phase !== "over" && tool("pause", common("pause"), () => live.move({ type: "pause" })),
+    tool("phones", common("phones"), () => seatPhones()),
+    tool("menu", common("menu"), openMenu),
+  ]);
+}
+
+function openMenu() {
+  menu(common("menu"), [
+    [common("players"), () => openPlayers(live, seatPhones)],
+    Boolean(camera) && [t("aimCamera"), aim],
+    live.view.phase !== "over" && [common("end"), () => endEarly(live)],
+    [common("leave"), goHome],
+  ]);
 }
 
 /** The seats that have arms. */
 function people() {
-  return [...game.seats.keys()].filter((seat) => game.seats[seat].token);
+  return [...live.view.players.keys()].filter((seat) => !live.view.bots.includes(seat));
 }
 
-function leave() {
-  if (live.view?.phase === "over" || confirm(t("leaveGame"))) showSetup();
+function namesOfPeople() {
+  return people().map((seat) => live.view.players[seat]);
+}
+
+function follow(view, previous) {
+  if (!previous && session.filming && !camera && people().length > 1) startCamera();
+  if (people().length < 2) stopCamera();
+  else if (camera && camera.names.join() !== namesOfPeople().join()) camera.seat(namesOfPeople());
+  show(view, previous);
+}
+
+function status(view) {
+  const block = (title, ...rest) => h("div", { class: "status" }, h("h1", {}, title), rest);
+  if (view.phase === "over") return block(headline(view));
+  if (view.paused) return block(common("paused"));
+  if (view.phase === "slap") return block(t(camera ? "slapPile" : "slapPhones"), direction(view));
+  return block(headline(view), needLine(view), direction(view));
+}
+
+function choices(view) {
+  const button = (key, onclick, kind) => h("button", { class: kind, "data-key": key, onclick }, common(key));
+  if (view.phase === "over") return [nextGameButtons(session, view, playNext), button("newGame", showSetup)];
+  if (view.paused) return button("resume", () => live.move({ type: "resume" }), "primary big");
+  return view.phase === "slap" && hostsChoice(view.slaps, [...view.players.keys()]);
 }
 
 function show(view, previous) {
-  Object.assign(main.dataset, { phase: view.phase, version: view.version });
-  const slapping = view.phase === "slap";
-  const status = h(
-    "div",
-    { class: "status" },
-    h("h1", {}, slapping ? t(camera ? "slapPile" : "slapPhones") : headline(view)),
-    !slapping && needLine(view),
-    view.phase === "over" ? h("button", { class: "primary big", onclick: showSetup }, t("newGame")) : direction(view),
-  );
-  fill(felt, seats(view), h("div", { class: "middle" }, piles(view, previous), status));
+  const phase = view.paused && view.phase !== "over" ? "paused" : view.phase;
+  const slapping = phase === "slap";
+  Object.assign(main.dataset, { phase, version: view.version });
+  showTools();
+  fill(felt, seats(view), h("div", { class: "middle" }, piles(view, previous), status(view)));
   news.textContent = lastEvent(view);
-  fill(judging, slapping && hostsChoice(view.slaps, [...view.players.keys()]));
+  fill(judging, choices(view));
 
-  if (slapping && (previous?.phase !== "slap" || previous.slaps !== view.slaps)) {
+  if (slapping && (previous?.phase !== "slap" || previous.paused || previous.slaps !== view.slaps)) {
     finish?.element.close();
     camera?.watch((verdict) => judged(verdict, view.slaps));
   } else if (!slapping) {
@@ -101,7 +169,7 @@ function show(view, previous) {
 
 function hostsChoice(slap, candidates) {
   const button = (seat) =>
-    h("button", { "data-key": `slowest-${seat}`, onclick: () => nameSlowest(slap, seat) }, game.seats[seat].name);
+    h("button", { "data-key": `slowest-${seat}`, onclick: () => nameSlowest(slap, seat) }, live.view.players[seat]);
   return [h("span", { class: "muted" }, t("whoWasLast")), candidates.map(button)];
 }
 
@@ -119,7 +187,7 @@ function judged(verdict, slap) {
   if (verdict.reason !== "missing_hands") camera.rest();
   if (!undecided) nameSlowest(slap, people()[verdict.slowest]);
   finish?.element.close();
-  const close = h("button", { class: "primary", onclick: () => element.close() }, t("close"));
+  const close = h("button", { class: "primary", onclick: () => element.close() }, common("close"));
   const choice = undecided && hostsChoice(slap, people());
   const element = dialog(
     t("photoFinish"),
@@ -129,30 +197,34 @@ function judged(verdict, slap) {
   finish = { element, undecided };
 }
 
+async function useCamera(filming) {
+  session.change({ filming });
+  if (filming) return (await startCamera()) && aim();
+  stopCamera();
+  if (live.view) show(live.view, null);
+}
+
 async function startCamera() {
-  const names = people().map((seat) => game.seats[seat].name);
   try {
-    const opened = await SlapCamera.open(names, { onLost });
+    const opened = await SlapCamera.open(namesOfPeople(), { onLost });
     stopCamera();
     camera = opened;
   } catch (error) {
-    return toast(error.message);
+    toast(error.message);
+    return false;
   }
+  if (live?.view) show(live.view, null);
+  return true;
+}
+
+function aim() {
   const done = h("button", { class: "primary", onclick: () => aiming.close() }, t("toTheTable"));
   const aiming = dialog(t("cameraOn"), h("p", {}, t("cameraHelp")), camera.aimingView(), done);
-  showTools();
-  if (live.view) show(live.view, null);
 }
 
 function onLost(error) {
-  turnCameraOff();
+  useCamera(false);
   toast(error.message);
-}
-
-function turnCameraOff() {
-  stopCamera();
-  showTools();
-  if (live.view) show(live.view, null);
 }
 
 function stopCamera() {

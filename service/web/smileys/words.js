@@ -1,8 +1,11 @@
 // A View, or a refusal, put into words.
 
 import { h } from "../common/dom.js";
+import { explainRefusalsWith } from "../common/refusals.js";
 import { cardName, suit } from "./cards.js";
-import { REFUSALS, t } from "./phrases.js";
+import { t } from "./phrases.js";
+
+explainRefusalsWith(t);
 
 /** "a, b or c" */
 function alternatives(choices) {
@@ -23,7 +26,8 @@ export function needLine(view) {
 }
 
 export function lastEvent({ event, players, top }) {
-  return t(`event.${event.type}`, {
+  const lastStop = event.type === "play" && event.drew && top.kind === "stop";
+  return t(lastStop ? "lastStop" : `event.${event.type}`, {
     name: players[event.seat],
     by: players[event.by],
     n: event.drew,
@@ -32,16 +36,15 @@ export function lastEvent({ event, players, top }) {
 }
 
 export function headline(view) {
+  if (view.phase === "over" && view.winner === null) return t("ended");
   if (view.phase === "over")
     return view.winner === view.seat ? t("youWin") : t("wins", { name: view.players[view.winner] });
   if (view.phase === "slap") return t("slap");
   return view.turn === view.seat ? t("yourTurn") : t("turnOf", { name: view.players[view.turn] });
 }
 
-/** The reason in the page's language, or else as the service gave it. */
+/** What the pile needs is a list, which takes more than a phrase with blanks. */
 export function refusal({ problem, message }) {
-  const key = `refused.${problem.code}`;
-  if (!(key in REFUSALS)) return message;
-  const need = problem.code === "needs" && needed(problem.params, (colour) => t(colour)).join("");
-  return t(key, { ...problem.params, need });
+  if (problem.code !== "needs") return message;
+  return t("refused.needs", { need: needed(problem.params, (colour) => t(colour)).join("") });
 }

@@ -29,7 +29,7 @@ class Answers {
   #countdown = new Countdown("revealIn", () => this.#send());
   #cue = h("p", { class: "cue", role: "status" });
   #seats = h("ul", { class: "shown" });
-  #actions = h("div", { class: "row centred" });
+  #actions = h("div", { class: "row centred onward" });
 
   constructor(table) {
     this.table = table;
@@ -196,7 +196,7 @@ class Answers {
     const answer = waiting.includes(seat)
       ? h("div", { class: "numbers" }, NUMBERS.map(button))
       : h("p", { class: "numbers in" }, `✓ ${t("answered")}`);
-    return h("li", { class: "panel", "data-seat": seat }, h("strong", { class: "name" }, name), answer);
+    return h("li", { class: "panel", "data-seat": seat }, h("strong", { class: "name", title: name }, name), answer);
   }
 }
 

@@ -13,9 +13,10 @@ const QUIET_AFTER_DRAWING_MS = 1500;
 const TICK_MS = 200;
 
 function wordsFor(view) {
-  const name = (seat) => view.players.at(seat);
+  const name = (seat) => view.players[seat];
   const link = t("say.link", { drawer: name(view.drawer), receiver: name(view.receiver) });
-  if (view.links > 0) return `${t("say.shut", { name: name(view.drawer - 1) })} ${link}`;
+  const before = view.ring[view.ring.indexOf(view.drawer) - 1];
+  if (before !== undefined) return `${t("say.shut", { name: name(before) })} ${link}`;
   return [view.attempt > 1 && t("say.again"), t("say.allShut", { name: name(view.drawer) }), link]
     .filter(Boolean)
     .join(" ");
@@ -58,6 +59,7 @@ export class LinkCaller {
     if (this.#report.busy) return this.#keepSilent(now);
     if (this.#state === "due") return this.#call();
     if (this.#state === "calling" || this.#state === "closed") return;
+    if (document.hidden && this.#report.hidden && !this.#asked) return this.#warnOfHiding();
     if (!this.#asked && now - this.#quietSince >= ASK_AFTER_MS) return this.#ask();
     if (this.#report.watching && now - this.#drewAt > QUIET_AFTER_DRAWING_MS) this.#guide(now);
   }
@@ -95,6 +97,13 @@ export class LinkCaller {
       this.#advised.add(trouble);
       call({ text: common(`trouble.${trouble}`), instead: cue });
     } else chime(cue);
+  }
+
+  /** Sound still comes from a hidden tab, and it is all that players with their eyes shut can notice. */
+  #warnOfHiding() {
+    this.#asked = true;
+    this.onAsk(true);
+    call({ text: t("say.hidden"), instead: "ask" });
   }
 
   #ask() {

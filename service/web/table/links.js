@@ -9,49 +9,31 @@ import { Countdown, spaceButton } from "./parts.js";
 import { t } from "./phrases.js";
 import { call } from "./sound.js";
 
-/** A press this soon after the camera ended a link was meant for that link, not for the next. */
-const CROSSED_MS = 1000;
 const SECONDS_TO_DECIDE = 20;
 
-let lastSkipped = null;
-
 function ring(view) {
-  const players = view.players.length;
-  const step = (index) => {
-    const done = index < view.links;
+  const drawers = view.attempt > 1 ? view.ring.slice(0, -1) : view.ring;
+  const now = view.drawer === null ? drawers.length : drawers.indexOf(view.drawer);
+  const step = (seat, index) => {
+    const done = index < now;
     const mark = done && h("span", { role: "img", "aria-label": t("linkDone") }, "✓ ");
-    return h(
-      "li",
-      { class: done && "done", "aria-current": index === view.links },
-      mark,
-      view.players[(view.first + index) % players],
-    );
+    return h("li", { class: done && "done", "aria-current": index === now }, mark, view.players[seat]);
   };
-  return h(
-    "ol",
-    { class: "roll" },
-    Array.from({ length: view.links_needed }, (_, index) => step(index)),
-  );
+  return h("ol", { class: "roll" }, drawers.map(step));
 }
 
 function undoButton(table) {
+  const { moves, links } = table.view;
   const onclick = () => table.move({ type: "undo" });
-  return table.view.moves.includes("undo") && h("button", { "data-key": "undo", onclick }, t("undo"));
+  const label = links ? t("undo") : palm("undoAttempt");
+  return moves.includes("undo") && h("button", { "data-key": "undo", onclick }, label);
 }
 
 export function linkScreen(table) {
   const { view, afterLink } = table;
   const [drawer, receiver] = [view.players[view.drawer], view.players[view.receiver]];
   const eyes = eyesStatus();
-  const byCamera = afterLink && lastSkipped !== table.previous;
-  const opened = performance.now();
-
-  function skip() {
-    if (byCamera && performance.now() - opened < CROSSED_MS) return;
-    lastSkipped = table.view;
-    table.move({ type: "skip" });
-  }
-
+  const skip = () => table.move({ type: "skip" });
   const question = h(
     "div",
     { class: "notice row centred", role: "alert", hidden: true },
@@ -74,7 +56,7 @@ export function linkScreen(table) {
     ),
     eyes.element,
     question,
-    h("div", { class: "row centred" }, undoButton(table), spaceButton({ onclick: skip }, t("drawn"))),
+    h("div", { class: "row centred onward" }, undoButton(table), spaceButton({ onclick: skip }, t("drawn"))),
   );
 
   function hear(report) {
@@ -92,7 +74,7 @@ export function decideScreen(table) {
   const name = view.players[view.first];
   const decide = (again) => table.moveAsFirst({ type: "decide", again });
   const countdown = new Countdown("answersIn", () => decide(false));
-  if (table.session.camera !== "none") countdown.start(SECONDS_TO_DECIDE);
+  let counting = false;
   call({ before: table.afterLink && "done", text: t("say.decide", { name }), instead: "decide" });
   const element = h(
     "section",
@@ -101,12 +83,21 @@ export function decideScreen(table) {
     h("h1", { class: "huge" }, t("decides", { name })),
     h(
       "div",
-      { class: "row centred" },
+      { class: "row centred onward" },
       h("button", { class: "big", onclick: () => decide(true) }, palm("again")),
       spaceButton({ onclick: () => decide(false) }, palm("enough")),
     ),
     countdown.element,
     undoButton(table),
   );
-  return { element, close: () => countdown.stop() };
+
+  /** A camera that was chosen may have been refused or unplugged, or be a phone that never came. */
+  function hear({ can_count: hasCamera = false }) {
+    if (hasCamera === counting) return;
+    counting = hasCamera;
+    if (counting) countdown.start(SECONDS_TO_DECIDE);
+    else countdown.stop();
+  }
+
+  return { element, hear, close: () => countdown.stop() };
 }

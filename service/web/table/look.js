@@ -1,6 +1,6 @@
 // The first player learns the secret: on their phone, from a printed card, or in a panel that shows it while held.
 
-import { request } from "../common/api.js";
+import { request, sendMove } from "../common/api.js";
 import { fill, h, toast } from "../common/dom.js";
 import { cardFace, dieFace } from "../palm/card.js";
 import { t as palm } from "../palm/phrases.js";
@@ -11,6 +11,9 @@ import { call } from "./sound.js";
 import { spaceTarget } from "./space.js";
 
 const SECONDS_TO_START = 4;
+const PEEK = { type: "peek" };
+/** A hand on a mouse or a screen is never still, and that must not change the choice. */
+const LEAST_SLIDE_PIXELS = 20;
 
 /** The first player's View is fetched when the hold begins, and dropped when it ends. */
 class Peek {
@@ -21,13 +24,16 @@ class Peek {
   #hold = null;
   #secret = null;
   #picked = null;
+  #told = false;
+  /** Where the pointer rests: null until it is seen, and false once it has slid away. */
+  #rest = null;
   element = h("div", { class: "stack centred wide" }, this.#panel, this.#after);
 
   constructor(table) {
     this.table = table;
     const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.#listening.signal });
     on(this.#panel, "pointerdown", (event) => (this.#hold ? this.#pickAt(event) : this.#press(event)));
-    on(this.#panel, "pointermove", (event) => this.#pickAt(event));
+    on(this.#panel, "pointermove", (event) => this.#slide(event));
     on(this.#panel, "contextmenu", (event) => event.preventDefault());
     on(window, "keydown", (event) => this.#key(event));
     on(window, "keyup", (event) => event.code === "Space" && this.#release());
@@ -45,24 +51,41 @@ class Peek {
 
   #key(event) {
     if (spaceTarget(event) && !event.repeat && !this.#hold) this.#press(event);
-    else if (/^[1-5]$/.test(event.key)) this.#pick(Number(event.key));
+    else if (/^[1-5]$/.test(event.key)) {
+      this.#rest = null;
+      this.#pick(Number(event.key));
+    }
   }
 
-  async #press({ pointerId }) {
+  async #press({ pointerId, clientX, clientY }) {
+    this.#rest = pointerId === undefined ? null : [clientX, clientY];
     // A finger's events go to the element that it first touched, which is about to be replaced.
     if (pointerId !== undefined) this.#panel.setPointerCapture(pointerId);
     const hold = (this.#hold = { pointer: pointerId, fetching: new AbortController() });
     this.#countdown.stop();
     fill(this.#after);
     try {
-      const path = `/v1/games/${this.table.session.game.id}`;
-      const { card, die } = await request("GET", path, { token: this.table.firstToken, signal: hold.fetching.signal });
+      const { session, view, firstToken } = this.table;
+      // The first player's phone is told before their card is shown anywhere else.
+      if (this.table.hasPhone(view.first) && !this.#told)
+        await sendMove(session.game.id, firstToken, PEEK, { blind: true });
+      this.#told = this.table.hasPhone(view.first);
+      const path = `/v1/games/${session.game.id}`;
+      const { card, die } = await request("GET", path, { token: firstToken, signal: hold.fetching.signal });
       if (hold !== this.#hold) return;
       this.#secret = { card, die };
       this.#uncover();
     } catch (error) {
       if (hold === this.#hold) toast(error.message);
     }
+  }
+
+  #slide(event) {
+    const { clientX: x, clientY: y } = event;
+    this.#rest ??= [x - event.movementX, y - event.movementY];
+    if (this.#rest && Math.hypot(x - this.#rest[0], y - this.#rest[1]) < LEAST_SLIDE_PIXELS) return;
+    this.#rest = false;
+    this.#pickAt(event);
   }
 
   #pickAt({ clientX, clientY }) {

@@ -1,16 +1,19 @@
 // The table screen: set-up, seating, the camera check, and then the game. A reload comes back to the same place.
 
-import { request, useApiKey } from "../common/api.js";
 import { fill, h, toast } from "../common/dom.js";
+import { enter } from "../common/entry.js";
+import { leaveTable, startGame } from "../common/evening.js";
 import { masthead } from "../common/masthead.js";
-import { serviceOffers } from "../common/seating.js";
-import { recall, remember } from "../common/storage.js";
-import { t as palm } from "../palm/phrases.js";
+import { t as common } from "../common/phrases.js";
+import { dropDoublePresses } from "../common/presses.js";
+import { currentSession, forgetGame, openSession } from "../common/sessions.js";
 import { checkScreen, practiceScreen } from "./check.js";
 import { Table } from "./game.js";
+import { gameList } from "./game_list.js";
+import { pastGameScreen } from "./past_game.js";
 import { lobbyScreen } from "./phones.js";
 import { t } from "./phrases.js";
-import { setupScreen } from "./setup.js";
+import { setupChoices, setupScreen } from "./setup.js";
 import { hush } from "./sound.js";
 import { listenForSpace, resetSpace } from "./space.js";
 
@@ -30,27 +33,18 @@ function show(makeScreen) {
   scrollTo(0, 0);
 }
 
-/** The game under way and the table's choices for it, kept in the browser at each change. */
-function keptSession(values) {
-  const session = {
-    ...values,
-    change(changes) {
-      remember("table", Object.assign(session, changes));
-    },
-  };
-  session.change({});
-  return session;
-}
-
 function home(offers) {
-  remember("table", null);
-  const onPractice = (camera) => show(() => practiceScreen(camera, () => home(offers)));
-  const onStart = async ({ players, level, scoring, ...choices }) => {
-    const game = await request("POST", "/v1/games", { json: { game: "ladon", players, level, scoring } });
-    const session = keptSession({ game, ...choices, seated: [], shift: 0, bearings: null, paused: false });
-    goOn(offers, session, "setup");
+  const back = () => home(offers);
+  const onPractice = (camera) => show(() => practiceScreen(camera, back));
+  const onStart = async ({ players, level, scoring, rounds, camera, printed, collect }) => {
+    const game = await startGame({ game: "ladon", players, level, scoring, rounds });
+    goOn(offers, openSession({ kind: "ladon", game, camera, printed, collect, shift: 0, bearings: null }), "setup");
   };
-  show(() => setupScreen(offers, { onStart, onPractice }));
+  const games = gameList(offers, {
+    onResume: (session) => resume(offers, session),
+    onLookThrough: (id) => show(() => pastGameScreen(id, back)),
+  });
+  show(() => setupScreen(offers, { onStart, onPractice, games }));
 }
 
 function goOn(offers, session, after) {
@@ -61,48 +55,39 @@ function goOn(offers, session, after) {
 }
 
 function resume(offers, session) {
+  if (!session.stage) {
+    // This game comes from «Смайлики» or from another browser, so it has its players and no choices yet.
+    const { camera, printed } = setupChoices(offers);
+    session.change({ camera, printed, shift: 0, bearings: null });
+    return goOn(offers, session, "lobby");
+  }
   const onDone = () => goOn(offers, session, session.stage);
-  const onLeave = (why) => {
+  const onLeave = () => {
+    leaveTable(session);
     home(offers);
-    if (why) toast(why);
+  };
+  const onGone = () => {
+    forgetGame(session.game.id);
+    home(offers);
+    toast(common("gameGone"));
   };
   const screens = {
     lobby: () => lobbyScreen(session, { onDone, onLeave }),
     check: () => checkScreen(session, { onDone, onLeave }),
-    play: () => new Table(session, offers, { onLeave }),
+    play: () => new Table(session, offers, { onLeave, onGone, onNext: (next) => resume(offers, next) }),
   };
   show(screens[session.stage]);
 }
 
-function refusedScreen(error) {
-  const key = h("input", { type: "password", autocomplete: "off", required: true, pattern: "\\s*[!-~]+\\s*" });
-  const needsKey = [401, 403].includes(error.status);
-  const onsubmit = (event) => {
-    event.preventDefault();
-    if (needsKey) useApiKey(key.value.trim());
-    start();
-  };
-  const content = [
-    h("p", { class: "notice" }, needsKey ? t("notHere") : error.message),
-    needsKey && h("label", { class: "row centred" }, t("apiKey"), key),
-    h("button", { class: "primary" }, palm("tryAgain")),
-  ];
-  return { element: h("form", { class: "stack centred", onsubmit }, h("h1", {}, t("title")), content) };
-}
-
 async function start() {
-  let offers;
-  try {
-    offers = await serviceOffers();
-  } catch (error) {
-    return show(() => refusedScreen(error));
-  }
-  const kept = recall("table");
-  if (kept) resume(offers, keptSession(kept));
+  const offers = await enter(main, t("title"));
+  const session = currentSession("ladon");
+  if (session) resume(offers, session);
   else home(offers);
 }
 
-document.title = `${t("title")} · Ladon`;
+document.title = `${t("title")} · ${common("brand")}`;
 document.body.prepend(masthead({ home: false }, tools));
+dropDoublePresses();
 listenForSpace();
 start();

@@ -1,6 +1,9 @@
 // The dialogs that open over a game: its menu, the scores, and what the sounds mean.
 
-import { dialog, h } from "../common/dom.js";
+import { menu, titled } from "../common/dialogs.js";
+import { h } from "../common/dom.js";
+import { t as common } from "../common/phrases.js";
+import { endEarly, openPlayers } from "../common/players.js";
 import { t as palm } from "../palm/phrases.js";
 import { saveScoresButton, scoreTable } from "../palm/scores.js";
 import { openPhones } from "./phones.js";
@@ -8,12 +11,6 @@ import { t } from "./phrases.js";
 import { chime, localVoice, seatChime } from "./sound.js";
 
 const EXPLAINED_CHIMES = ["look", "seek", "near", "ready", "done", "ask", "decide", "guess"];
-
-function titled(title, ...content) {
-  const close = h("button", { class: "quiet", onclick: () => box.close() }, palm("close"));
-  const box = dialog(title, h("div", { class: "row spread" }, h("h2", {}, title), close), content);
-  return box;
-}
 
 export function openSounds(names) {
   const voice = localVoice();
@@ -39,36 +36,17 @@ export function openScores(view) {
   titled(palm("scores"), scoreTable(view), h("div", {}, saveScoresButton(view)));
 }
 
-function confirmLeaving(onLeave) {
-  const leave = () => {
-    box.close();
-    onLeave();
-  };
-  const box = titled(
-    t("leave"),
-    h("p", {}, t("leaveSure")),
-    h("div", {}, h("button", { class: "primary", onclick: leave }, t("leave"))),
-  );
-}
-
 export function openMenu(table) {
-  const item = (label, action) => {
-    const onclick = () => {
-      box.close();
-      action();
-    };
-    return h("button", { onclick }, label);
-  };
-  const filming = ["page", "server"].includes(table.session.camera);
-  const box = titled(
-    t("menu"),
-    item(palm("scores"), () => openScores(table.view)),
-    table.offers.lan && item(t("phones"), () => openPhones(table.session, () => table.redraw())),
-    item(t("sounds"), () => openSounds(table.view.players)),
-    item(t(filming ? "cameraOff" : "cameraOn"), () =>
-      table.useCamera(filming ? "none" : table.offers.camera ? "server" : "page"),
-    ),
-    item(t("leave"), () => confirmLeaving(() => table.onLeave())),
-  );
-  box.classList.add("narrow");
+  const { session, offers, live } = table;
+  const filming = ["page", "server"].includes(session.camera);
+  const otherCamera = filming ? "none" : offers.camera ? "server" : "page";
+  const onReplaced = (seat) => offers.lan && openPhones(session, table.view.players, seat);
+  menu(common("menu"), [
+    [palm("scores"), () => openScores(table.view)],
+    [common("players"), () => openPlayers(live, onReplaced)],
+    [t("sounds"), () => openSounds(table.view.players)],
+    [t(filming ? "cameraOff" : "cameraOn"), () => table.useCamera(otherCamera)],
+    table.view.phase !== "over" && [common("end"), () => endEarly(live)],
+    [common("leave"), () => table.onLeave()],
+  ]);
 }

@@ -1,6 +1,8 @@
 // QR codes: one for each seat, and one for a phone that is passed round as the camera.
 
-import { dialog, fill, h } from "../common/dom.js";
+import { titled } from "../common/dialogs.js";
+import { fill, h } from "../common/dom.js";
+import { t as common } from "../common/phrases.js";
 import { invite, qrCode, seatingPanel } from "../common/seating.js";
 import { t as palm } from "../palm/phrases.js";
 import { spaceButton } from "./parts.js";
@@ -21,7 +23,7 @@ function cameraCode(game, open) {
       fill(
         code,
         qrCode(invitation, t("cameraPhone")),
-        h("button", { class: "quiet", onclick: showCode }, t("newCode")),
+        h("button", { class: "quiet", onclick: showCode }, common("newCode")),
       );
     } catch (error) {
       fill(code, h("p", { class: "notice" }, error.message));
@@ -37,12 +39,8 @@ function cameraCode(game, open) {
   );
 }
 
-function codes(session, onSeated) {
-  const keep = (seated) => {
-    session.change({ seated });
-    onSeated?.();
-  };
-  return [seatingPanel(session.game, { onSeated: keep }), cameraCode(session.game, session.camera === "phones")];
+function codes(session, options) {
+  return [seatingPanel(session.game, options), cameraCode(session.game, session.camera === "phones")];
 }
 
 export function lobbyScreen(session, { onDone, onLeave }) {
@@ -54,16 +52,12 @@ export function lobbyScreen(session, { onDone, onLeave }) {
       h("h1", {}, t("seatPhones")),
       codes(session),
       h("p", { class: "muted" }, t("phonesOptional")),
-      h("div", { class: "row centred" }, back, spaceButton({ onclick: onDone }, t("carryOn"))),
+      h("div", { class: "row centred onward" }, back, spaceButton({ onclick: onDone }, t("carryOn"))),
     ),
   };
 }
 
-export function openPhones(session, onSeated) {
-  const close = h("button", { class: "quiet", onclick: () => box.close() }, palm("close"));
-  const box = dialog(
-    t("phones"),
-    h("div", { class: "row spread" }, h("h2", {}, t("phones")), close),
-    codes(session, onSeated),
-  );
+/** With `renew`, that seat gets a new code at once. */
+export function openPhones(session, names, renew) {
+  titled(common("phones"), codes(session, { names, renew }));
 }

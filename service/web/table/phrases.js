@@ -14,6 +14,7 @@ export const t = translator({
   addPlayer: ["Add a player", "Добавить игрока"],
   remove: ["Remove player {n}", "Убрать игрока {n}"],
   moveUp: ["Move player {n} up", "Передвинуть игрока {n} выше"],
+  rounds: ["Rounds", "Раундов"],
   level: ["Cards", "Карточки"],
   "level.blue": ["Blue, easy", "Синие, лёгкие"],
   "level.green": ["Green", "Зелёные"],
@@ -42,14 +43,19 @@ export const t = translator({
   smileysHelp: ["The card game with a slap", "Карточная игра на скорость"],
   labelling: ["Teach the referee", "Обучить судью"],
   labellingHelp: ["Label gestures and train", "Разметка жестов и обучение"],
-  notHere: [
-    "Open this page on the computer that runs Ladon. Phones join by the QR codes that it shows.",
-    "Откройте эту страницу на компьютере, где запущен Ladon. Телефоны подключаются по QR-кодам с его экрана.",
-  ],
-  apiKey: ["Or enter an API key", "Или введите ключ API"],
-  gameGone: ["That game is no longer on the server.", "Этой игры на сервере больше нет."],
 
-  phones: ["Phones", "Телефоны"],
+  games: ["Games", "Игры"],
+  backToGame: ["Back to the game", "Вернуться в игру"],
+  finished: ["finished", "окончена"],
+  unfinished: ["unfinished", "не доиграна"],
+  lookThrough: ["Look through", "Посмотреть"],
+  delete: ["Delete", "Удалить"],
+  deleteSure: [
+    "Delete this game, with its names and drawings, for good? Players: {names}.",
+    "Удалить эту игру навсегда, вместе с именами и рисунками? Игроки: {names}.",
+  ],
+  moreGames: ["Earlier games", "Более ранние игры"],
+
   seatPhones: ["Take your seats", "Занимайте места"],
   phonesOptional: ["Anyone without a phone plays on this screen.", "Кто без телефона, играет на этом экране."],
   cameraPhone: ["A phone as the camera", "Телефон вместо камеры"],
@@ -57,7 +63,6 @@ export const t = translator({
     "Scan this with a phone that you will pass round. Seated players can also turn on their own phone’s camera.",
     "Отсканируйте код телефоном, который пойдёт по кругу. Игроки могут включить камеру и на своих телефонах.",
   ],
-  newCode: ["New code", "Новый код"],
   carryOn: ["Continue", "Дальше"],
   back: ["Back", "Назад"],
 
@@ -88,7 +93,6 @@ export const t = translator({
   play: ["Play", "Играть"],
   playByTaps: ["Play by taps", "Играть нажатиями"],
   otherSymbol: ["Another symbol", "Другой символ"],
-  cameraNumber: ["Camera {n}", "Камера {n}"],
   mirror: ["This camera mirrors its picture", "Эта камера отражает картинку"],
   keepClips: [
     "We agree to keep these clips on this computer, to measure the referee",
@@ -96,18 +100,12 @@ export const t = translator({
   ],
   keptIn: ["Clips are kept in {folder}", "Видео сохранены в {folder}"],
 
-  menu: ["Menu", "Меню"],
-  pause: ["Pause", "Пауза"],
-  resume: ["Resume", "Продолжить"],
   pausedHelp: ["The camera is not watching.", "Камера не смотрит."],
   sounds: ["Sounds", "Звуки"],
   soundOn: ["Tap to turn the sound on", "Нажмите, чтобы включить звук"],
   cameraOn: ["Turn this computer’s camera on", "Включить камеру этого компьютера"],
   cameraOff: ["Turn this camera off", "Выключить эту камеру"],
   byTapsMeanwhile: ["The game goes on by taps.", "Игра продолжается нажатиями."],
-  leave: ["Leave this game", "Выйти из игры"],
-  leaveSure: ["Leave this game? You cannot come back to it.", "Выйти из игры? Вернуться в неё будет нельзя."],
-  newGame: ["New game", "Новая игра"],
   space: ["Space", "Пробел"],
 
   elseEyesShut: ["Everyone else, eyes shut", "Остальные, закройте глаза"],
@@ -180,6 +178,10 @@ export const t = translator({
   "say.guess": [
     "Eyes open. Here is the card. Which symbol was it?",
     "Глаза открыты. Вот карточка. Какой это был символ?",
+  ],
+  "say.hidden": [
+    "The camera sees nothing while this page is hidden.",
+    "Пока эта страница скрыта, камера ничего не видит.",
   ],
   "say.3": ["Three", "Три"],
   "say.2": ["Two", "Два"],

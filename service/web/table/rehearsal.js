@@ -1,13 +1,12 @@
 // What the camera check and practice share: the picture with the referee's view over it, and one known symbol.
 
 import { randomId, request } from "../common/api.js";
-import { listCameras } from "../common/camera.js";
+import { cameraPicker } from "../common/camera.js";
 import { fill, h, s } from "../common/dom.js";
 import { t as common } from "../common/phrases.js";
 import { remember } from "../common/storage.js";
 import { PALM_OUTLINE } from "../common/strokes.js";
 import { Feed } from "../palm/feed.js";
-import { t as palm } from "../palm/phrases.js";
 import { checkbox } from "./parts.js";
 import { t } from "./phrases.js";
 import { cameraChoice, Source } from "./source.js";
@@ -82,26 +81,21 @@ export class Rehearsal {
   async #showCamera() {
     const { camera, error } = this.source;
     if (error) {
-      const retry = h("button", { onclick: () => this.source.use(this.kind) }, palm("tryAgain"));
-      return fill(this.element, h("p", { class: "notice", role: "alert" }, error), h("div", {}, retry));
+      const retry = h("button", { onclick: () => this.source.use(this.kind) }, common("tryAgain"));
+      const notice = h("p", { class: "notice", role: "alert" }, error);
+      fill(this.element, notice, h("div", { class: "row" }, retry), this.settings);
+    } else {
+      const guide = s(
+        "svg",
+        { class: "guide", viewBox: "0 0 200 240", role: "img", "aria-label": t("holdHere") },
+        s("path", { d: PALM_OUTLINE }),
+      );
+      fill(this.#picture, camera?.preview() ?? this.#served, guide, this.#overlay);
+      this.#picture.classList.toggle("as-mirror", !cameraChoice().mirror);
+      fill(this.element, this.#picture, this.#status, this.settings);
     }
-    const guide = s(
-      "svg",
-      { class: "guide", viewBox: "0 0 200 240", role: "img", "aria-label": t("holdHere") },
-      s("path", { d: PALM_OUTLINE }),
-    );
-    fill(this.#picture, camera?.preview() ?? this.#served, guide, this.#overlay);
-    this.#picture.classList.toggle("as-mirror", !cameraChoice().mirror);
-    fill(this.element, this.#picture, this.#status, this.settings);
-    const devices = camera ? await listCameras() : [];
-    const inUse = camera?.stream.getVideoTracks()[0].getSettings().deviceId;
-    const option = ({ deviceId, label }, index) =>
-      h("option", { value: deviceId, selected: deviceId === inUse }, label || t("cameraNumber", { n: index + 1 }));
-    const onchange = ({ target }) => this.#choose({ deviceId: target.value });
-    fill(
-      this.#devices,
-      devices.length > 1 && h("select", { "aria-label": t("camera"), onchange }, devices.map(option)),
-    );
+    // A camera that will not start must not hide the way to another.
+    fill(this.#devices, this.kind === "page" && (await cameraPicker(camera, (deviceId) => this.#choose({ deviceId }))));
   }
 
   #hear(report) {

@@ -1,6 +1,7 @@
 // The home page: who plays, with which cards, and through which camera.
 
 import { fill, h, toast } from "../common/dom.js";
+import { cleanName, enterMovesOn, namesDiffer } from "../common/names.js";
 import { recall, remember } from "../common/storage.js";
 import { palmPicture, replay } from "../common/strokes.js";
 import { checkbox } from "./parts.js";
@@ -8,6 +9,7 @@ import { t } from "./phrases.js";
 
 const FEWEST = 2;
 const MOST = 10;
+const MOST_ROUNDS = 10;
 const NAMED_LEVELS = ["blue", "green", "red", "purple", "saved"];
 
 /** The game in a picture: a star that turns into a house. */
@@ -18,11 +20,12 @@ const STORY = [
   [[[50, 0], [98, 44], [83, 45], [84, 95], [17, 94], [17, 46], [2, 45], [50, 0]]],
 ];
 
-function playerList(names) {
-  const element = h("div", { class: "stack" });
+function playerList(names, onEdit) {
+  const element = h("div", { class: "stack", onkeydown: enterMovesOn });
 
   function edit(change, focus) {
     change();
+    onEdit();
     show();
     element.querySelector(`[data-key="${focus}"]`)?.focus();
   }
@@ -67,7 +70,7 @@ function playerList(names) {
     const onclick = () => edit(() => names.push(""), `name-${names.length}`);
     const add = h(
       "button",
-      { type: "button", "data-key": "add", disabled: names.length >= MOST, onclick },
+      { type: "button", "data-key": "add", "data-repeats": true, disabled: names.length >= MOST, onclick },
       `+ ${t("addPlayer")}`,
     );
     fill(element, h("ol", { class: "players" }, names.map(row)), add);
@@ -89,11 +92,18 @@ function radios(choices, name, options) {
         name,
         value,
         checked: value === choices[name],
-        onchange: () => (choices[name] = value),
+        oninput: () => (choices[name] = value),
       }),
       h("span", {}, label, help && h("small", {}, help)),
     );
   return h("fieldset", {}, h("legend", {}, t(name)), h("div", { class: "options" }, options.map(option)));
+}
+
+function roundsChoice(choices) {
+  const counts = Array.from({ length: MOST_ROUNDS }, (_, index) => MOST_ROUNDS - index);
+  const options = counts.map((n) => h("option", { value: n, selected: n === choices.rounds }, n));
+  const oninput = ({ target }) => (choices.rounds = Number(target.value));
+  return h("label", { class: "row rounds-choice" }, t("rounds"), h("select", { name: "rounds", oninput }, options));
 }
 
 function hero() {
@@ -110,21 +120,32 @@ function hero() {
   );
 }
 
-function elsewhere(offers, onPractice) {
+function elsewhere(offers, onPractice, shortcut) {
   const words = (key) => [h("strong", {}, t(key)), h("small", {}, t(`${key}Help`))];
   return h(
     "nav",
     { class: "elsewhere" },
+    shortcut,
     offers.owner && h("button", { type: "button", onclick: onPractice }, words("practice")),
     h("a", { class: "button", href: "/static/smileys/table.html" }, words("smileys")),
     offers.owner && h("a", { class: "button", href: "/label" }, words("labelling")),
   );
 }
 
-export function setupScreen(offers, { onStart, onPractice }) {
+/** What was last typed and chosen, even if no game was started with it. */
+export function setupChoices(offers) {
+  const kept = recall("setup", {});
+  // Whoever has just started Ladon with a camera means to use it.
+  const camera = offers.camera && !kept.serverCamera ? "server" : (kept.camera ?? "page");
+  const choices = { names: ["", "", "", ""], printed: false, rounds: MOST_ROUNDS, ...kept };
   // Consent is asked afresh for each game.
-  const choices = { names: ["", "", "", ""], printed: false, ...recall("setup"), collect: false };
-  if (offers.camera) choices.camera = "server";
+  return { ...choices, camera, serverCamera: offers.camera, collect: false };
+}
+
+export function setupScreen(offers, { onStart, onPractice, games }) {
+  const choices = setupChoices(offers);
+  const keep = () => remember("setup", choices);
+  const list = playerList(choices.names, keep);
   const levels = offers.levels.map((level) => ({
     value: level,
     level,
@@ -135,19 +156,23 @@ export function setupScreen(offers, { onStart, onPractice }) {
 
   async function onsubmit(event) {
     event.preventDefault();
-    remember("setup", choices);
-    const { names, ...rest } = choices;
+    keep();
+    const players = choices.names.map((name, seat) => cleanName(name) || t("player", { n: seat + 1 }));
+    if (!namesDiffer(players, list)) return;
     start.disabled = true;
-    await onStart({ ...rest, players: names.map((name, seat) => name.trim() || t("player", { n: seat + 1 })) }).catch(
-      (error) => toast(error.message),
-    );
+    try {
+      await onStart({ ...choices, players });
+    } catch (error) {
+      if (error.status === undefined) throw error;
+      toast(error.message);
+    }
     start.disabled = false;
   }
 
   const form = h(
     "form",
-    { class: "panel setup", onsubmit },
-    playerList(choices.names),
+    { class: "panel setup", onsubmit, oninput: keep, onchange: keep },
+    h("div", { class: "stack" }, list, roundsChoice(choices)),
     h(
       "div",
       { class: "stack" },
@@ -163,8 +188,14 @@ export function setupScreen(offers, { onStart, onPractice }) {
         cameras.map((value) => ({ value, label: t(`camera.${value}`) })),
       ),
     ),
-    h("footer", {}, offers.owner && checkbox(t("collect"), false, (on) => (choices.collect = on)), start),
+    h(
+      "footer",
+      { class: "onward" },
+      offers.owner && checkbox(t("collect"), false, (on) => (choices.collect = on)),
+      start,
+    ),
   );
   const practise = () => onPractice(choices.camera === "server" ? "server" : "page");
-  return { element: h("div", { class: "home" }, hero(), form, elsewhere(offers, practise)) };
+  const others = elsewhere(offers, practise, games.shortcut);
+  return { element: h("div", { class: "home" }, hero(), form, others, games.element) };
 }

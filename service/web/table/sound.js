@@ -2,6 +2,7 @@
 
 import { sleep } from "../common/api.js";
 import { language } from "../common/i18n.js";
+import { bestVoice } from "./voices.js";
 
 /** Each is a list of [semitones from middle C, seconds until the next note]. */
 // prettier-ignore
@@ -35,11 +36,8 @@ export function onSoundBlocked(listener) {
   audio.onstatechange();
 }
 
-/** Only a voice on this computer will do: the others send their text, with the players' names, to the internet. */
 export function localVoice() {
-  const voices = window.speechSynthesis?.getVoices() ?? [];
-  const ours = voices.filter((voice) => voice.localService && voice.lang.toLowerCase().startsWith(language));
-  return ours.find((voice) => voice.default) ?? ours[0] ?? null;
+  return bestVoice(window.speechSynthesis?.getVoices() ?? [], language, navigator.languages);
 }
 
 function ring(notes) {

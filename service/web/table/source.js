@@ -1,6 +1,8 @@
 // The table's own camera: this browser's, or the server's.
 
 import { openCamera } from "../common/camera.js";
+import { toast } from "../common/dom.js";
+import { noticeHiding } from "../common/hidden_page.js";
 import { recall } from "../common/storage.js";
 
 /** Which of this browser's cameras to use, and whether it mirrors. These outlast a game. */
@@ -13,6 +15,7 @@ export class Source {
   camera = null;
   error = null;
   #turn = 0;
+  #stopNoticing = null;
 
   constructor(feed, onChange) {
     Object.assign(this, { feed, onChange });
@@ -23,7 +26,7 @@ export class Source {
     this.close();
     const turn = this.#turn;
     const { deviceId, mirror } = cameraChoice();
-    this.feed.wish({ mirror });
+    this.feed.wish({ mirror, hidden: false });
     this.feed.film(kind === "server" ? kind : null);
     if (kind === "page") {
       const opened = await openCamera({ deviceId, onLost: (error) => this.#fail(error) }).catch((error) => error);
@@ -31,6 +34,8 @@ export class Source {
       if (opened instanceof Error) return this.#fail(opened);
       this.camera = opened;
       this.feed.film(opened);
+      const onHide = () => this.feed.wish({ hidden: true });
+      this.#stopNoticing = noticeHiding(() => true, { onHide, onBack: (notice) => this.#back(notice) });
     }
     this.onChange();
   }
@@ -38,7 +43,13 @@ export class Source {
   close() {
     this.#turn += 1;
     this.camera?.close();
+    this.#stopNoticing?.();
     this.camera = this.error = null;
+  }
+
+  #back(notice) {
+    this.feed.wish({ hidden: false });
+    toast(notice);
   }
 
   #fail(error) {

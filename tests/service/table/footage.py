@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import PIL.Image
 
-from ladon.referee import demo_round
-from ladon.vision.frame import Frame
-from ladon.vision.sources import open_frames
+from ladon.datasets import demo_round
+from ladon.vision.frames.sources import open_frames
+from ladon.vision.frames.timed_frame import Frame
 
 CARD = json.loads(demo_round.CARD.read_bytes())
 TURNS = {"bottom": 0, "left": 1, "top": 2, "right": 3}
@@ -24,10 +24,10 @@ def link(index):
 
 def open_hand(side):
     """A picture of five fingers, on an arm that comes from the given side."""
-    from ladon.vision.hands import HandFinder
+    from ladon.vision.hands.finding import find_hands
 
     image = link(0)[0].image
-    joints = HandFinder().find(image)[0].points[:, :2]
+    joints = find_hands(image)[0].points[:, :2]
     across, down = joints[9] - joints[0]
     upright = cv2.getRotationMatrix2D(joints[9].tolist(), float(np.degrees(np.arctan2(across, -down))), 1)
     upright[:, 2] += (240, 240) - joints[9]

@@ -1,4 +1,7 @@
+import ssl
 import stat
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -35,6 +38,22 @@ def test_it_is_kept_until_the_address_changes(data_dir, addresses):
     assert made(data_dir) == first
     addresses[0] = "10.0.0.7"
     assert "10.0.0.7" in addresses_in(made(data_dir))
+
+
+def test_servers_that_start_together_on_one_folder_all_get_a_pair_that_names_them(data_dir, monkeypatch):
+    own, together = threading.local(), threading.Barrier(8)
+    monkeypatch.setattr(tls, "lan_addresses", lambda: [own.address])
+
+    def start(number):
+        own.address = f"172.18.0.{number}"
+        together.wait()
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(*tls.certificate(data_dir))
+        return own.address
+
+    with ThreadPoolExecutor(8) as servers:
+        started = set(servers.map(start, range(1, 9)))
+    own.address = "172.18.0.1"
+    assert addresses_in(made(data_dir)) == {"127.0.0.1", *started}
 
 
 def test_it_is_renewed_before_it_expires(data_dir, monkeypatch):

@@ -3,11 +3,12 @@ import struct
 from dataclasses import replace
 from threading import Event
 
+import cv2
 import pytest
 
-from ladon.referee import demo_round
-from ladon.service.table.room import GameFeed
-from ladon.vision.frame import Frame
+from ladon.datasets import demo_round
+from ladon.service.palm.room import GameFeed
+from ladon.vision.frames.timed_frame import Frame
 from tests.service.table import footage
 
 FILMING = {"source": "page", "watching": True}
@@ -214,3 +215,10 @@ def test_a_round_joins_the_labelling_queue_with_each_players_answer(game, camera
     assert (first["suggested"], second["suggested"]) == (names[2], names[1])
     assert first["landmarks"]
     assert not any(row["confirmed"] for row in rows)
+
+
+def test_a_camera_that_changes_its_frame_size_in_mid_drawing_still_makes_the_link(game, camera, link):
+    game.begin()
+    with camera(**FILMING) as page:
+        page.show([Frame(cv2.resize(frame.image, (960, 720)), frame.t) for frame in halves(page, link)])
+    assert game.view()["links"] == 1

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from ladon.service.table.pages import WEB
+from ladon.service.http.pages import WEB
 
 FILES = sorted(path for path in WEB.rglob("*") if path.suffix in (".html", ".css", ".js", ".svg"))
 

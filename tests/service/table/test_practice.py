@@ -6,8 +6,8 @@ from starlette.testclient import WebSocketDenialResponse
 from typer.testing import CliRunner
 
 from ladon.cli import build_app
-from ladon.referee import demo_round
-from ladon.vision.pictures import decode_picture
+from ladon.datasets import demo_round
+from ladon.vision.frames.pictures import decode_picture
 from tests.service.table import footage
 
 PRACTICE = "/v1/table/practice"

@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 import segno
 
-from ladon.service.table import seating
+from ladon.service.http import seating
 from ladon.store import invitations
-from ladon.store.games import GameLog, Player
+from ladon.store.game_log import GameLog, Player
 from ladon.store.invitations import Invitations
+from tests.service.playing import bearer
 
 
 @pytest.fixture
@@ -60,6 +61,41 @@ def test_a_new_code_ends_the_one_before(game, remote, seat):
     old, new = invite(game, seat), invite(game, seat)
     assert remote.post("/v1/join", json=code_of(old)).status_code == 404
     assert remote.post("/v1/join", json=code_of(new)).json()["seat"] == seat
+
+
+def seat_phone(game, remote, seat):
+    return bearer(remote.post("/v1/join", json=code_of(invite(game, seat))).json()["token"])
+
+
+def test_a_new_code_shuts_the_old_phone_out_and_closes_its_socket(game, remote):
+    old, neighbour = seat_phone(game, remote, 1), seat_phone(game, remote, 2)
+    with remote.websocket_connect(f"{game.path}/live") as socket:
+        socket.send_json({"token": old["Authorization"].split()[1]})
+        assert socket.receive_json()["seat"] == 1
+        invitation = invite(game, 1)
+        assert socket.receive_json()["code"] == "seat_taken"
+    assert game.client.get(f"{game.path}/invitations", headers=game.headers()).json() == {"seated": [2], "waiting": [1]}
+    new = bearer(remote.post("/v1/join", json=code_of(invitation)).json()["token"])
+    statuses = [remote.get(game.path, headers=who).status_code for who in (old, new, neighbour, game.headers(1))]
+    assert statuses == [401, 200, 200, 200]
+    assert remote.get("/v1/cards", headers=old).status_code == 401
+
+
+def test_a_phone_that_asks_for_a_code_itself_keeps_its_seat_until_the_code_is_used(game, remote):
+    phone = seat_phone(game, remote, 1)
+    invitation = remote.post(f"{game.path}/invitations", json={"camera": True}, headers=phone)
+    assert remote.get(game.path, headers=phone).status_code == 200
+    remote.post("/v1/join", json=code_of(invitation))
+    assert remote.get(game.path, headers=phone).json()["code"] == "seat_taken"
+
+
+def test_phones_and_unused_codes_follow_their_players_into_the_next_game(game, remote):
+    phone, unused = seat_phone(game, remote, 3), invite(game, 1)
+    new = game.client.post(f"{game.path}/rematch", json={"seats": [3, 1]}, headers=game.headers()).json()["id"]
+    assert remote.get(f"/v1/games/{new}", headers=phone).json()["seat"] == 0
+    assert remote.get(f"/v1/games/{new}/invitations", headers=game.headers()).json() == {"seated": [0], "waiting": [1]}
+    assert remote.post("/v1/join", json=code_of(unused)).json()["id"] == new
+    assert invite(game, 0).json()["code"] == "moved_on"
 
 
 def test_a_code_expires(game, remote, monkeypatch):

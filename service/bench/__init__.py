@@ -1,1 +1,0 @@
-"""``ladon bench service``: real server processes on loopback, each figure beside its baseline in the same run."""

@@ -1,0 +1,183 @@
+"""A feed: one page's frames and wishes coming in, and reports of what is in view going out.
+
+Frames come from the page, or from the server's own camera, and take the same path from there. The wishes are
+always sent whole, so a reconnection needs no memory of the connection before.
+"""
+
+import asyncio
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import aclosing, suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
+
+from fastapi import WebSocket
+from pydantic import BaseModel, ValidationError
+
+from ladon.datasets.errors import BadInput
+from ladon.service.cameras.server_camera import server_frames
+from ladon.service.cameras.stream import unpack_frame
+from ladon.service.http.problems import Busy, Problem, as_problem
+from ladon.service.http.services import Services
+from ladon.service.http.sockets import receive, until_one_ends
+from ladon.vision.drawing import Sight
+from ladon.vision.frames.timed_frame import Frame
+
+if TYPE_CHECKING:
+    from ladon.vision.watcher import Watcher
+
+STALL_SECONDS = 1.5
+_REOPEN_SECONDS = 2.0
+_RECHECK_SECONDS = 1.0
+
+Report = dict[str, Any]
+
+
+class Wishes(BaseModel):
+    source: Literal["page", "server"] | None = None
+    """Whose camera this feed shows. A page with none still gets reports."""
+    watching: bool = False
+    """Frames are coming now."""
+    mirror: bool = False
+
+
+W = TypeVar("W", bound=Wishes)
+
+
+class Feed(ABC, Generic[W]):
+    """``look`` runs in the vision pool, a frame at a time. Everything else runs on the event loop."""
+
+    def __init__(self, services: Services, wishes: W, *, is_owner: bool) -> None:
+        self.services = services
+        self.wishes = wishes
+        self.error: str | None = None
+        self.changed = asyncio.Event()
+        self.wished = asyncio.Event()
+        self._is_owner = is_owner
+        self._turn = asyncio.Lock()
+        self._watcher: Watcher | None = None
+        self._last: tuple[float, tuple[object, ...]] = (-math.inf, ())
+
+    @abstractmethod
+    def look(self, frame: Frame) -> None: ...
+
+    @abstractmethod
+    def report(self) -> Report: ...
+
+    def announce(self) -> None:
+        self.changed.set()
+
+    def wish(self, message: object) -> None:
+        try:
+            wishes = type(self.wishes).model_validate(message)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise Problem(422, f"{'.'.join(map(str, fault['loc'])) or 'the wishes'}: {fault['msg']}") from None
+        if wishes.source == "server" and not self._is_owner:
+            raise Problem(403, "the server's camera is the owner's alone")
+        if wishes.source == "server" and self.services.settings.camera is None:
+            raise Problem(409, "the server has no camera: start it with `ladon serve --camera SOURCE`")
+        if wishes.source != self.wishes.source:
+            self.error = None
+        self.wishes = wishes
+        self.wished.set()
+        self.announce()
+
+    async def take(self, read: Callable[[], Frame]) -> None:
+        """Look at one frame. A bad one is reported, one that finds the pool full is dropped, and the feed goes on."""
+        async with self._turn:
+            try:
+                await self.services.vision.run(lambda: self.look(read()))
+                self.error = None
+            except Busy:
+                pass
+            except Exception as error:
+                if (problem := as_problem(error)) is None:
+                    raise
+                self.error = problem.detail
+        self.announce()
+
+    def see(self, frame: Frame) -> tuple[Sight, bool]:
+        """What the frame shows, and whether it begins a new stream.
+
+        A drawing cut short by a stall is forgotten. Taken as a link, it would leave its other half to be the next.
+        """
+        from ladon.vision.watcher import Watcher
+
+        last_time, last_setup = self._last
+        setup = (self.wishes.mirror, self.wishes.source)
+        self._last = frame.t, setup
+        is_new = setup != last_setup or not 0 <= frame.t - last_time <= STALL_SECONDS
+        if is_new or self._watcher is None:
+            self._watcher = Watcher(mirror=self.wishes.mirror)
+        return self._watcher.see(frame), is_new
+
+    def forget_stream(self) -> None:
+        self._last = (-math.inf, ())
+
+
+async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
+    """Each report's ``taken`` counts the frames dealt with, so that the page sends no faster than we read."""
+    newest: asyncio.Queue[tuple[int, bytes]] = asyncio.Queue(1)
+    taken = 0
+
+    async def listen() -> None:
+        received = 0
+        while True:
+            message = await receive(socket)
+            if isinstance(message, dict):
+                feed.wish(message)
+                continue
+            received += 1
+            if newest.full():
+                newest.get_nowait()
+            newest.put_nowait((received, message))
+
+    async def look() -> None:
+        nonlocal taken
+        while True:
+            number, message = await newest.get()
+            await feed.take(partial(unpack_frame, message))
+            taken = number
+
+    async def tell() -> None:
+        told = None
+        while True:
+            feed.changed.clear()
+            report = {"type": "report", "taken": taken, **feed.report()}
+            if report != told:
+                await socket.send_json(told := report)
+            with suppress(TimeoutError):  # A camera that falls silent changes the report too.
+                await asyncio.wait_for(feed.changed.wait(), _RECHECK_SECONDS)
+
+    await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed))
+
+
+async def _follow_server_camera(feed: Feed[W]) -> None:
+    """The camera is open only while a page asks for it, and a recording plays only while it is watched."""
+
+    async def until(condition: Callable[[], bool]) -> None:
+        while not condition():
+            feed.wished.clear()
+            await feed.wished.wait()
+
+    async def follow(source: str) -> None:
+        async with aclosing(server_frames(source)) as frames:
+            async for frame in frames:
+                if frame is None:
+                    feed.error = "the server's camera sends no pictures; check its cable"
+                elif feed.wishes.watching:
+                    await feed.take(partial(Frame, frame.image, frame.t))
+                await until(lambda: feed.wishes.watching or feed.wishes.source != "server")
+                if feed.wishes.source != "server":
+                    return
+
+    while True:
+        await until(lambda: feed.wishes.source == "server")
+        try:
+            await follow(str(feed.services.settings.camera))
+        except BadInput as error:
+            feed.error = str(error)
+            feed.announce()
+        await asyncio.sleep(_REOPEN_SECONDS)

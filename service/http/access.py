@@ -1,0 +1,220 @@
+"""Who is calling, and whether they may. Every request and socket passes here first; the default is no."""
+
+import ipaddress
+import re
+import socket
+from collections import OrderedDict
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from time import monotonic
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from ladon.service.http.problems import Problem, as_problem
+from ladon.service.http.services import Services
+from ladon.service.settings import Settings
+from ladon.store.keys import PREFIX
+
+
+class Rank(IntEnum):
+    """Each may do all that the ranks below it may."""
+
+    STRANGER = 0
+    PLAYER = 1
+    """Holds a token of some game."""
+    CALLER = 2
+    """Holds an API key, or is a page of an allowed site on this machine."""
+    OWNER = 3
+    """Is on this machine, or holds an owner's key."""
+
+
+@dataclass(frozen=True)
+class Caller:
+    rank: Rank
+    name: str = ""
+    """``key:NAME`` or ``site:ORIGIN``, for those who can be told from others of their rank."""
+
+
+MAX_HEADER_BYTES = 64_000
+
+_GUARDED = re.compile(r"/(v1|metrics)(/|$)")
+_CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$)")
+_FOR_PLAYERS = re.compile(r"(GET /v1/cards(/[^/]+)?|POST /v1/cards/read|POST /v1/count)")
+_OWNERS_ALONE = re.compile(r"/v1/(gestures|training|models)(/|$)")
+_PROXY_HEADER = re.compile(
+    rb"via|forwarded(-.*)?|x-forwarded(-.*)?|x-original-.*|(x-real|x-client|true-client|cf-connecting)-ip"
+)
+_BURST_SECONDS = 4
+_ADDRESSES_REMEMBERED = 10_000
+
+
+def rank_needed(method: str, path: str) -> Rank:
+    """Pages are open to all. A game's routes and the way to join one check their own tokens."""
+    if not _GUARDED.match(path) or _CHECKS_ITS_OWN.match(path):
+        return Rank.STRANGER
+    if _OWNERS_ALONE.match(path) or (method, path.rstrip("/")) == ("GET", "/v1/games"):
+        return Rank.OWNER
+    return Rank.PLAYER if _FOR_PLAYERS.fullmatch(f"{method} {path}") else Rank.CALLER
+
+
+def require(rank: Rank, needed: Rank) -> None:
+    if rank >= needed:
+        return
+    if rank == Rank.STRANGER or needed == Rank.CALLER:
+        raise Problem(401, "this needs a valid API key; `ladon keys create NAME`, run on the server, makes one")
+    raise Problem(403, "this is the owner's alone: call it on the server's own machine, or with an owner's key")
+
+
+def too_many_headers() -> Problem:
+    return Problem(431, f"the URL and headers are larger than the limit of {MAX_HEADER_BYTES:,} bytes")
+
+
+def name_of(scope: Scope) -> str:
+    """Who is calling, as nearly as we can tell: a key, a site, or else an address."""
+    return str(scope["ladon.caller"] or (scope.get("client") or [""])[0])
+
+
+async def rank_of_secret(services: Services, secret: str | None) -> Rank:
+    return (await _holder_of(services, secret)).rank
+
+
+async def _holder_of(services: Services, secret: str | None) -> Caller:
+    """Looked up every time, so that a key stops working the moment it is revoked."""
+    if not secret:
+        return Caller(Rank.STRANGER)
+    if not secret.startswith(PREFIX):
+        return Caller(Rank.PLAYER if await run_in_threadpool(services.games.holder, secret) else Rank.STRANGER)
+    key = await run_in_threadpool(services.keys.find, secret)
+    if key is None:
+        return Caller(Rank.STRANGER)
+    return Caller(Rank.OWNER if key.owner else Rank.CALLER, f"key:{key.name}")
+
+
+class Gate:
+    """ASGI middleware: checks Host, Origin, rate, open sockets and rank, before any body is read."""
+
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self.app = app
+        self.settings = settings
+        machine = socket.gethostname().lower()
+        self.names = {"localhost", machine, machine.partition(".")[0] + ".local", *settings.hosts}
+        self.rates = RateLimit(settings.limits.requests_per_second)
+        self.sockets = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self.app(scope, receive, send)
+        try:
+            caller = await self._admit(scope)
+            scope["ladon.rank"], scope["ladon.caller"] = caller.rank, caller.name
+        except Exception as error:
+            if (problem := as_problem(error)) is None:
+                raise
+            return await problem.response()(scope, receive, send)
+        is_socket = scope["type"] == "websocket"
+        self.sockets += is_socket
+        try:
+            return await self.app(scope, receive, send)
+        finally:
+            self.sockets -= is_socket
+
+    async def _admit(self, scope: Scope) -> Caller:
+        headers, path = Headers(scope=scope), scope["path"]
+        if len(path) + len(scope["query_string"]) + sum(len(a) + len(b) + 4 for a, b in headers.raw) > MAX_HEADER_BYTES:
+            raise too_many_headers()
+        self._check_host(headers.get("host", ""))
+        from_elsewhere = self._is_from_allowed_site(headers, path)
+        address = scope["client"][0] if scope.get("client") else ""
+        # A proxy on this machine is not the owner: it speaks for whoever called it.
+        is_local = _is_loopback(address) and not any(_PROXY_HEADER.fullmatch(name) for name, _ in headers.raw)
+        if is_local and self.settings.trust_loopback:
+            caller = Caller(Rank.CALLER, f"site:{headers['origin']}") if from_elsewhere else Caller(Rank.OWNER)
+        else:
+            self.rates.count(address)
+            caller = Caller(Rank.STRANGER)
+        secret = headers.get("x-api-key") or bearer_of(headers) or ""
+        needed = rank_needed(scope.get("method", "GET"), path)
+        # A game's routes look their own tokens up, and do it without the database.
+        if caller.rank < Rank.OWNER and (needed or secret.startswith(PREFIX)):
+            holder = await _holder_of(scope["app"].state.services, secret)
+            caller = holder if holder.rank >= caller.rank else caller
+        require(caller.rank, needed)
+        if "\0" in path or b"%00" in scope["query_string"]:
+            raise Problem(422, "the URL holds a NUL character")
+        if scope["type"] == "websocket" and self.sockets >= self.settings.limits.sockets:
+            raise Problem(503, f"the server is at its limit of {self.settings.limits.sockets:,} open sockets")
+        return caller
+
+    def _check_host(self, host: str) -> None:
+        """Another site can point a name of its own at this machine (DNS rebinding). An address cannot be borrowed."""
+        name = host_name(host)
+        if name not in self.names and not name.endswith(".localhost") and _address(name) is None:
+            raise Problem(403, "the Host header is not a name of this server; --allow-host adds one", "unknown-host")
+
+    def _is_from_allowed_site(self, headers: Headers, path: str) -> bool:
+        """False for our own pages and for programs. A page of any other site is refused."""
+        origin = headers.get("origin")
+        if origin is None:
+            # A browser leaves Origin out when a page loads an image or a script.
+            if not (_GUARDED.match(path) and headers.get("sec-fetch-site") in ("cross-site", "same-site")):
+                return False
+        elif origin.lower() in (f"{scheme}://{headers['host'].lower()}" for scheme in ("http", "https")):
+            return False
+        elif origin in self.settings.origins:
+            return True
+        raise Problem(403, "that Origin may not call this server; --allow-origin lets a site in", "foreign-origin")
+
+
+class AllowedSites(CORSMiddleware):
+    """CORS for the allow-list. Any other site's request, its preflight too, goes on to the gate to be refused."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        allowed = scope["type"] == "http" and Headers(scope=scope).get("origin") in self.allow_origins
+        await (super().__call__ if allowed else self.app)(scope, receive, send)
+
+
+class RateLimit:
+    """A token bucket for each address, a few seconds deep."""
+
+    def __init__(self, per_second: int) -> None:
+        self.per_second = per_second
+        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+
+    def count(self, address: str) -> None:
+        now, depth = monotonic(), self.per_second * _BURST_SECONDS
+        left, then = self._buckets.pop(address, (depth, now))
+        left = min(depth, left + (now - then) * self.per_second)
+        self._buckets[address] = (left - 1 if left >= 1 else left, now)
+        if len(self._buckets) > _ADDRESSES_REMEMBERED:
+            self._buckets.popitem(last=False)
+        if left < 1:
+            raise Problem(429, f"this address is past the limit of {self.per_second:,} requests a second")
+
+
+def host_name(header: str) -> str:
+    """A Host header's name or address, without its port. Empty if it is anything else."""
+    parts = re.fullmatch(r"(?:\[([0-9a-f:.]+)\]|([\w.-]+?)\.?)(?::\d+)?", header.lower())
+    return (parts[1] or parts[2]) if parts else ""
+
+
+def bearer_of(headers: Headers) -> str | None:
+    scheme, _, secret = headers.get("authorization", "").partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else None
+
+
+@lru_cache(maxsize=1024)
+def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _is_loopback(text: str) -> bool:
+    address = _address(text)
+    return address is not None and address.is_loopback

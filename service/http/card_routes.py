@@ -1,0 +1,105 @@
+"""Routes for cards: the deck, reading a printed card from a photo, and saving, renaming or removing one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+from fastapi import APIRouter, Body, File, Path, Query, Response, UploadFile
+from pydantic import BaseModel, Field
+
+from ladon.datasets.cards.card import Card
+from ladon.datasets.cards.card_limits import accept_card
+from ladon.datasets.cards.library import AnothersCard, CardLibrary
+from ladon.datasets.cards.names import NameUsed
+from ladon.service.http.bodies import read_picture
+from ladon.service.http.dependencies import CallerDep, VisionDep, WorkspaceDep
+from ladon.service.http.problems import Problem
+from ladon.service.http.schemas import EXAMPLE_CARD, CardIn, CardOut, described_as, json_reply
+from ladon.service.http.unknown_fields import NamesIgnored
+
+router = APIRouter(prefix="/v1/cards", tags=["cards"], route_class=NamesIgnored)
+
+Level = Annotated[
+    str | None,
+    Query(description="`blue`, `green`, `red`, `purple`, `saved`, or the name of an added deck.", examples=["blue"]),
+]
+SavedId = Annotated[str, Path(description="Up to 64 characters, with no slash.", examples=["box-12"])]
+
+
+class CardRenaming(BaseModel):
+    id: str = Field(description="The card's new id.", examples=["box-13"])
+
+
+@router.get("", summary="List the cards", response_model=list[CardOut])
+def list_cards(workspace: WorkspaceDep, level: Level = None) -> Response:
+    """Our deck, easiest level first, then added decks and saved cards."""
+    return json_reply([card.to_json() for card in workspace.library.cards(level or None)])
+
+
+@router.post("/read", summary="Read a printed card from a photo", response_model=CardOut)
+async def read_photo(
+    image: Annotated[UploadFile, File(description="A photo of one card with five symbols.")],
+    vision: VisionDep,
+    workspace: WorkspaceDep,
+) -> Response:
+    """A card of our deck or an added one comes with its id and names; any other has no id until it is saved.
+
+    A photo in which five symbols cannot be found, or one of several cards, gets 422.
+    """
+    card = await vision.run(_read, await read_picture(image), workspace.library)
+    return json_reply(card.to_json())
+
+
+@router.get("/{card_id}", summary="Get one card", response_model=CardOut)
+def get_card(card_id: Annotated[str, Path(examples=["blue-07"])], workspace: WorkspaceDep) -> Response:
+    """Capitals, spaces and leading zeros do not matter: `Blue 7` finds `blue-07`."""
+    return json_reply(workspace.library.get(card_id).to_json())
+
+
+@router.put("/{card_id}", summary="Save a card under an id", response_model=CardOut)
+def save_card(
+    card_id: SavedId,
+    card: Annotated[object, described_as(CardIn), Body(examples=[EXAMPLE_CARD])],
+    workspace: WorkspaceDep,
+    caller: CallerDep,
+    replace: Annotated[bool, Query(description="With `false`, an id that is in use gets 409.")] = True,
+) -> Response:
+    """It replaces a card saved under the same id. Its level is `saved`, unless the body has a `level`.
+
+    An ordinary API key may replace only the cards that it saved, and add to no level with another's cards but `saved`.
+    """
+    with _refusals():
+        return json_reply(workspace.library.save(accept_card(card), card_id, by=caller, overwrite=replace).to_json())
+
+
+@router.patch("/{card_id}", summary="Rename a saved card", response_model=CardOut)
+def rename_card(card_id: SavedId, new: CardRenaming, workspace: WorkspaceDep, caller: CallerDep) -> Response:
+    """An id that is in use gets 409."""
+    with _refusals():
+        return json_reply(workspace.library.rename(card_id, new.id, by=caller).to_json())
+
+
+@router.delete("/{card_id}", summary="Remove a saved card", status_code=204)
+def remove_card(card_id: SavedId, workspace: WorkspaceDep, caller: CallerDep) -> None:
+    """A card of a deck cannot be removed."""
+    with _refusals():
+        workspace.library.forget(card_id, by=caller)
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except NameUsed as error:
+        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    except AnothersCard as error:
+        raise Problem(403, str(error), code=error.code, params=error.params) from error
+
+
+def _read(photo: bytes, library: CardLibrary) -> Card:
+    # OpenCV and Pillow load with the first photo, so that the service starts quickly.
+    from ladon.vision.card_photo.known_cards import identified
+    from ladon.vision.card_photo.reader import read_card
+    from ladon.vision.frames.pictures import decode_shrunk
+
+    return identified(read_card(decode_shrunk(photo, name="the photo").image), library.dealt_cards())

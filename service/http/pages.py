@@ -1,0 +1,52 @@
+"""The web pages: plain files, served with a policy that lets them load nothing from anywhere else."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import FastAPI
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
+
+# Resolved, because an editable install is a tree of links, and Starlette serves no link that leads out of its folder.
+WEB = Path(__file__).resolve().parent.parent / "web"
+
+PAGE_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data: blob:; media-src 'self' blob:; connect-src 'self' ws: wss:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+    ),
+    # Revalidated on each load, so that an upgrade never mixes old modules with new ones.
+    "Cache-Control": "no-cache",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+class _Pages(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers.update(PAGE_HEADERS)
+        return response
+
+
+def page(path: str) -> FileResponse:
+    """One of the files under ``web/``, for a page that has a short address of its own."""
+    return FileResponse(WEB / path, headers=PAGE_HEADERS)
+
+
+def add_pages(app: FastAPI) -> None:
+    # The Windows registry may call a .js file text/plain, and browsers refuse such a module.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount("/static", _Pages(directory=WEB, html=True))
+
+    @app.get("/", include_in_schema=False)
+    async def table_screen() -> FileResponse:
+        return page("table/index.html")
+
+    @app.get("/join", include_in_schema=False)
+    async def join() -> FileResponse:
+        return page("phone/join.html")
+
+    @app.get("/playground", include_in_schema=False)
+    async def playground() -> FileResponse:
+        return page("playground/index.html")

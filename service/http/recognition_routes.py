@@ -1,0 +1,191 @@
+"""Recognition with no game: strokes, landmarks, a video, or fingers in a picture."""
+
+import json
+from collections.abc import Callable, Coroutine
+from typing import Annotated, Any
+
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi.routing import APIRoute
+from pydantic import BaseModel, Field
+from starlette.datastructures import UploadFile as UploadedPart
+
+from ladon.datasets.errors import BadInput
+from ladon.datasets.strokes import parse_strokes
+from ladon.referee.choosing import choose
+from ladon.referee.landmark_frames import MOST_FRAMES, read_track
+from ladon.referee.seen import see_track
+from ladon.service.http.bodies import check_json, read_picture, read_upload
+from ladon.service.http.schemas import (
+    DIRECTED,
+    EXAMPLE_CARD,
+    EXAMPLE_STROKES,
+    Among,
+    Doubt,
+    HandsSeen,
+    RecognitionOut,
+    StrokesShape,
+    Watching,
+    described_as,
+    json_reply,
+)
+from ladon.service.http.services import services_of
+from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.vision.drawing import Surface
+from ladon.vision.frames.decoding_limits import Limits
+
+SHORT_TRACK = 600
+"""So many frames are cut in the service's own process. More would keep the interpreter from moves for too long."""
+
+router = APIRouter(tags=["recognition"], route_class=NamesIgnored)
+
+
+class StrokesToRecognize(Among, json_schema_extra={"examples": [{"card": EXAMPLE_CARD, "strokes": EXAMPLE_STROKES}]}):
+    """Give either `card` or `symbols`."""
+
+    strokes: Annotated[object, described_as(StrokesShape)]
+
+
+class TrackToRecognize(
+    Watching, json_schema_extra={"examples": [{"card": "blue-07", "frames": [{"t": 0.0, "hands": []}]}]}
+):
+    """Give either `card` or `symbols`."""
+
+    frames: Annotated[object, described_as(Annotated[list[HandsSeen], Field(max_length=MOST_FRAMES)])]
+
+
+class TrackRecognitionOut(BaseModel):
+    drawings: list[RecognitionOut] = Field(description="In order.")
+    reason: Doubt | None = Field(None, description="When there are none: what was most often wrong with the view.")
+
+
+class VideoRecognitionOut(RecognitionOut):
+    drawings: int = Field(description="How many drawings the video held. The longest is the one recognised.")
+    all: list[RecognitionOut] = Field(description="Every drawing, in order.")
+
+
+class CountedHandOut(BaseModel):
+    fingers: int = Field(ge=0, le=5, examples=[3])
+    box: list[int] = Field(min_length=4, max_length=4, description="x0, y0, x1, y1", examples=[[120, 80, 310, 360]])
+
+
+class CountOut(BaseModel):
+    hands: list[CountedHandOut] = Field(description="Largest first.")
+
+
+@router.post("/v1/recognize", response_model=RecognitionOut, summary="Which symbol is this drawing?")
+async def recognize(drawing: StrokesToRecognize, request: Request) -> Response:
+    """The symbols can be any: the matcher need not have seen them."""
+    services = services_of(request)
+
+    def work() -> Response:
+        strokes, recogniser = parse_strokes(drawing.strokes), services.workspace.recogniser
+        among = choose(services.workspace.library, recogniser, drawing.card, drawing.symbols, drawing.directed)
+        return json_reply(recogniser.recognize(among, strokes).to_json())
+
+    return await services.vision.drawings.run(work)
+
+
+@router.post("/v1/recognize/track", response_model=TrackRecognitionOut, summary="Which symbols do these hands draw?")
+async def recognize_track(track: TrackToRecognize, request: Request) -> Response:
+    """For an app that runs MediaPipe itself: no picture leaves the device, and the server runs no hand network."""
+    services = services_of(request)
+    is_long = isinstance(track.frames, list) and len(track.frames) > SHORT_TRACK
+    cut = services.vision.video_workers.cut if is_long else see_track
+
+    def work() -> Response:
+        frames, recogniser = read_track(track.frames, track.size), services.workspace.recogniser
+        among = choose(services.workspace.library, recogniser, track.card, track.symbols, track.directed)
+        return json_reply(cut(frames, track.surface, track.mirror).recognised(recogniser, among).of_track())
+
+    return await (services.vision.run_long if is_long else services.vision.run)(work)
+
+
+class RefusesEarly(APIRoute):
+    """FastAPI reads a whole upload before the endpoint runs. When there is no room, we say so first."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        handle = super().get_route_handler()
+
+        async def check_and_handle(request: Request) -> Response:
+            services_of(request).vision.videos.refuse_if_full()
+            return await handle(request)
+
+        return check_and_handle
+
+
+_uploads = APIRouter(route_class=RefusesEarly)
+
+
+@_uploads.post(
+    "/v1/recognize/video", response_model=VideoRecognitionOut, summary="Which symbol is drawn in this video?"
+)
+async def recognize_video(
+    request: Request,
+    video: Annotated[UploadFile, File(description="MP4, MOV, WebM, MKV, AVI and the like.")],
+    card: Annotated[
+        object, described_as(str), Form(description="A card's id, or the card as JSON text.", examples=["blue-07"])
+    ] = None,
+    symbols: Annotated[
+        object, described_as(str), Form(description="In place of `card`: a list of symbols, as JSON text.")
+    ] = None,
+    directed: Annotated[bool, Form(description=DIRECTED)] = False,
+    surface: Annotated[Surface, Form(description="With `air` the path is the fingertip's in the picture.")] = "palm",
+    mirror: Annotated[bool, Form(description="The video is mirrored, as a selfie camera's often is.")] = False,
+) -> Response:
+    """A video in which nothing is drawn gives `symbol: null`, and `reason` says what was wrong with the view."""
+    services = services_of(request)
+    limits = Limits(seconds=services.settings.limits.video_seconds)
+    allowed = services.settings.limits
+    texts = {
+        what: await _text_of(part, what, allowed.json_bytes)
+        for what, part in {"the card": card, "the list of symbols": symbols}.items()
+    }
+
+    def work() -> Response:
+        five, listed = (_from_text(text, what, allowed.json_depth) if text else None for what, text in texts.items())
+        among = choose(services.workspace.library, services.workspace.recogniser, five, listed, directed)
+        seen = services.vision.video_workers.watch(video.file, limits, surface, mirror)
+        return json_reply(seen.recognised(services.workspace.recogniser, among).of_video())
+
+    return await services.vision.run_long(work)
+
+
+router.include_router(_uploads)
+
+
+@router.post("/v1/count", response_model=CountOut, summary="How many fingers does each hand show?")
+async def count(
+    request: Request, image: Annotated[UploadFile, File(description="JPEG, PNG, HEIC or WebP.")]
+) -> Response:
+    """Boxes are in the pixels of the upright picture."""
+    return json_reply({"hands": await services_of(request).vision.run(_count_hands, await read_picture(image))})
+
+
+def _count_hands(picture: bytes) -> list[dict[str, Any]]:
+    from ladon.vision.counting.fingers import count_fingers
+    from ladon.vision.frames.pictures import decode_shrunk
+
+    shot = decode_shrunk(picture, name="the image")
+    hands = [hand.to_json() for hand in count_fingers(shot.image)]
+    return [{**hand, "box": [round(edge / shot.scale) for edge in hand["box"]]} for hand in hands]
+
+
+async def _text_of(part: object, what: str, limit: int) -> bytes | None:
+    if isinstance(part, UploadedPart):  # As `curl -F card=@card.json` sends it.
+        return await read_upload(part, what, limit)
+    return None if part is None else str(part).encode(errors="replace")
+
+
+def _from_text(raw: bytes, what: str, depth: int) -> object:
+    """JSON, or a bare id. A file may come as an editor saved it: with a byte-order mark, or in UTF-16."""
+    try:
+        text = raw.decode(json.detect_encoding(raw)).strip()
+    except UnicodeDecodeError:
+        raise BadInput(f"{what} is not UTF-8 text") from None
+    if not text.startswith(("{", "[", '"')):
+        return text
+    check_json(text.encode(), depth)
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise BadInput(f"{what} is not valid JSON: {error}") from None

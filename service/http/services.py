@@ -1,0 +1,31 @@
+"""What one running app holds."""
+
+from concurrent.futures import Executor
+from dataclasses import dataclass
+
+from starlette.requests import HTTPConnection
+
+from ladon.referee.running_games import Games
+from ladon.referee.workspace import Workspace
+from ladon.service.http.courier import Courier
+from ladon.service.pools import VisionPool
+from ladon.service.settings import Settings
+from ladon.store.keys import Keys
+
+
+@dataclass(frozen=True)
+class Services:
+    """What one running app holds, as ``app.state.services``."""
+
+    settings: Settings
+    workspace: Workspace
+    games: Games
+    keys: Keys
+    vision: VisionPool
+    courier: Courier
+    movers: Executor
+
+
+def services_of(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
+    return services

@@ -1,0 +1,187 @@
+"""Recording gestures, reviewing them and deleting them."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Path, Query, Response
+from fastapi.responses import FileResponse
+from starlette.convertors import StringConvertor, register_url_convertor
+
+from ladon.datasets.errors import NotFound
+from ladon.datasets.gestures.formats.records import parse_name, require_name
+from ladon.datasets.gestures.gesture import Verdict
+from ladon.labelling import collecting, review, upkeep
+from ladon.labelling.deck_labels import offers
+from ladon.labelling.kept_clips import clip_path
+from ladon.service.http.dependencies import WorkspaceDep, owner_only
+from ladon.service.http.problems import Problem
+from ladon.service.http.schemas import json_reply
+from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.service.labelling.gesture_schemas import (
+    AddedOut,
+    CountsOut,
+    DrawingsIn,
+    GestureIn,
+    GestureOut,
+    JobOut,
+    ListOut,
+    RelabelIn,
+    RelabelledOut,
+    RemovedOut,
+    RestoreIn,
+    VerdictIn,
+    WriterIn,
+)
+from ladon.service.labelling.jobs import Job, JobsDep, Result
+from ladon.store.gesture_store import Entry, GestureStore, Listing, NothingToUndo
+
+
+class _IdConvertor(StringConvertor):
+    """So that ``/v1/gestures/export`` and its like are never taken for a gesture."""
+
+    regex = "[0-9a-f]{28}"
+
+
+register_url_convertor("gesture", _IdConvertor())
+
+GestureId = Annotated[str, Path(description="A gesture's `id`.", pattern=f"^{_IdConvertor.regex}$")]
+
+router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only], route_class=NamesIgnored)
+
+
+@router.post("", summary="Store a labelled gesture", status_code=201, response_model=GestureOut)
+def add_gesture(gesture: GestureIn, workspace: WorkspaceDep) -> Response:
+    """A label sent this way is confirmed: the gesture is an example of that symbol from the next recognition on.
+
+    A single point is stored, but in doubt, and is never an example.
+    """
+    required = {"label": require_name(gesture.label, "label"), "writer": require_name(gesture.writer, "writer")}
+    entry = collecting.record(workspace, dict(gesture) | required)
+    offered = offers(workspace.library, [required["label"]]).get(required["label"])
+    reply = json_reply(_view(entry) | ({"offered": offered} if offered else {}), 201)
+    reply.headers["Location"] = f"/v1/gestures/{entry.gesture.id}"
+    return reply
+
+
+@router.post("/queue", summary="Put a game's drawings in the review queue", status_code=201)
+def queue_drawings(drawings: DrawingsIn, workspace: WorkspaceDep) -> AddedOut:
+    """Send them only with the table's consent. They change nothing until a person confirms them."""
+    return AddedOut(**asdict(collecting.queue_played(workspace, map(dict, drawings.gestures))))
+
+
+@router.post("/restore", summary="Put back a gesture that was deleted", response_model=GestureOut)
+def restore_gesture(given: RestoreIn, workspace: WorkspaceDep) -> Response:
+    """Without its clip. It is refused if its writer has been deleted for good since `revision`."""
+    return json_reply(_view(collecting.restore(workspace, given.gesture, given.revision)))
+
+
+@router.post("/relabel", summary="Give every gesture of one label another")
+def relabel_gestures(given: RelabelIn, workspace: WorkspaceDep) -> RelabelledOut:
+    labels = require_name(given.label, "label"), require_name(given.to, "to")
+    return RelabelledOut(relabelled=GestureStore(workspace.database).relabel(*labels))
+
+
+@router.get("", summary="List gestures: by default, the review queue", response_model=ListOut)
+def list_gestures(
+    workspace: WorkspaceDep,
+    show: Annotated[Listing, Query(description="`doubted`: likely mislabels and duplicates.")] = "waiting",
+    limit: Annotated[int, Query(ge=1, le=200)] = 50,
+    skip: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    label: Annotated[str, Query(description="Only those confirmed as this.")] = "",
+    writer: str = "",
+) -> Response:
+    """Those waiting come least certain first; those confirmed or marked, newest first."""
+    store = GestureStore(workspace.database)
+    revision = store.revision()
+    entries = store.page(show, limit, skip, parse_name(label, "label"), parse_name(writer, "writer"))
+    return json_reply(
+        {
+            "gestures": [_view(entry, landmarks=False) for entry in entries],
+            "counts": _total(store),
+            "unchecked": store.unchecked_revision() is not None,
+            "revision": revision,
+        }
+    )
+
+
+@router.get("/counts", summary="Count gestures by symbol and by writer", response_model=CountsOut)
+def count_gestures(workspace: WorkspaceDep, limit: Annotated[int, Query(ge=1, le=100_000)] = 500) -> Response:
+    store = GestureStore(workspace.database)
+    labels, writers = store.tallies("label", limit), store.tallies("writer", limit)
+    meant = offers(workspace.library, [tally.name for tally in labels])
+    return json_reply({"all": _total(store), "labels": labels, "writers": writers, "offers": meant})
+
+
+@router.post("/check", summary="Look for mislabels and duplicates, and renew suggestions", status_code=202)
+async def check_gestures(workspace: WorkspaceDep, jobs: JobsDep) -> JobOut:
+    """What it finds is listed by `GET /v1/gestures?show=doubted`. If a check is under way, that one is given."""
+
+    async def work(job: Job) -> Result:
+        return asdict(await asyncio.to_thread(review.check_store, workspace, job.report))
+
+    return (jobs.running("check") or jobs.start("check", work)).status
+
+
+@router.delete("", summary="Delete everything that one writer drew", response_model_exclude_defaults=True)
+def delete_writer(writer: Annotated[str, Query(min_length=1)], workspace: WorkspaceDep) -> RemovedOut:
+    """Their gestures, landmarks, clips and sittings go for good, and no import under way brings them back."""
+    removed = upkeep.remove_writer(workspace, writer)
+    return RemovedOut(removed=removed.gestures, sittings=removed.sittings)
+
+
+@router.get("/{gesture_id:gesture}", summary="Get a gesture, with its landmarks", response_model=GestureOut)
+def get_gesture(gesture_id: GestureId, workspace: WorkspaceDep) -> Response:
+    return json_reply(_view(GestureStore(workspace.database).get(gesture_id)))
+
+
+@router.delete("/{gesture_id:gesture}", summary="Delete a gesture", status_code=204)
+def delete_gesture(gesture_id: GestureId, workspace: WorkspaceDep) -> None:
+    upkeep.remove_gesture(workspace, gesture_id)
+
+
+@router.put("/{gesture_id:gesture}/writer", summary="Change who drew a gesture", response_model=GestureOut)
+def change_writer(gesture_id: GestureId, given: WriterIn, workspace: WorkspaceDep) -> Response:
+    """It comes back under a new `id`."""
+    return json_reply(_view(upkeep.change_writer(workspace, gesture_id, require_name(given.writer, "writer"))))
+
+
+@router.post("/{gesture_id:gesture}/verdict", summary="Label, mark or trim a gesture", response_model=GestureOut)
+def decide_gesture(gesture_id: GestureId, given: VerdictIn, workspace: WorkspaceDep) -> Response:
+    trim = (given.trim[0], given.trim[1]) if given.trim else None
+    verdict = Verdict(parse_name(given.label, "label"), given.mark, trim)
+    return json_reply(_view(GestureStore(workspace.database).decide(gesture_id, verdict)))
+
+
+@router.post("/{gesture_id:gesture}/undo", summary="Take back the last verdict", response_model=GestureOut)
+def undo_verdict(
+    gesture_id: GestureId,
+    workspace: WorkspaceDep,
+    changes: Annotated[int, Query(ge=0, description="The length of its `history`, so that a repeat counts once.")] = 0,
+) -> Response:
+    try:
+        return json_reply(_view(GestureStore(workspace.database).undo(gesture_id, changes or None)))
+    except NothingToUndo as error:
+        raise Problem(409, str(error), code=error.code, params=error.params) from error
+
+
+@router.get(
+    "/{gesture_id:gesture}/clip",
+    summary="Get the video that a gesture was cut from, if it was kept",
+    response_class=Response,
+    responses={200: {"content": {"video/webm": {}}}, 206: {"content": {"video/webm": {}}, "description": "A range."}},
+)
+def get_clip(gesture_id: GestureId, workspace: WorkspaceDep) -> Response:
+    path = clip_path(workspace.data_dir, gesture_id)
+    if not path.is_file():
+        raise NotFound(f"no clip is kept for gesture {gesture_id}")
+    return FileResponse(path, media_type="video/webm", headers={"Cache-Control": "no-store"})
+
+
+def _view(entry: Entry, landmarks: bool = True) -> dict[str, Any]:
+    view = entry.gesture.to_json() | {"certainty": entry.certainty, "doubt": entry.doubt, "clip": entry.clip}
+    return view if landmarks else {key: value for key, value in view.items() if key != "landmarks"}
+
+
+def _total(store: GestureStore) -> dict[str, int]:
+    return {key: value for key, value in asdict(store.total()).items() if key != "name"}

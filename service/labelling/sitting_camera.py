@@ -1,0 +1,94 @@
+"""A sitting's camera: the page says which take is due, and hears when it has been filmed and kept."""
+
+from typing import TYPE_CHECKING
+
+from fastapi import APIRouter, WebSocket
+from pydantic import BaseModel, Field
+
+from ladon.datasets.errors import NotFound
+from ladon.labelling.sittings.sitting_folders import Sittings
+from ladon.service.cameras.feed import Feed, Report, Wishes, serve_feed
+from ladon.service.http.dependencies import owner_only
+from ladon.service.http.problems import as_problem
+from ladon.service.http.services import Services, services_of
+from ladon.service.http.sockets import first_message, refusing
+from ladon.vision.frames.timed_frame import Frame
+
+if TYPE_CHECKING:
+    from ladon.labelling.sittings.filming import Filming
+
+router = APIRouter(prefix="/v1/sittings", dependencies=[owner_only])
+
+
+class DueTake(BaseModel):
+    sitting: str = Field(max_length=64)
+    number: int = Field(ge=1)
+    attempt: str = Field(max_length=64)
+    """Made up by the page each time that it asks, and named in the result."""
+
+
+class SittingWishes(Wishes):
+    take: DueTake | None = None
+    """With none, frames are not looked at."""
+
+
+class SittingFeed(Feed[SittingWishes]):
+    def __init__(self, services: Services) -> None:
+        super().__init__(services, SittingWishes(), is_owner=True)
+        self._sittings = Sittings(services.workspace)
+        self._seen: Report = {}
+        self._result: Report = {}
+        self._due: DueTake | None = None
+        self._filming: Filming | None = None
+
+    def look(self, frame: Frame) -> None:
+        due = self.wishes.take
+        if due is None or self._result.get("attempt") == due.attempt:
+            self._due = self._filming = None
+            return
+        try:
+            self._film(due, frame)
+        except Exception as error:
+            if (problem := as_problem(error)) is None:
+                raise
+            self._result = {"attempt": due.attempt, "problem": problem.to_json()}
+
+    def report(self) -> Report:
+        return {**self._seen, "result": self._result or None, "error": self.error}
+
+    def _film(self, due: DueTake, frame: Frame) -> None:
+        from ladon.labelling.sittings.filming import Filming
+
+        if due != self._due:
+            self.forget_stream()
+        sight, is_new_stream = self.see(frame)
+        if is_new_stream or self._filming is None:
+            plan = self._sittings.get(due.sitting).plan
+            if due.number > len(plan):
+                raise NotFound(f"the sitting has only {len(plan)} takes", code="no_take")
+            self._due, self._filming = due, Filming(plan[due.number - 1], due.number, self.wishes.mirror)
+        filming = self._filming
+        filming.add(frame, sight)
+        self._seen = {
+            "attempt": due.attempt,
+            "size": frame.image.shape[1::-1],
+            "touch": sight.tip if sight.touching else None,
+            "busy": sight.busy,
+            "trouble": sight.trouble,
+            "progress": round(filming.progress, 2),
+        }
+        if filming.is_over:
+            self._filming = None
+            unfinished = self._watcher.finish() if self._watcher else None
+            is_cropped = self._sittings.get(due.sitting).cropped
+            take, clip = filming.cut(self.services.workspace.recogniser, unfinished, is_cropped)
+            self._sittings.keep(due.sitting, take, clip)
+            self._result = {"attempt": due.attempt, "right": take.right, "reading": take.reading.model_dump()}
+
+
+@router.websocket("/camera")
+async def sitting_camera(socket: WebSocket) -> None:
+    async with refusing(socket):
+        feed = SittingFeed(services_of(socket))
+        feed.wish(await first_message(socket))
+        await serve_feed(socket, feed)

@@ -1,0 +1,86 @@
+"""Training, and choosing the model that serves."""
+
+import asyncio
+
+from fastapi import APIRouter, Response
+from starlette.concurrency import run_in_threadpool
+
+from ladon.datasets.errors import NotFound
+from ladon.datasets.installing import install_command
+from ladon.labelling.tuning import versions
+from ladon.labelling.tuning.apart import train_apart
+from ladon.labelling.tuning.tuning_run import CannotTrain, check_ready, has_pytorch
+from ladon.referee.workspace import Workspace
+from ladon.service.http.dependencies import WorkspaceDep, owner_only
+from ladon.service.http.problems import Problem
+from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
+from ladon.service.labelling.jobs import Job, JobsDep, Result
+from ladon.store.model_store import ModelStore, NothingToRollBack
+
+router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], route_class=NamesIgnored)
+
+
+@router.post("/training", summary="Fine-tune on the confirmed gestures", status_code=202)
+async def start_training(workspace: WorkspaceDep, jobs: JobsDep, options: TrainingIn | None = None) -> JobOut:
+    """The job's result is the report. The new model takes over only if it passes both of its tests."""
+    seed, steps = (options.seed, options.steps) if options else (0, None)
+    try:
+        await run_in_threadpool(check_ready, workspace)
+    except CannotTrain as error:
+        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    if jobs.running("training"):
+        raise Problem(409, "training is already under way", code="training_under_way", params={})
+
+    async def work(job: Job) -> Result:
+        return await asyncio.to_thread(train_apart, workspace, seed, steps, job.report)
+
+    return jobs.start("training", work).status
+
+
+@router.get("/models", summary="List the trained models, and which one serves")
+def list_models(workspace: WorkspaceDep) -> ModelsOut:
+    return _overview(workspace)
+
+
+@router.put("/models/active", summary="Have a model serve, whatever its tests said")
+def use_model(chosen: VersionIn, workspace: WorkspaceDep) -> ModelsOut:
+    """A corrupt file is refused, and nothing changes."""
+    versions.use(workspace, chosen.version)
+    return _overview(workspace)
+
+
+@router.post("/models/rollback", summary="Go back to the model that served before")
+def roll_back_model(workspace: WorkspaceDep, given: RollbackIn | None = None) -> ModelsOut:
+    try:
+        versions.roll_back(workspace, given.active if given else None)
+    except NothingToRollBack as error:
+        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    return _overview(workspace)
+
+
+@router.get(
+    "/models/{version}/confusion",
+    summary="Get a model's confusion matrices, before and after, as a picture",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}},
+)
+def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
+    models = ModelStore(workspace.data_dir, workspace.database)
+    picture = models.picture(models.get(version).version)
+    if not picture.is_file():
+        raise NotFound(f"the picture of model {version} is not in this data folder")
+    return Response(picture.read_bytes(), media_type="image/png")
+
+
+def _overview(workspace: Workspace) -> ModelsOut:
+    models = ModelStore(workspace.data_dir, workspace.database)
+    active, *earlier = models.line_of_succession()
+    return ModelsOut(
+        active=active,
+        serving=workspace.recogniser.matcher.version,
+        rollback_to=earlier[0] if earlier else None,
+        can_train=has_pytorch(),
+        install=None if has_pytorch() else install_command("train"),
+        versions=[ModelOut(version=m.version, created=m.created, report=m.report) for m in models.versions()],
+    )

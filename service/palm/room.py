@@ -1,0 +1,147 @@
+"""The cameras of one game, and the table screen that hears what they see.
+
+A room lives in one process and holds nothing that matters to the score. What it reports is the same for everyone,
+and never says what was drawn.
+"""
+
+import time
+from typing import Any
+
+from pydantic import BaseModel, Field, FiniteFloat
+
+from ladon.referee.links import LinkCamera, Place
+from ladon.referee.running_games import Player
+from ladon.service.cameras.feed import Feed, Report, Wishes
+from ladon.service.http.problems import Problem
+from ladon.service.http.services import Services
+from ladon.service.palm.show_of_hands import Count, ShowOfHands
+from ladon.vision.drawing import Sight
+from ladon.vision.frames.timed_frame import Frame
+
+MOST_FEEDS = 40
+FRESH_SECONDS = 3.0
+
+
+class CountWanted(BaseModel):
+    id: str = Field(max_length=64)
+    bearings: list[FiniteFloat] | None = Field(None, max_length=10)
+    """Where each seat's arm comes from, if the camera check found out."""
+
+
+class Orders(BaseModel):
+    """What the table screen tells every camera."""
+
+    paused: bool = False
+    count: CountWanted | None = None
+
+
+class GameWishes(Wishes):
+    hidden: bool = False
+    """The page is out of sight, so its camera has stopped."""
+    orders: Orders | None = None
+
+
+class Room:
+    def __init__(self) -> None:
+        self.feeds: set[GameFeed] = set()
+        self.orders = Orders()
+        self.counted: Count | None = None
+        self.tracks: dict[Place, list[dict[str, Any]]] = {}
+        """The landmarks of this round's drawings, in case the table gives them to the labelling queue."""
+
+    @property
+    def count_due(self) -> CountWanted | None:
+        wanted = self.orders.count
+        return None if wanted and self.counted and self.counted.id == wanted.id else wanted
+
+    def enter(self, feed: "GameFeed") -> None:
+        if len(self.feeds) >= MOST_FEEDS:
+            raise Problem(
+                503,
+                f"this game is at its limit of {MOST_FEEDS} cameras",
+                code="too_many_cameras",
+                params={"limit": MOST_FEEDS},
+            )
+        self.feeds.add(feed)
+
+    def leave(self, feed: "GameFeed") -> None:
+        self.feeds.discard(feed)
+        self.announce()
+
+    def announce(self) -> None:
+        for feed in self.feeds:
+            feed.changed.set()
+
+    def report(self) -> Report:
+        cameras = [feed for feed in self.feeds if feed.wishes.source]
+        watching = [feed for feed in cameras if feed.wishes.watching and not feed.wishes.hidden]
+        sights = [sight for feed in watching if (sight := feed.fresh_sight())]
+        best = max(sights, key=_clearness, default=Sight(0.0))
+        return {
+            "paused": self.orders.paused,
+            "watching": len(watching),
+            "hidden": any(feed.wishes.hidden for feed in cameras),
+            "hands": best.palm is not None,
+            "busy": best.busy,
+            "trouble": best.trouble,
+            "can_count": any(feed.player.seat is None and not feed.wishes.hidden for feed in cameras),
+            "counting": self.count_due is not None,
+            "counted": self.counted and self.counted.model_dump(),
+        }
+
+
+def _clearness(sight: Sight) -> tuple[bool, bool, bool]:
+    return sight.busy, sight.palm is not None, sight.trouble is None
+
+
+class GameFeed(Feed[GameWishes]):
+    """One page of a game, which may have a camera."""
+
+    def __init__(self, services: Services, room: Room, player: Player, *, is_owner: bool) -> None:
+        super().__init__(services, GameWishes(), is_owner=is_owner and player.seat is None)
+        self.room = room
+        self.player = player
+        self._sight: tuple[float, Sight] | None = None
+        self._links = LinkCamera(services.games, services.workspace, player)
+        self._show: ShowOfHands | None = None
+
+    def wish(self, message: object) -> None:
+        super().wish(message)
+        if self.wishes.orders:
+            if self.player.seat is not None:
+                raise Problem(403, "only the host may pause the game or call for a count", code="host_only", params={})
+            self.room.orders = self.wishes.orders
+
+    def announce(self) -> None:
+        self.room.announce()
+
+    def report(self) -> Report:
+        report = {**self.room.report(), "error": self.error}
+        return {**report, "paused": True} if self.services.games.is_paused(self.player.game_id) else report
+
+    def fresh_sight(self) -> Sight | None:
+        seen = self._sight
+        return seen[1] if seen and time.monotonic() - seen[0] < FRESH_SECONDS else None
+
+    def look(self, frame: Frame) -> None:
+        if self._links.is_wanted() and not self.room.orders.paused:
+            return self._watch(frame)
+        self.forget_stream()
+        self._sight = None
+        _, state = self._links.position()
+        if state.phase == "guess" and self.player.seat is None and (wanted := self.room.count_due):
+            self._count(frame, wanted, state.players)
+        return None
+
+    def _watch(self, frame: Frame) -> None:
+        sight, is_new_stream = self.see(frame)
+        self._sight = time.monotonic(), sight
+        if (place := self._links.see(sight, is_new_stream)) and sight.finished:
+            of_this_round = {link: track for link, track in self.room.tracks.items() if link.round == place.round}
+            self.room.tracks = {**of_this_round, place: sight.finished.landmarks}
+
+    def _count(self, frame: Frame, wanted: CountWanted, players: int) -> None:
+        if self._show is None or self._show.id != wanted.id:
+            self._show = ShowOfHands(wanted.id, players, wanted.bearings, self.wishes.mirror)
+        if count := self._show.add(frame.image):
+            self.room.counted = count

@@ -1,0 +1,48 @@
+"""Looking back at the revealed rounds of a game."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path, Request, Response
+
+from ladon.referee.past_rounds import PastRound, ScoreSheet, past_round, score_sheet
+from ladon.service.http.access import Rank
+from ladon.service.http.dependencies import GameId, GamesDep, TokenDep, VisionDep, rank_of
+from ladon.service.http.schemas import json_reply
+from ladon.service.http.typed_schemas import shape
+
+RoundNumber = Annotated[int, Path(description="From 1.")]
+
+
+def _player_or_owner(request: Request, game_id: GameId, token: TokenDep, games: GamesDep) -> None:
+    if rank_of(request) != Rank.OWNER:
+        games.authorise(game_id, token)
+
+
+router = APIRouter(prefix="/games/{game_id}/rounds", dependencies=[Depends(_player_or_owner)])
+
+
+@router.get("", response_model=shape(ScoreSheet), summary="See a game's score table")
+def list_rounds(game_id: GameId, games: GamesDep) -> Response:
+    """With any of the game's tokens, or as the owner with none."""
+    return json_reply(score_sheet(games.archive, game_id))
+
+
+@router.get(
+    "/{number}.png",
+    response_class=Response,
+    responses={200: {"content": {"image/png": {}}}},
+    summary="See a revealed round as a picture",
+)
+async def round_png(game_id: GameId, number: RoundNumber, games: GamesDep, vision: VisionDep) -> Response:
+    def paint() -> bytes:
+        from ladon.referee.round_picture import round_picture
+
+        return round_picture(past_round(games.archive, game_id, number))
+
+    return Response(await vision.run(paint), media_type="image/png")
+
+
+@router.get("/{number}", response_model=shape(PastRound), summary="See a revealed round")
+def view_round(game_id: GameId, number: RoundNumber, games: GamesDep) -> Response:
+    """Its card, drawings, answers and verdict, as the table left them."""
+    return json_reply(past_round(games.archive, game_id, number))

@@ -1,0 +1,1 @@
+"""What «Смайлики» needs beyond the routes of every game: the slap."""

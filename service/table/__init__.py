@@ -1,1 +1,0 @@
-"""What the table screen and the phones need beyond the games: pages, cameras, seating and HTTPS."""
