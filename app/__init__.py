@@ -10,24 +10,24 @@ __all__ = ["BadInput", "Card", "CountedHand", "Frame", "Recognition", "Referee",
 
 _HOMES = {
     "BadInput": "ladon.datasets.errors",
-    "Card": "ladon.datasets.cards",
-    "CountedHand": "ladon.vision.counting",
-    "Frame": "ladon.vision.frame",
+    "Card": "ladon.datasets.cards.card",
+    "CountedHand": "ladon.vision.counting.fingers",
+    "Frame": "ladon.vision.frames.timed_frame",
     "Recognition": "ladon.models.recognition",
     "Referee": "ladon.api",
     "Ruling": "ladon.referee.clips",
-    "Symbol": "ladon.datasets.cards",
+    "Symbol": "ladon.datasets.cards.card",
     "count_fingers": "ladon.api",
 }
 
 if TYPE_CHECKING:
     from ladon.api import Referee, count_fingers
-    from ladon.datasets.cards import Card, Symbol
+    from ladon.datasets.cards.card import Card, Symbol
     from ladon.datasets.errors import BadInput
     from ladon.models.recognition import Recognition
     from ladon.referee.clips import Ruling
-    from ladon.vision.counting import CountedHand
-    from ladon.vision.frame import Frame
+    from ladon.vision.counting.fingers import CountedHand
+    from ladon.vision.frames.timed_frame import Frame
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:

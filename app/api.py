@@ -9,24 +9,32 @@ from typing import Any, Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from ladon.datasets.cards import Card, parse_card, read_card_file
+from ladon.datasets.cards.card import Card, Symbol, parse_card, read_card_file
+from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.library import CardLibrary
 from ladon.datasets.strokes import parse_strokes
 from ladon.models.recognition import Recognition
+from ladon.models.vocabulary import Choices
 from ladon.referee import clips
+from ladon.referee.choosing import as_lists, choose
 from ladon.referee.clips import Ruling
+from ladon.referee.landmark_frames import LandmarkViewing, read_stream
 from ladon.referee.recogniser import Recogniser
+from ladon.referee.seen import see_video
 from ladon.referee.workspace import Workspace
-from ladon.vision import counting
+from ladon.vision.counting import fingers
 from ladon.vision.drawing import Surface
-from ladon.vision.frame import Frame, Image
-from ladon.vision.pictures import decode_picture
-from ladon.vision.shots import RisingClock
-from ladon.vision.sources import Source, open_frames
+from ladon.vision.frames.pictures import decode_picture
+from ladon.vision.frames.shots import RisingClock
+from ladon.vision.frames.sources import Source, open_frames
+from ladon.vision.frames.timed_frame import Frame, Image
 
 CardLike = Card | str | Path | Mapping[str, Any]
 """A card, the id of one in the deck, the path of a JSON file, or that JSON already parsed."""
+SymbolsLike = Sequence[Symbol | Mapping[str, Any] | str]
+"""Each is a symbol, that symbol's JSON, the name of one in a deck, or a label that has confirmed gestures."""
+Landmarks = Iterable[Mapping[str, Any]]
+"""Frames, each ``{"t": seconds, "hands": [hand, ...]}``, where a hand is MediaPipe's 21 points."""
 Video = Source | Iterable[Frame]
 """A file, a camera's number, a stream's URL, or frames of your own."""
 StrokesLike = Sequence[Sequence[Sequence[float]] | NDArray[Any]] | NDArray[Any]
@@ -52,26 +60,85 @@ class Referee:
         """Check a card once, to use it many times."""
         return find_card(self._library, card)
 
-    def recognize(self, card: CardLike, strokes: StrokesLike) -> Recognition:
-        """Which of the card's five symbols these strokes are: ``[[[x, y], ...], ...]``, in any unit, y down."""
-        return self._recogniser.recognize(self.card(card), parse_strokes(_as_lists(strokes)))
+    def recognize(
+        self,
+        card: CardLike | SymbolsLike | None = None,
+        strokes: StrokesLike | None = None,
+        *,
+        symbols: SymbolsLike | None = None,
+        directed: bool = False,
+    ) -> Recognition:
+        """Which symbol these strokes are: ``[[[x, y], ...], ...]``, in any unit, y down.
+
+        Here and below, a list of 2 to 500 symbols may stand in the card's place, or be given as ``symbols``.
+        With ``directed``, the direction of travel and the angle count.
+        """
+        return self._recogniser.recognize(self._among(card, symbols, directed), parse_strokes(as_lists(strokes)))
 
     def recognize_video(
-        self, card: CardLike, video: Video, *, surface: Surface = "palm", mirror: bool = False
+        self,
+        card: CardLike | SymbolsLike | None = None,
+        video: Video | None = None,
+        *,
+        symbols: SymbolsLike | None = None,
+        directed: bool = False,
+        surface: Surface = "palm",
+        mirror: bool = False,
     ) -> Recognition:
         """The longest drawing of a recording, or the first from a camera. With none, ``symbol`` is ``None``."""
-        known, surface = self.card(card), _check_surface(surface)
+        among, surface = self._among(card, symbols, directed), _check_surface(surface)
         with _frames(video) as frames:
-            return clips.recognize_video(self._recogniser, frames, known, surface, mirror)[0]
+            return see_video(frames, surface, mirror).recognised(self._recogniser, among).longest
 
     def watch(
-        self, card: CardLike, video: Video, *, surface: Surface = "palm", mirror: bool = False
+        self,
+        card: CardLike | SymbolsLike | None = None,
+        video: Video | None = None,
+        *,
+        symbols: SymbolsLike | None = None,
+        directed: bool = False,
+        surface: Surface = "palm",
+        mirror: bool = False,
     ) -> Generator[Recognition, None, None]:
         """Each drawing as soon as it ends. Closing the generator frees the camera."""
-        known, surface = self.card(card), _check_surface(surface)
+        among, surface = self._among(card, symbols, directed), _check_surface(surface)
         with _frames(video) as frames:
-            for drawing in clips.find_drawings(frames, surface, mirror):
-                yield self._recogniser.recognize_drawing(known, drawing)
+            for drawing in clips.Viewing(frames, surface, mirror):
+                yield self._recogniser.recognize_drawing(among, drawing)
+
+    def recognize_track(
+        self,
+        card: CardLike | SymbolsLike | None = None,
+        frames: Landmarks | None = None,
+        *,
+        symbols: SymbolsLike | None = None,
+        directed: bool = False,
+        surface: Surface = "palm",
+        mirror: bool = False,
+        size: Sequence[float] | None = None,
+    ) -> list[Recognition]:
+        """Every drawing that these hands make. With ``size``, their points are fractions of the picture."""
+        return list(
+            self.watch_track(
+                card, frames, symbols=symbols, directed=directed, surface=surface, mirror=mirror, size=size
+            )
+        )
+
+    def watch_track(
+        self,
+        card: CardLike | SymbolsLike | None = None,
+        frames: Landmarks | None = None,
+        *,
+        symbols: SymbolsLike | None = None,
+        directed: bool = False,
+        surface: Surface = "palm",
+        mirror: bool = False,
+        size: Sequence[float] | None = None,
+    ) -> Generator[Recognition, None, None]:
+        """The same for frames that are still coming: each drawing as soon as it ends."""
+        among, surface = self._among(card, symbols, directed), _check_surface(surface)
+        for drawing in LandmarkViewing(read_stream(frames, size), surface, mirror):
+            yield self._recogniser.recognize_drawing(among, drawing)
 
     def score_round(
         self,
@@ -85,8 +152,9 @@ class Referee:
         """Score a round from one recording of all its links, or from a clip for each, the first player's first."""
         clips.check_die(die)
         sources = [videos] if isinstance(videos, Source) else list(videos)
-        chain = clips.read_chain(self._recogniser, sources, self.card(card), _check_surface(surface), mirror)
-        return Ruling.of(list(chain), die)
+        known = self.card(card)
+        chain = clips.read_chain(self._recogniser, sources, known, _check_surface(surface), mirror)
+        return Ruling.of(list(chain), die, known, self._recogniser)
 
     def close(self) -> None:
         """Let go of the data folder's database, if one was opened."""
@@ -99,8 +167,15 @@ class Referee:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def _among(self, card: CardLike | SymbolsLike | None, symbols: SymbolsLike | None, directed: bool) -> Choices:
+        if isinstance(card, str) or not isinstance(card, Sequence):
+            return choose(self._library, self._recogniser, None if card is None else self.card(card), symbols, directed)
+        if symbols is not None:
+            raise BadInput("with symbols=, name the other arguments too: the first place is for a card or symbols")
+        return choose(self._library, self._recogniser, None, card, directed)
 
-def count_fingers(picture: str | Path | bytes | Image) -> list[counting.CountedHand]:
+
+def count_fingers(picture: str | Path | bytes | Image) -> list[fingers.CountedHand]:
     """The hands in a picture, largest first. Give a file, its bytes, or a BGR array as OpenCV makes."""
     if isinstance(picture, str | Path):
         try:
@@ -109,7 +184,7 @@ def count_fingers(picture: str | Path | bytes | Image) -> list[counting.CountedH
             raise NotFound(f"{error.filename}: {error.strerror}") from None
     elif isinstance(picture, bytes):
         picture = decode_picture(picture)
-    return counting.count_fingers(_check_image(picture))
+    return fingers.count_fingers(_check_image(picture))
 
 
 def find_card(library: CardLibrary, card: CardLike) -> Card:
@@ -130,15 +205,9 @@ def _is_file(text: str) -> bool:
         return False
 
 
-def _as_lists(strokes: object) -> object:
-    if isinstance(strokes, np.ndarray):
-        return strokes.tolist()
-    if isinstance(strokes, list | tuple):
-        return [_as_lists(part) for part in strokes]
-    return strokes.item() if isinstance(strokes, np.generic) else strokes
-
-
-def _frames(video: Video) -> AbstractContextManager[Iterator[Frame]]:
+def _frames(video: Video | None) -> AbstractContextManager[Iterator[Frame]]:
+    if video is None:
+        raise BadInput("give a video: a file, a camera's number, a stream's URL, or frames")
     if isinstance(video, Source):
         return open_frames(video)
     return nullcontext(_check_frames(video))

@@ -20,6 +20,8 @@ class Webcam:
         self.pictures = queue.Queue()
         self.plugged_in = True
         self.holders = 0
+        self.openings = 0
+        self.settings = []
 
     def take(self):
         while self.plugged_in:
@@ -51,12 +53,17 @@ def plug_in(monkeypatch, webcams):
             self._webcam = webcam if webcam and webcam.plugged_in else None
             if self._webcam:
                 self._webcam.holders += 1
+                self._webcam.openings += 1
 
         def isOpened(self):
             return self._webcam is not None
 
-        def set(self, *_):
-            return False
+        def get(self, setting):
+            return dict(self._webcam.settings).get(setting, 0)
+
+        def set(self, *setting_and_value):
+            self._webcam.settings.append(setting_and_value)
+            return True
 
         def read(self):
             image = self._webcam.take()
@@ -68,4 +75,4 @@ def plug_in(monkeypatch, webcams):
                 self._webcam = None
 
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    monkeypatch.setattr("ladon.vision.camera._device_name", lambda number: f"Webcam {number}")
+    monkeypatch.setattr("ladon.vision.frames.camera._device_name", lambda number: f"Webcam {number}")

@@ -6,10 +6,10 @@ import zlib
 import numpy as np
 import pytest
 
-from ladon.datasets.deck import our_symbols
-from ladon.datasets.gestures import Gesture, Verdict
-from ladon.models.noise import camera_noise
-from ladon.store.gestures import Entry
+from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.gestures.gesture import Gesture, Verdict
+from ladon.models.matcher.noise import camera_noise
+from ladon.store.gesture_store import Entry
 
 SHAPES = ("star", "circle", "zigzag", "plus", "spiral")
 
@@ -40,8 +40,8 @@ def rows(text):
 
 def add_model(workspace, version):
     """The shipped network under another version, stored as if it had been trained."""
-    from ladon.models.matcher import SHIPPED
-    from ladon.store.models import ModelStore
+    from ladon.models.matcher.matching import SHIPPED
+    from ladon.store.model_store import ModelStore
 
     onnx = pytest.importorskip("onnx", reason="the train extra is not installed")
     model = onnx.load(SHIPPED)
@@ -51,7 +51,9 @@ def add_model(workspace, version):
     file.parent.mkdir(parents=True, exist_ok=True)
     onnx.save(model, file)
     tested = {"trials": 9, "before": {"errors": 2}, "after": {"errors": 1}}
-    models.add(version, file, b"\x89PNG", {"held_back": tested, "verdict": "better"})
+    split = {"by": "writer", "learned": {"gestures": 8}, "held_back": {"gestures": 2}}
+    report = {"version": version, "held_back": tested, "general": tested, "split": split, "verdict": "better"}
+    models.add(version, file, b"\x89PNG", report)
     return models
 
 

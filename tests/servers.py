@@ -118,6 +118,10 @@ class PostgreSQL:
         options += " -c fsync=off"  # Tests kill Ladon, never the machine.
         self._run("pg_ctl", "start", "--wait", f"--timeout={PATIENCE}", "--log=log", "-o", options)
 
+    @property
+    def pid(self):
+        return int((self._folder / "data" / "postmaster.pid").read_text().split()[0])
+
     def url(self, name):
         return f"postgresql://ladon@127.0.0.1:{self.port}/{name}"
 

@@ -5,7 +5,7 @@ import io
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ladon.datasets.deck import our_symbols
+from ladon.datasets.cards.deck import our_symbols
 
 
 def strokes_of(name):

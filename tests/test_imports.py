@@ -3,6 +3,9 @@
 import ast
 import subprocess
 import sys
+from collections import Counter, defaultdict
+from graphlib import TopologicalSorter
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -15,8 +18,11 @@ MAY_IMPORT = {
     "vision": {"models", "datasets"},
     "store": {"rules", "datasets"},
     "referee": {"rules", "datasets", "models", "vision", "store"},
-    "service": {"rules", "datasets", "models", "vision", "store", "referee"},
+    "labelling": {"rules", "datasets", "models", "vision", "store", "referee"},
+    "service": {"rules", "datasets", "models", "vision", "store", "referee", "labelling"},
+    "bench": {"rules", "datasets", "models", "vision", "store", "referee", "labelling", "service"},
 }
+FOLDERS = [*MAY_IMPORT, "app"]
 
 
 def imports_in(folder):
@@ -47,12 +53,41 @@ def test_the_rules_use_no_clock_file_socket_or_library():
 
 @pytest.mark.parametrize(
     ("library", "adapter"),
-    [("onnxruntime", "models/runtime.py"), ("ai_edge_litert", "vision/mediapipe_nets.py")],
+    [("onnxruntime", "models/runtime.py"), ("ai_edge_litert", "vision/hands/mediapipe_nets.py")],
 )
 def test_a_runtime_stays_behind_its_adapter(library, adapter):
-    folders = [*MAY_IMPORT, "app"]
-    users = {file for folder in folders for file, name in imports_in(folder) if name.split(".")[0] == library}
+    users = {file for folder in FOLDERS for file, name in imports_in(folder) if name.split(".")[0] == library}
     assert users == {ROOT / adapter}
+
+
+def test_only_training_imports_pytorch():
+    users = {file for folder in FOLDERS for file, name in imports_in(folder) if name.split(".")[0] == "torch"}
+    assert users
+    assert [file for file in users if not file.is_relative_to(ROOT / "models/training")] == []
+
+
+def test_tracking_and_cutting_meet_only_in_the_track():
+    for own, other in permutations(["tracking", "cutting"]):
+        assert [name for _, name in imports_in(f"vision/{own}") if name.startswith(f"ladon.vision.{other}")] == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    def name_of(file):
+        return ".".join(["ladon", *file.relative_to(ROOT).with_suffix("").parts]).replace("ladon.app", "ladon")
+
+    needs = defaultdict(set)
+    for file, name in (pair for folder in FOLDERS for pair in imports_in(folder)):
+        needs[name_of(file)] |= {name, name.rpartition(".")[0]}
+    assert "ladon.rules.engine" in needs["ladon.rules.match"]
+    TopologicalSorter(needs).prepare()
+
+
+def test_a_modules_name_is_used_once_but_by_the_two_games():
+    files = [file for folder in FOLDERS for file in (ROOT / folder).rglob("[!_]*.py")]
+    twins = {
+        file for file in files if file.parent == ROOT / "rules/smileys" and (ROOT / "rules/palm" / file.name).exists()
+    }
+    assert [name for name, uses in Counter(file.name for file in files if file not in twins).items() if uses > 1] == []
 
 
 def test_importing_the_rules_loads_no_model_or_numpy():

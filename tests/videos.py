@@ -7,7 +7,7 @@ import av
 import numpy as np
 import PIL.Image
 
-from ladon.vision.sources import open_frames
+from ladon.vision.frames.sources import open_frames
 
 RED, GREEN, BLUE, GREY = (0, 0, 200), (0, 200, 0), (200, 0, 0), (128, 128, 128)
 

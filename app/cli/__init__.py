@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import re
 import sys
 from importlib import metadata
@@ -16,13 +17,17 @@ from ladon.datasets.errors import BadInput
 # In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
 COMMAND_MODULES: list[str] = [
     "serve",
+    "games",
+    "backups",
     "rounds",
-    "track",
-    "doctor",
     "tracking",
+    "doctor",
+    "tracker",
+    "stage",
     "evaluate",
     "deck",
     "gestures",
+    "sittings",
     "train",
     "slap",
     "matcher",
@@ -49,6 +54,15 @@ class PlainErrors(TyperGroup):
             if library is None:
                 raise
             message, code = f"the system library {library[1]} is missing; `ladon doctor` says how to install it", 1
+        except Exception as error:
+            if not type(error).__module__.startswith(("sqlalchemy.", "sqlite3")):  # Most commands never load these.
+                raise
+            from ladon.store.database import cause as database_cause
+            from ladon.store.database import is_trouble
+
+            if not is_trouble(error):
+                raise
+            message, code = f"the database failed: {database_cause(error)}", 1
         tell(f"ladon: {message}")
         raise typer.Exit(code)
 
@@ -97,4 +111,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A Windows pipe would use the ANSI code page, which cannot hold every name.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # With these on, Windows takes many seconds to open some cameras. OpenCV reads it as it loads.
+    os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")
     build_app()(prog_name="ladon")

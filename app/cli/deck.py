@@ -9,12 +9,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
+from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
 
 if TYPE_CHECKING:
-    from ladon.datasets.library import CardLibrary
+    from ladon.datasets.cards.library import CardLibrary
+    from ladon.datasets.cards.shelf import Deck
+    from ladon.datasets.cards.symbol_files import SymbolFile
 
-LOOK_ALIKES_SHOWN = 10
+LISTED = 10
+PREVIEW = "deck-preview.png"
 
 
 class Paper(StrEnum):
@@ -57,43 +61,99 @@ def print_cards(
     data: DataOption = None,
 ) -> None:
     """Write a PDF of cards to cut out, nine to a sheet."""
-    from ladon.datasets.printing import cards_pdf
+    from ladon.datasets.cards.fonts import unprintable
+    from ladon.datasets.cards.printing import cards_pdf
 
     library = _library(data)
     cards = [card for name in level or library.levels() for card in library.cards(name)]
     out.write_bytes(cards_pdf(cards, paper.value))
     print(f"Wrote {_cards(len(cards))} to {out}. Print at 100%, on paper too thick to see through.")
+    if missing := "".join(dict.fromkeys(unprintable("".join(card.id or "" for card in cards)))):
+        tell(f"Warning: no font here has {missing[:40]}, so their Unicode numbers were printed in their place.")
+        tell("Install a font for that script, such as one of the Noto family, and print again.")
 
 
 def add_deck(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="SVG, PNG or JPEG files, one symbol in each.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="[default: the folder's name]")] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Replace a deck of the same name.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Bring a deck of the same name up to date. Its cards keep their ids.")
+    ] = False,
+    preview: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help=f"The PNG of what each drawing became. [default: {PREVIEW} in the data folder]"
+        ),
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only write the preview and the warnings.")] = False,
     data: DataOption = None,
 ) -> None:
     """Make a deck from a folder of drawings. Its name becomes a level that a game can use."""
-    from ladon.datasets.dealing import CARDS_FOR_A_GAME
-    from ladon.datasets.library import check_deck_name
-    from ladon.models.matcher import Matcher
-    from ladon.referee.decks import deck_from_folder
+    from ladon.datasets.cards.library import check_deck_name
+    from ladon.datasets.cards.shelf import Deck
+    from ladon.datasets.cards.symbol_files import read_symbol_files
+    from ladon.models.matcher.grading import deal_deck
+    from ladon.models.matcher.matching import Matcher
 
     library = _library(data)
     try:
         name = check_deck_name(name or folder.resolve().name)
     except BadInput as error:
         raise BadInput(f"{folder}: {error} (use --name)") from error
-    if not replace and any(deck.name == name for deck in library.decks()):
+    old = next((deck for deck in library.decks() if deck.name == name), Deck(name, (), ()))
+    if old.symbols and not (replace or dry_run):
         raise BadInput(f"there is a deck named {name!r} already; use --replace, or another --name")
-    deck, look_alikes = deck_from_folder(folder, name, Matcher.load())
-    library.add_deck(deck)
+    with progress_bar() as show:
+        files = read_symbol_files(folder, name, show)
+    if files:
+        _show(files, preview, data_folder(data))
+    if dry_run and files:
+        return
+    try:
+        dealt, look_alikes = deal_deck(old, [file.symbol for file in files], Matcher.load())
+    except BadInput as error:
+        raise error.within(folder) from error
 
-    print(f"Added the deck {name!r}: {len(deck.symbols)} symbols on {_cards(len(deck.hands))}.")
-    for one, other in look_alikes[:LOOK_ALIKES_SHOWN]:
+    def unless_changed(current: Deck) -> Deck:
+        if current != old:
+            raise BadInput(f"the deck {name!r} was changed meanwhile; run this again")
+        return dealt
+
+    _report(old, library.change_deck(name, unless_changed))
+    for one, other in look_alikes[:LISTED]:
         tell(f"{one.name} and {other.name} are too alike to share a card.")
+
+
+def _show(files: "list[SymbolFile]", preview: Path | None, data_dir: Path) -> None:
+    from ladon.datasets.cards.preview import preview_sheet
+
+    for file in files:
+        if file.warnings:
+            tell(f"Warning: {file.path.name}: {'; '.join(file.warnings)}.")
+    if preview is None:
+        data_dir.mkdir(parents=True, exist_ok=True)
+        preview = data_dir / PREVIEW
+    preview_sheet(files).save(preview, "PNG")
+    print(f"See what each drawing became in {preview}")
+
+
+def _report(old: "Deck", deck: "Deck") -> None:
+    from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME
+
+    before, now = ([str(card.id) for card in each.cards()] for each in (old, deck))
+    print(f"Added the deck {deck.name!r}: {len(deck.symbols)} symbols on {_cards(len(now))}.")
+    if before and (new := [card_id for card_id in now if card_id not in before]):
+        print(f"New cards to print: {_listed(new)}.")
+    if gone := [card_id for card_id in before if card_id not in now]:
+        tell(f"Withdrawn, since a symbol on them was removed or redrawn: {_listed(gone)}.")
     if unused := set(range(len(deck.symbols))).difference(*deck.hands):
-        tell(f"On no card: {', '.join(str(deck.symbols[place].name) for place in sorted(unused))}.")
-    if len(deck.hands) < CARDS_FOR_A_GAME:
+        tell(f"On no card: {_listed([str(deck.symbols[place].name) for place in sorted(unused)])}.")
+    if len(now) < CARDS_FOR_A_GAME:
         tell(f"A game needs {CARDS_FOR_A_GAME} cards: add more drawings, and run this again with --replace.")
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
 
 
 def remove_deck(name: Annotated[str, typer.Argument(metavar="NAME")], data: DataOption = None) -> None:
@@ -104,15 +164,17 @@ def remove_deck(name: Annotated[str, typer.Argument(metavar="NAME")], data: Data
 
 def grade_deck(
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Deal the levels anew into this file: datasets/deck/cards.toml.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Also deal the levels anew, into this TOML file. Our own cards stay."),
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure how alike each level's symbols are, and how well the matcher tells them apart."""
-    from ladon.datasets.deck import LEVELS
-    from ladon.datasets.library import CardLibrary
-    from ladon.models.matcher import Matcher
-    from ladon.referee.decks import cards_toml, grade_our_deck, report_level
+    from ladon.bench.figures import percent, table
+    from ladon.datasets.cards.deck import LEVELS
+    from ladon.datasets.cards.library import CardLibrary
+    from ladon.models.matcher.grading import cards_toml, grade_our_deck, report_level
+    from ladon.models.matcher.matching import Matcher
 
     matcher = Matcher.load()
     if out:
@@ -124,11 +186,8 @@ def grade_deck(
     if as_json:
         print_json([asdict(report) for report in reports])
         return
-    print("Level    Cards  Symbols  Similarity   Right    Sure")
-    for row in reports:
-        print(
-            f"{row.level:<8} {row.cards:>5} {row.symbols:>8} {row.similarity:>11.2f} {row.right:>7.1%} {row.sure:>7.1%}"
-        )
+    rows = [(r.level, r.cards, r.symbols, f"{r.similarity:.2f}", percent(r.right), percent(r.sure)) for r in reports]
+    print(table(["Level", "Cards", "Symbols", "Similarity", "Right", "Sure"], rows))
 
 
 def bench_cards(
@@ -137,20 +196,41 @@ def bench_cards(
     as_json: JsonOption = False,
 ) -> None:
     """Read printed cards back from simulated photos."""
-    from ladon.referee.card_bench.run import KINDS, measure
+    from ladon.bench.card_photos.photo_accuracy import KINDS, measure
+    from ladon.bench.figures import percent, table
 
+    with progress_bar() as show:
+        tallies = []
+        for done, kind in enumerate(KINDS):
+            show(done / len(KINDS), kind)
+            tallies.append(measure(kind, photos, seed))
     if as_json:
-        print_json([asdict(measure(kind, photos, seed)) for kind in KINDS])
+        print_json([asdict(tally) for tally in tallies])
         return
-    print("Simulated photos of   Photos  All five in order  Refused  Misread  CPU time each")
-    for kind in KINDS:
-        row = measure(kind, photos, seed)
-        shares = f"{row.read / photos:>18.1%} {row.refused / photos:>8.1%} {row.misread / photos:>8.1%}"
-        print(f"{kind:<21} {photos:>6} {shares} {row.seconds_each:>12.2f} s", flush=True)
+    head = [
+        "Simulated photos of",
+        "Photos",
+        "All five in order",
+        "Refused",
+        "Misread",
+        "Its id",
+        "Another id",
+        "CPU each",
+    ]
+    rows = [
+        (
+            t.cards,
+            photos,
+            *(percent(n / photos) for n in (t.read, t.refused, t.misread, t.named, t.misnamed)),
+            f"{t.seconds_each:.2f} s",
+        )
+        for t in tallies
+    ]
+    print(table(head, rows))
 
 
 def _library(data: Path | None) -> "CardLibrary":
-    from ladon.datasets.library import CardLibrary
+    from ladon.datasets.cards.library import CardLibrary
 
     return CardLibrary(data_folder(data))
 

@@ -24,7 +24,7 @@ def doctor(
 
     Hold an open palm where you will play while it looks, for four seconds. It exits with 1 if Ladon cannot run.
     """
-    from ladon.referee.doctor import examine
+    from ladon.doctor.installation import examine
 
     findings = []
     for finding in examine(data_folder(data), camera):

@@ -1,4 +1,4 @@
-"""`ladon train-matcher`, which trains the shipped matcher from nothing, and `ladon bench matcher`."""
+"""`ladon train-matcher`, which trains the shipped matcher from nothing, and recognition's benchmarks."""
 
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +8,7 @@ import typer
 from ladon.cli.options import JsonOption, print_json
 from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
+from ladon.datasets.installing import install_command
 
 STEPS = 7500
 
@@ -18,6 +19,8 @@ def register(app: typer.Typer) -> None:
 
 def register_bench(bench: typer.Typer) -> None:
     bench.command("matcher")(bench_matcher)
+    bench.command("symbols")(bench_symbols)
+    bench.command("landmarks")(bench_landmarks)
 
 
 def train_matcher(
@@ -28,9 +31,9 @@ def train_matcher(
 ) -> None:
     """Train and calibrate a matcher on the train splits. A stopped run goes on from its checkpoint."""
     try:
-        from ladon.models.training.train import train
+        from ladon.models.training.matcher.train_matcher import train
     except ModuleNotFoundError as error:
-        raise BadInput(f"training needs {error.name}: install the 'train' extra") from error
+        raise BadInput(f"training needs {error.name}: run `{install_command('train')}`") from error
 
     with progress_bar() as show:
         difference = train(strokes, out, steps, seed, lambda done, total: show(done / total, "Training"))
@@ -45,10 +48,10 @@ def bench_matcher(
     as_json: JsonOption = False,
 ) -> None:
     """Time one recognition with a known card, beside $P in NumPy."""
-    from ladon.models.matcher import Matcher
-    from ladon.referee.evaluate_strokes import read_episodes
-    from ladon.referee.evaluate_strokes.speed import deck_questions, measure_speed
-    from ladon.referee.evaluate_strokes.variants import Question
+    from ladon.bench.strokes.matcher_speed import deck_questions, measure_speed
+    from ladon.bench.strokes.stroke_accuracy import read_episodes
+    from ladon.bench.strokes.variants import Question
+    from ladon.models.matcher.matching import Matcher
 
     questions = list(map(Question.of, read_episodes(strokes, count, seed=1)[1])) if strokes else deck_questions(count)
     speed = measure_speed(Matcher.load(), questions)
@@ -56,3 +59,47 @@ def bench_matcher(
         print_json(speed.to_json())
     else:
         print(speed.to_text())
+
+
+def bench_symbols(
+    strokes: Annotated[Path, typer.Argument(metavar="FILE", help="A stroke file. Its test split is used, if any.")],
+    sizes: Annotated[
+        list[int], typer.Option("--size", metavar="N", min=2, max=500, help="Symbols to choose among. May be repeated.")
+    ],
+    count: Annotated[int, typer.Option(metavar="N", min=1, help="Drawings for each size.")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure accuracy, honesty and time among any number of symbols, beside $P."""
+    from ladon.bench.strokes.vocabulary_accuracy import measure_vocabulary, vocabulary_table
+    from ladon.datasets.gestures.episodes import read_rows
+    from ladon.referee.recogniser import Recogniser
+
+    rows, recogniser = read_rows(strokes), Recogniser()
+    rows = [row for row in rows if row.split == "test"] or rows
+    columns = [measure_vocabulary(rows, recogniser, size, count, seed) for size in sizes]
+    if as_json:
+        print_json(columns)
+    else:
+        print(vocabulary_table(columns))
+
+
+def bench_landmarks(
+    clips: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Measure accuracy instead, from these rendered clips' joints.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure the server's CPU for a second of landmarks, beside a second of frames."""
+    from ladon.bench.landmark_accuracy import measure_accuracy
+    from ladon.bench.landmark_cost import measure_cost
+
+    truths = sorted(clips.rglob("*.json")) if clips else []
+    if clips and not truths:
+        raise BadInput(f"{clips}: no clips here; `ladon stage film` makes them")
+    with progress_bar() as show:
+        report = measure_accuracy(truths) if clips else measure_cost(lambda done: show(done, "Measuring"))
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print(report.to_text())

@@ -2,11 +2,13 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from ladon.cli.options import tell
 
+T = TypeVar("T")
 Show = Callable[[float, str], None]
 
 _SECONDS_BETWEEN_LINES = 10
@@ -25,6 +27,13 @@ def progress_bar() -> Iterator[Show]:
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("", total=1)
         yield lambda share, what: bar.update(task, completed=share, description=what)
+
+
+def shown(items: Iterable[T], count: int, what: str, show: Show) -> Iterator[T]:
+    """The items, with progress shown as each is made."""
+    for done, item in enumerate(items, 1):
+        show(done / count, what)
+        yield item
 
 
 def _lines() -> Show:

@@ -1,4 +1,4 @@
-"""``ladon recognize``, ``ladon referee`` and ``ladon demo``."""
+"""``ladon referee`` and ``ladon demo``."""
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ladon.cli.braille import sketch
 from ladon.cli.options import (
     DataOption,
     JsonOption,
@@ -18,13 +19,13 @@ from ladon.cli.options import (
     recogniser_of,
     tell,
 )
-from ladon.cli.sketch import sketch
+from ladon.cli.recognize import describe, recognize
 from ladon.datasets.errors import BadInput
-from ladon.referee.advice import advice
 
 if TYPE_CHECKING:
-    from ladon.datasets.cards import Card
+    from ladon.datasets.cards.card import Card
     from ladon.models.recognition import Recognition
+    from ladon.referee.clips import Ruling
 
 CardOption = Annotated[
     str, typer.Option("--card", metavar="CARD", help="A card's id, such as blue-07, or a JSON file.")
@@ -35,32 +36,6 @@ def register(app: typer.Typer) -> None:
     app.command()(demo)
     app.command()(recognize)
     app.command()(referee)
-
-
-def recognize(
-    video: Annotated[str, typer.Argument(metavar="VIDEO", help="A file, a camera's number or a stream's URL.")],
-    card: CardOption,
-    surface: SurfaceOption = "palm",
-    mirror: MirrorOption = False,
-    data: DataOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Say which of a card's symbols was drawn.
-
-    Reads the longest drawing of a recording, or waits for the first drawing from a camera.
-    """
-    from ladon.referee.clips import recognize_video
-    from ladon.vision.sources import is_file, open_frames, source_name
-
-    known = _card(card, data)
-    with open_frames(video) as frames, recogniser_of(data) as recogniser:
-        if not is_file(video):
-            tell(f"Watching {source_name(video)} for a drawing. Ctrl-C stops.")
-        found, drawings = recognize_video(recogniser, frames, known, surface, mirror)
-    if as_json:
-        print_json({**found.to_json(), "drawings": drawings})
-    else:
-        print(_describe(found, known) + (f" (the longest of {drawings} drawings)" if drawings > 1 else ""))
 
 
 def referee(
@@ -81,8 +56,8 @@ def referee(
 
     From a camera, the round ends after --players links, or at Ctrl-C.
     """
-    from ladon.referee.clips import check_die, read_chain
-    from ladon.vision.sources import is_file
+    from ladon.referee.clips import Ruling, check_die, read_chain
+    from ladon.vision.frames.sources import is_file
 
     rolled = check_die(int(die) if die in ("1", "2", "3", "4", "5") else die)
     known = _card(card, data)
@@ -92,31 +67,32 @@ def referee(
         links: Iterator[Recognition] = islice(chain, players)
         if not is_file(videos[0]):
             links = _announced(links)
-        _report(list(links), known, rolled, as_json)
+        _report(Ruling.of(list(links), rolled, known, recogniser), known, rolled, as_json)
 
 
 def demo(as_json: JsonOption = False) -> None:
     """Referee a round from four bundled clips. No camera is needed."""
-    from ladon.datasets.cards import read_card_file
-    from ladon.referee.clips import read_chain
-    from ladon.referee.demo_round import CARD, CLIPS, DIE
+    from ladon.datasets.cards.card import read_card_file
+    from ladon.datasets.demo_round import CARD, CLIPS, DIE
+    from ladon.referee.clips import Ruling, read_chain
     from ladon.referee.recogniser import Recogniser
 
     card = read_card_file(CARD)
     if not as_json:
         print("Four players pass a symbol from palm to palm, in clips rendered with MakeHuman's hand.")
         print("The card:", ", ".join(_name(card, number) for number in range(1, len(card.symbols) + 1)), flush=True)
-    chain = list(read_chain(Recogniser(), CLIPS, card))
+    recogniser = Recogniser()
+    chain = list(read_chain(recogniser, CLIPS, card))
     if not as_json:
         print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")
-    _report(chain, card, DIE, as_json)
+    _report(Ruling.of(chain, DIE, card, recogniser), card, DIE, as_json)
     if not as_json:
         print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
 
 
 def _card(card: str, data: Path | None) -> "Card":
     from ladon.api import find_card
-    from ladon.datasets.library import CardLibrary
+    from ladon.datasets.cards.library import CardLibrary
 
     return find_card(CardLibrary(data_folder(data)), card)
 
@@ -129,34 +105,21 @@ def _announced(links: "Iterator[Recognition]") -> "Iterator[Recognition]":
             yield link
 
 
-def _report(chain: "list[Recognition]", card: "Card", die: int, as_json: bool) -> None:
-    from ladon.referee.clips import Ruling
-
-    ruling = Ruling.of(chain, die)
+def _report(ruling: "Ruling", card: "Card", die: int, as_json: bool) -> None:
     if as_json:
         print_json(ruling.to_json())
         return
     print(f"The die: {_name(card, die)}")
-    for number, link in enumerate(chain, 1):
-        print(f"Link {number}: {'right' if link.symbol == die else 'WRONG'}  {_describe(link, card)}")
+    for number, link in enumerate(ruling.chain, 1):
+        reading = "right" if link.symbol == die else "WRONG" if link.sure else "  ?  "
+        print(f"Link {number}: {reading}  {describe(link)}")
     if ruling.broke_at is not None:
         print(f"The chain broke at link {ruling.broke_at + 1}.")
-    elif chain:
-        print("The chain held.")
+    elif ruling.between:
+        print(f"The chain broke at link {ruling.between[0] + 1} or {ruling.between[1] + 1}: it is unclear which.")
+    elif ruling.chain:
+        print("The chain held." if ruling.verdict == "unbroken" else "It is unclear whether the chain held.")
     print(f"Stars: {ruling.stars}")
-
-
-def _describe(found: "Recognition", card: "Card") -> str:
-    if found.symbol is None:
-        return f"nothing drawn; {advice(found.reason)}"
-    parts = [
-        f"symbol {_name(card, found.symbol)}",
-        f"{found.probabilities[found.symbol - 1]:.0%}",
-        f"from {found.start:.1f} to {found.end:.1f} s",
-        "sure" if found.sure else f"not sure; {advice(found.reason)}",
-        *(f"suspected foul: {foul}" for foul in found.fouls),
-    ]
-    return ", ".join(parts)
 
 
 def _name(card: "Card", number: int) -> str:

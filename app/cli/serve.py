@@ -1,5 +1,6 @@
-"""``ladon serve``, ``ladon keys`` and ``ladon bench service``."""
+"""``ladon serve``, ``ladon keys``, ``ladon bench service`` and ``ladon bench crowd``."""
 
+import math
 import re
 from datetime import datetime
 from typing import Annotated
@@ -15,6 +16,10 @@ DbOption = Annotated[
         "--db", envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"
     ),
 ]
+LiveGames = Annotated[int, typer.Option(min=1, max=900, help="How many games are live at once.")]
+ScratchDb = Annotated[
+    str | None, typer.Option(metavar="URL", help="A scratch PostgreSQL database: the games stay in it.")
+]
 KeyName = Annotated[str, typer.Argument(help="Whose key it is.")]
 
 
@@ -29,6 +34,7 @@ def register(app: typer.Typer) -> None:
 
 def register_bench(bench: typer.Typer) -> None:
     bench.command("service")(bench_service)
+    bench.command("crowd")(bench_crowd)
 
 
 def serve(
@@ -51,10 +57,29 @@ def serve(
         list[str] | None,
         typer.Option(metavar="NAME", envvar="LADON_ALLOW_HOST", help="A DNS name of this server. Repeatable."),
     ] = None,
+    trust_loopback: Annotated[
+        bool,
+        typer.Option(
+            envvar="LADON_TRUST_LOOPBACK",
+            help="Take callers on this machine for the owner. Turn it off behind a proxy.",
+        ),
+    ] = True,
+    keep_games: Annotated[
+        float | None,
+        typer.Option(
+            metavar="DAYS",
+            envvar="LADON_KEEP_GAMES",
+            help="Delete a game this long after its last move. [default: never]",
+        ),
+    ] = None,
 ) -> None:
     """Run the web referee and the API."""
     from ladon.service.settings import Limits, Settings
 
+    if keep_games is not None and not 0 < keep_games < math.inf:
+        raise BadInput(
+            f"--keep-games takes a number of days above 0, not {keep_games:g}; leave it out to keep them all"
+        )
     settings = Settings(
         data_dir=data_folder(data),
         db_url=db,
@@ -64,6 +89,8 @@ def serve(
         origins=tuple(map(parse_origin, _listed(allow_origin))),
         hosts=tuple(map(parse_host, _listed(allow_host))),
         limits=Limits.from_environment(),
+        trust_loopback=trust_loopback,
+        keep_games_days=keep_games,
     )
     from ladon.service import server
 
@@ -139,16 +166,31 @@ def revoke_key(name: KeyName, data: DataOption = None, db: DbOption = None) -> N
     tell(f"The key {name!r} is revoked.")
 
 
+def bench_crowd(
+    games: LiveGames = 200,
+    seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="How long the crowd plays.")] = 600,
+    pace: Annotated[float, typer.Option(min=0.1, max=60, help="Seconds between a table's moves, on average.")] = 2,
+    db: ScratchDb = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure many live games beside one, while another caller sends the costliest requests that are legal."""
+    from ladon.bench.service.crowd_report import run_crowd
+
+    report = run_crowd(games, seconds, pace, db, tell)
+    if as_json:
+        print_json(report.to_json())
+    else:
+        print(report.to_text())
+
+
 def bench_service(
-    games: Annotated[int, typer.Option(min=1, max=900, help="How many games are live at once.")] = 200,
+    games: LiveGames = 200,
     seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long each load lasts.")] = 20,
-    db: Annotated[
-        str | None, typer.Option(metavar="URL", help="A scratch PostgreSQL database: the games stay in it.")
-    ] = None,
+    db: ScratchDb = None,
     as_json: JsonOption = False,
 ) -> None:
     """Measure the service: recognition beside $P, many live games beside one, and long videos beside short."""
-    from ladon.service.bench.report import run_benchmark
+    from ladon.bench.service.service_report import run_benchmark
 
     report = run_benchmark(games, seconds, db, tell)
     if as_json:

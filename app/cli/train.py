@@ -39,15 +39,15 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fine-tune on the confirmed gestures. The new model takes over only if it is better."""
-    from ladon.referee.training import run
-    from ladon.referee.training.summary import summary
+    from ladon.labelling.tuning import tuning_run
+    from ladon.labelling.tuning.summary import summary
     from ladon.referee.workspace import Workspace
-    from ladon.store.models import ModelStore
+    from ladon.store.model_store import ModelStore
 
     with Workspace(data_folder(data), db) as workspace:
         try:
             with progress_bar() as show:
-                report = run.train(workspace, seed, steps, show)
+                report = tuning_run.train(workspace, seed, steps, show)
         except KeyboardInterrupt:
             tell("Stopped. The same command goes on from the last checkpoint.")
             raise typer.Exit(_INTERRUPTED) from None
@@ -61,7 +61,7 @@ def train(
 def list_models(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """List the versions, newest first. A star marks the active one."""
     from ladon.referee.workspace import Workspace
-    from ladon.store.models import SHIPPED, ModelStore
+    from ladon.store.model_store import SHIPPED, ModelStore
 
     with Workspace(data_folder(data), db) as workspace:
         models = ModelStore(workspace.data_dir, workspace.database)
@@ -86,7 +86,7 @@ def use_model(
     db: DbOption = None,
 ) -> None:
     """Have a version serve, whatever its tests said."""
-    from ladon.referee.training import versions
+    from ladon.labelling.tuning import versions
     from ladon.referee.workspace import Workspace
 
     with Workspace(data_folder(data), db) as workspace:
@@ -96,7 +96,7 @@ def use_model(
 
 def roll_back(data: DataOption = None, db: DbOption = None) -> None:
     """Go back to the model that served before."""
-    from ladon.referee.training import versions
+    from ladon.labelling.tuning import versions
     from ladon.referee.workspace import Workspace
 
     with Workspace(data_folder(data), db) as workspace:
@@ -112,7 +112,7 @@ def bench_learning(
     as_json: JsonOption = False,
 ) -> None:
     """Measure what five examples of each symbol gain, and then fine-tuning, in a throwaway data folder."""
-    from ladon.referee.training.bench import measure_learning
+    from ladon.bench.learning_gain import measure_learning
 
     with progress_bar() as show:
         result = measure_learning(strokes, trials, noise, seed, steps, show)
@@ -127,7 +127,7 @@ def bench_gestures(
     as_json: JsonOption = False,
 ) -> None:
     """Measure opening the review queue and exporting, with 10,000 gestures and with 100,000."""
-    from ladon.service.labelling.bench import measure_store, to_text
+    from ladon.bench.store_speed import measure_store, to_text
 
     with progress_bar() as show:
         small, large = measure_store(size, show)

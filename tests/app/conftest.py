@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ladon.cli import build_app
-from ladon.referee.demo_round import CLIPS
+from ladon.datasets.demo_round import CLIPS
 from tests.videos import empty_table, images_of, picture_bytes
 
 

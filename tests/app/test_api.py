@@ -1,6 +1,7 @@
 """The Python API, and the examples of it in the docs."""
 
 import doctest
+import json
 import re
 import shutil
 import subprocess
@@ -13,7 +14,8 @@ import typer.main
 
 import ladon
 from ladon.cli import build_app
-from ladon.referee.demo_round import CARD, CLIPS
+from ladon.datasets.demo_round import CARD, CLIPS
+from tests.landmarks import SIZE, triangle_frames
 
 ROOT = Path(__file__).parents[2]
 
@@ -27,6 +29,7 @@ def test_the_examples_in_the_docs(tmp_path, monkeypatch):
     for file in [CARD, *CLIPS]:
         shutil.copy(file, tmp_path)
     shutil.copy(next((ROOT / "tests/vision/counting").glob("2_01100_*.jpg")), tmp_path / "hand.jpg")
+    (tmp_path / "track.json").write_text(json.dumps(triangle_frames(change=lambda hand: hand / SIZE)))
     monkeypatch.chdir(tmp_path)
     examples = "\n".join(re.findall(r"```pycon\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL))
     failed, tried = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(examples, {}, "docs", None, 0))

@@ -4,15 +4,24 @@ import tomllib
 import numpy as np
 import pypdfium2
 import pytest
+from fontTools.fontBuilder import FontBuilder
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from PIL import Image, ImageColor
 from typer.testing import CliRunner
 
+from ladon.bench.card_photos.photo_accuracy import outcome
+from ladon.bench.card_photos.photos import photograph
 from ladon.cli import build_app
-from ladon.datasets.fitting import fitted
-from ladon.datasets.library import CardLibrary
-from ladon.models.matcher import Matcher
-from ladon.referee.card_bench.photos import photograph
-from ladon.referee.card_bench.run import outcome
-from ladon.referee.decks import cards_toml, grade_our_deck
+from ladon.datasets.cards import fonts
+from ladon.datasets.cards.card import Card
+from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.cards.preview import CELL, WARNING
+from ladon.datasets.cards.printing import card_picture
+from ladon.datasets.tracing.difficulty import too_hard_to_draw
+from ladon.datasets.tracing.grid import fitted
+from ladon.models.matcher.grading import cards_toml, grade_our_deck
+from ladon.models.matcher.matching import Matcher
 from tests.symbols import encoded, picture_of, strokes_of
 
 NO_BRACKETS = str.maketrans("", "", "[]")
@@ -106,6 +115,73 @@ def test_dealing_our_deck_anew_fills_every_level_from_two_hundred_symbols():
     assert len({name for cards in levels.values() for names in cards.values() for name in names}) >= 200
 
 
-def test_the_benchmark_reports_each_kind_of_card():
-    result = CliRunner().invoke(build_app(), ["bench", "cards", "--photos", "1", "--json"])
-    assert [row["read"] + row["refused"] + row["misread"] for row in json.loads(result.stdout)] == [1, 1, 1]
+def test_the_benchmark_reads_our_cards_and_refuses_those_that_it_should():
+    rows = json.loads(CliRunner().invoke(build_app(), ["bench", "cards", "--photos", "2", "--json"]).stdout)
+    ours, others, wrong_count, several = rows
+    assert min(ours["read"], ours["named"], others["read"], wrong_count["refused"], several["refused"]) >= 1
+    assert others["named"] == ours["misnamed"] == others["misnamed"] == 0
+
+
+def test_a_cards_id_keeps_its_symbols_when_its_deck_grows_and_changes(deck, folder, data_dir):
+    deck("add", folder, "--name", "own")
+    printed = {card.id: card for card in CardLibrary(data_dir).cards("own")}
+    for name in ("circle", "moon"):
+        (folder / f"a {name}.png").write_bytes(encoded(picture_of(strokes_of(name))))
+    assert "New cards to print: own-11" in deck("add", folder, "--name", "own", "--replace").stdout
+    assert CardLibrary(data_dir).cards("own")[:10] == list(printed.values())
+    assert len(set.union(*hands(data_dir, "own"))) == 10
+
+    (folder / "key.PNG").write_bytes(encoded(picture_of(strokes_of("heart"))))
+    assert "Withdrawn" in deck("add", folder, "--name", "own", "--replace").stderr
+    now = {card.id: card for card in CardLibrary(data_dir).cards("own")}
+    without_key = {name: card for name, card in printed.items() if all(s.name != "own/key" for s in card.symbols)}
+    assert {name: now[name] for name in now.keys() & printed.keys()} == without_key != printed
+    assert len(now) >= 10
+
+
+def test_a_dry_run_shows_a_preview_and_warns_of_what_a_finger_could_not_draw(deck, folder, data_dir, tmp_path):
+    comb = [[[x, 0], [x, 100]] for x in range(0, 101, 10)]
+    (folder / "comb.png").write_bytes(encoded(picture_of(comb)))
+    result = deck("add", folder, "--dry-run", "--preview", tmp_path / "seen.png")
+    assert result.stderr.count("Warning") == 1 and "comb.png: it takes 11 strokes" in result.stderr
+    assert CardLibrary(data_dir).decks() == []
+    with Image.open(tmp_path / "seen.png") as preview:
+        is_red = (np.asarray(preview) == ImageColor.getrgb(WARNING)).all(axis=2)
+    assert is_red[: CELL[1], : CELL[0]].any() and not is_red[CELL[1] :].any() and not is_red[:, CELL[0] :].any()
+
+
+def test_none_of_our_own_symbols_is_too_hard_to_draw():
+    assert {name: why for name, symbol in our_symbols().items() if (why := too_hard_to_draw(symbol.strokes))} == {}
+
+
+@pytest.fixture
+def system_font(tmp_path, monkeypatch):
+    """The system has one font, in which 猫 is a solid square."""
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0))
+    for corner in ((0, 1000), (1000, 1000), (1000, 0)):
+        pen.lineTo(corner)
+    pen.closePath()
+    font = FontBuilder(1000)
+    font.setupGlyphOrder([".notdef", "cat"])
+    font.setupCharacterMap({ord("猫"): "cat"})
+    font.setupGlyf({".notdef": TTGlyphPen(None).glyph(), "cat": pen.glyph()})
+    font.setupHorizontalMetrics({".notdef": (1000, 0), "cat": (1000, 0)})
+    font.setupHorizontalHeader(ascent=1000, descent=0)
+    font.setupNameTable({"familyName": "Square", "styleName": "Regular", "psName": "Square"})
+    font.setupOS2()
+    font.setupPost()
+    font.save(tmp_path / "square.ttf")
+    monkeypatch.setattr(fonts, "_system_fonts", lambda: [str(tmp_path / "square.ttf")])
+    monkeypatch.setattr(fonts, "_font_with", fonts._font_with.__wrapped__)
+
+
+def test_a_name_in_another_script_prints_in_a_font_of_the_systems_or_is_warned_of(
+    deck, data_dir, tmp_path, system_font
+):
+    symbols = CardLibrary().get("blue-01").symbols
+    caption = card_picture(Card(symbols, "猫猫猫"), pixels_per_mm=10)[812:834, 282:348]
+    assert (caption.max(axis=2) < 200).mean() > 0.95
+    CardLibrary(data_dir).save(Card(symbols), "Дом $猫$ 犬")
+    result = deck("print", "--level", "saved", "-o", tmp_path / "own.pdf")
+    assert result.exit_code == 0 and "no font here has 犬," in result.stderr

@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ladon.datasets.cards import read_card_file
-from ladon.referee.clip_truth import Touch
-from ladon.referee.demo_round import CARD, CLIPS, DRAWN
-from ladon.referee.evaluate_clips import ClipReport, ClipResult
-from ladon.referee.evaluate_footage import Drawn, FootageReport, NotDrawn, label_of, read_examples, seeded_cards
+from ladon.bench.tracking.clip_accuracy import ClipReport, ClipResult
+from ladon.bench.tracking.clip_truth import Touch
+from ladon.bench.tracking.footage_accuracy import Drawn, FootageReport, NotDrawn, label_of, read_examples, seeded_cards
+from ladon.datasets.cards.card import read_card_file
+from ladon.datasets.demo_round import CARD, CLIPS, DRAWN
 from ladon.vision.drawing import Sight
+from tests.gestures import strokes_of
 
 TESTS = Path(__file__).parents[1]
 
@@ -40,8 +41,46 @@ def test_a_stroke_file(ladon, stroke_file):
     assert "100.0%" in ladon("evaluate", stroke_file, "--count", 5).stdout
 
 
+def test_a_folder_of_bare_points_with_no_writers_is_measured_with_a_remark(ladon, stroke_file, tmp_path):
+    for number, row in enumerate(map(json.loads, stroke_file.read_text().splitlines())):
+        file = tmp_path / "drawn" / row["label"].removeprefix("ladon/") / f"{number}.txt"
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join("".join(f"{x} {y}\n" for x, y in stroke) for stroke in row["strokes"]))
+    result = ladon("evaluate", tmp_path / "drawn", "--count", 5, "--json")
+    report = json.loads(result.stdout)
+    assert report["accuracy"] == 1 and "each drawing counts as one" in report["remarks"][0]
+    assert result.stderr.count("comes from the folder's name") == 1
+
+
+def test_confirmed_examples_help_but_never_with_their_own_writers_drawings(ladon, tmp_path):
+    """Each label is drawn in two unrelated ways, and Аня and Bob have one each. Only an example can join the two."""
+    hers, his = ("star", "circle", "zigzag", "plus", "spiral"), ("key", "house", "wave", "heart", "flag")
+
+    def saved(name, *writers):
+        rows = [
+            {"label": label, "writer": writer, "strokes": strokes_of(shape, (writer, take))}
+            for writer, shapes in writers
+            for label, shape in zip("abcde", shapes, strict=True)
+            for take in range(3)
+        ]
+        (tmp_path / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+        return tmp_path / name
+
+    def report(*path):
+        return ladon.json("evaluate", *path, "--count", 16, "--data", tmp_path / "data")
+
+    tested = saved("two.json", ("Аня", hers), ("Bob", his))
+    assert "no gestures yet" in ladon.refusal("evaluate", "--data", tmp_path / "data")
+    ladon("gestures", "import", tested, "--data", tmp_path / "data")
+    of_the_store = report()
+    assert of_the_store["accuracy"] < 0.7 and {row["writer"] for row in of_the_store["writers"]} == {"Аня", "Bob"}
+    ladon("gestures", "import", saved("more.json", ("Вера", hers), ("Dan", his)), "--data", tmp_path / "data")
+    helped = report(tested)
+    assert helped["accuracy_without_examples"] < 0.7 and helped["accuracy"] > 0.85 and helped["examples"] > 30
+
+
 def test_a_folder_of_clips_with_and_without_the_truth(ladon, tmp_path, no_hands):
-    truth = json.loads(gzip.decompress((TESTS / "referee/link-1.truth.json.gz").read_bytes()))
+    truth = json.loads(gzip.decompress((TESTS / "vision/link-1.truth.json.gz").read_bytes()))
     card = json.loads(CARD.read_text())
     for name, clip in {"2": CLIPS[0], "10": no_hands, "unlabelled": no_hands, "._2": no_hands}.items():
         shutil.copy(clip, tmp_path / f"{name}.mp4")
@@ -144,7 +183,7 @@ def test_pictures_named_after_their_fingers(ladon, tmp_path):
         ({"card": "pink-01", "answer": 1}, "no card"),
         ({"card": "blue-01", "answer": 1, "mirror": "yes"}, '"mirror"'),
         ({"card": "blue-01", "answer": 1, "surface": "sand"}, '"surface"'),
-        ({"card": "blue-01", "answer": 1, "frames": [{"touching": True}]}, '"frames"'),
+        ({"card": "blue-01", "answer": 1, "frames": [{"touching": True, "tip_px": "here"}]}, '"frames"'),
     ],
 )
 def test_a_bad_label_is_refused_by_name(ladon, tmp_path, no_hands, label, words):

@@ -1,10 +1,12 @@
 import json
+import re
+import shlex
 
 import pytest
 from typer.testing import CliRunner
 
 from ladon.cli import build_app
-from ladon.referee.training import trials
+from ladon.labelling.tuning import trials
 from tests.gestures import SHAPES, rows, strokes_of
 
 DOLLAR_ONE = '<Gesture Name="v01" Subject="2" Number="1"><Point X="0" Y="0" /><Point X="4" Y="9" /></Gesture>'
@@ -98,3 +100,25 @@ def test_the_store_benchmark_measures_both_sizes(ladon):
     small, large = json.loads(ladon("bench", "gestures", "--size", 100, "--json", data=None).stdout)
     assert (small["gestures"], large["gestures"]) == (10, 100)
     assert large["export_mb"] == pytest.approx(10 * small["export_mb"], rel=0.05)
+
+
+def labels_in(ladon):
+    return [row["label"] for row in rows(ladon("gestures", "export").stdout)]
+
+
+def test_a_bare_label_is_offered_as_the_decks_by_a_command_that_works(ladon, tmp_path):
+    file = stroke_file(tmp_path / "in.jsonl", "A")
+    advised = [line for line in ladon("gestures", "import", file).stderr.splitlines() if "relabel circle" in line]
+    assert ladon(*shlex.split(advised[0])[1:], data=None).exit_code == 0
+    assert labels_in(ladon) == ["star", "ladon/circle", "zigzag", "plus", "spiral"]
+    assert "Added 0 gestures" in ladon("gestures", "import", file, "--labels", "deck").stdout
+    other = ladon("gestures", "import", stroke_file(tmp_path / "in.jsonl", "B"), "--labels", "deck")
+    assert (other.stderr, labels_in(ladon)[5:]) == ("", [f"ladon/{shape}" for shape in SHAPES])
+
+
+def test_an_ambiguous_file_is_refused_with_an_option_that_works(ladon, tmp_path):
+    (tmp_path / "a.csv").write_text("id,label,x,y\n1,tick,0,5\n2,tick,3,9\n3,tick,9,0\n")
+    refused = ladon("gestures", "import", tmp_path / "a.csv")
+    assert (refused.exit_code, labels_in(ladon)) == (2, [])
+    option = re.search(r"--columns=\S+", refused.stderr)[0]
+    assert "Added 1 gestures" in ladon("gestures", "import", tmp_path / "a.csv", *shlex.split(option)).stdout

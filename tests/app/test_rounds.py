@@ -7,12 +7,12 @@ import sys
 import numpy as np
 import pytest
 
-from ladon.cli.sketch import sketch
-from ladon.datasets.library import CardLibrary
-from ladon.referee.demo_round import CARD, CLIPS, DIE, DRAWN
+from ladon.cli.braille import sketch
+from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.demo_round import CARD, CLIPS, DIE, DRAWN
 from ladon.vision.drawing import Drawing
-from ladon.vision.live import LiveFeed
-from ladon.vision.shots import Shot
+from ladon.vision.frames.live_feed import LiveFeed
+from ladon.vision.frames.shots import Shot
 from tests.cameras import Webcam, plug_in
 from tests.videos import images_of, write_video
 
@@ -42,7 +42,7 @@ def test_one_recording_of_the_whole_round_scores_the_same(ladon, tmp_path):
 
 def test_a_clip_with_no_drawing_keeps_its_place_in_the_chain(ladon, no_hands):
     ruling = ladon.json("referee", no_hands, CLIPS[0], no_hands, "--card", CARD, "--die", DIE)
-    assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == ([None, DIE, None], 1, 0)
+    assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == ([None, DIE, None], 1, None)
 
 
 def test_a_recording_of_nothing_is_one_empty_link(ladon, no_hands):
@@ -95,7 +95,7 @@ class Lockstep(LiveFeed):
 
 
 def test_from_a_camera_the_first_drawing_is_the_answer(ladon, monkeypatch):
-    monkeypatch.setattr("ladon.vision.sources.Camera", lambda number: Lockstep(CLIPS[2], CLIPS[0]))
+    monkeypatch.setattr("ladon.vision.frames.sources.Camera", lambda number: Lockstep(CLIPS[2], CLIPS[0]))
     assert ladon.json("recognize", 0, "--card", CARD)["symbol"] == DRAWN[2]
 
 
@@ -108,7 +108,7 @@ def test_a_round_by_camera_ends_at_ctrl_c_or_after_every_player(ladon, monkeypat
         yield from [Drawing(strokes, 0, 1)] * 3
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("ladon.vision.sources.Camera", lambda number: Lockstep())
+    monkeypatch.setattr("ladon.vision.frames.sources.Camera", lambda number: Lockstep())
     monkeypatch.setattr("ladon.referee.clips.Viewing.__iter__", three_drawings)
     result = ladon("referee", 0, "--card", CARD, "--die", 3, "--json", *players)
     assert symbols(json.loads(result.stdout)) == [3] * (2 if players else 3)

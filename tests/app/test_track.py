@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from ladon.referee.demo_round import CLIPS
+from ladon.datasets.demo_round import CLIPS
 from ladon.vision.overlay import INK, PALM
 from tests.videos import picture_bytes, read, write_video
 
-TRUTH = json.loads(gzip.decompress((Path(__file__).parents[1] / "referee/link-1.truth.json.gz").read_bytes()))["frames"]
+TRUTH = json.loads(gzip.decompress((Path(__file__).parents[1] / "vision/link-1.truth.json.gz").read_bytes()))["frames"]
 
 
 def pixels_of(colour, image):

@@ -1,0 +1,189 @@
+"""``ladon games``, and ``ladon bench verdict``."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
+from ladon.cli.progress import progress_bar
+from ladon.cli.serve import DbOption
+from ladon.datasets.errors import BadInput, NotFound
+
+if TYPE_CHECKING:
+    from ladon.referee.game_archive import Archive
+    from ladon.referee.workspace import Workspace
+    from ladon.rules.engine import Json
+
+LISTED = 50
+
+Limit = Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many, the newest first.")]
+
+
+def register(app: typer.Typer) -> None:
+    games = typer.Typer(help="List, show and delete stored games. Alone, it lists them.")
+    games.callback(invoke_without_command=True)(_list_if_alone)
+    games.command("list")(list_games)
+    games.command()(show)
+    games.command()(delete)
+    app.add_typer(games, name="games")
+
+
+def register_bench(bench: typer.Typer) -> None:
+    bench.command()(verdict)
+
+
+def _list_if_alone(
+    context: typer.Context,
+    limit: Limit = LISTED,
+    data: DataOption = None,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    if context.invoked_subcommand is None:
+        return list_games(limit, data, db, as_json)
+    for name, flag in {"limit": "--limit", "data": "--data", "db": "--db", "as_json": "--json"}.items():
+        if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
+            raise BadInput(f"{flag} goes after `{context.invoked_subcommand}`")
+    return None
+
+
+def list_games(
+    limit: Limit = LISTED,
+    data: DataOption = None,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """List the games, the newest first."""
+    from ladon.bench.figures import table
+
+    try:
+        with _workspace(data, db) as workspace:
+            games, more = _archive(workspace).page(limit)
+    except NotFound:
+        games, more = [], None
+    if as_json:
+        return print_json({"games": [asdict(game) for game in games], "next": more})
+    if not games:
+        return tell("There are no games yet. `ladon serve` starts a table.")
+    rows = [(game.id, game.game, game.phase, _when(game.started), _when(game.updated)) for game in games]
+    head, *lines = table(["Id", "game", "phase", "started", "last move"], rows).splitlines()
+    print(f"{head}  players")
+    for line, game in zip(lines, games, strict=True):
+        print(f"{line}  {', '.join(game.players)}")
+    return tell("There are older ones: raise --limit.") if more else None
+
+
+def show(
+    game_id: Annotated[str, typer.Argument(metavar="ID")],
+    data: DataOption = None,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show a game as its table screen sees it, with no secret."""
+    from ladon.rules.engine import HOST
+
+    with _workspace(data, db) as workspace:
+        view = _archive(workspace).game(game_id).view(HOST)
+    if as_json:
+        return print_json({"id": game_id, **view})
+    print(f"{view['game']}, {'paused' if view['paused'] else view['phase']}: {', '.join(view['players'])}")
+    print(_rounds(view) if "history" in view else _hands(view))
+    return print(f"The table went on to {view['next_game']}.") if view["next_game"] else None
+
+
+def delete(
+    game_ids: Annotated[list[str], typer.Argument(metavar="ID...")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    data: DataOption = None,
+    db: DbOption = None,
+) -> None:
+    """Delete games, with their names and drawings. On a terminal, it asks first."""
+    from ladon.referee.running_games import Games
+
+    with _workspace(data, db) as workspace, closing(Games(workspace)) as games:
+        players = {game_id: games.archive.game(game_id).players for game_id in game_ids}
+        for game_id, names in players.items():
+            if yes or not sys.stdin.isatty() or typer.confirm(f"Delete the game of {', '.join(names)}?"):
+                games.delete(game_id)
+                print(f"Deleted {game_id}.")
+
+
+def verdict(
+    strokes: Annotated[Path, typer.Argument(metavar="FILE", help="A stroke file.")],
+    split: Annotated[str, typer.Option(metavar="NAME", help="Which of its splits.")] = "test",
+    count: Annotated[int, typer.Option(metavar="N", min=10, help="Rounds. A fifth as many more drift.")] = 1000,
+    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """How often the right player is named for a broken chain, in simulated rounds of real drawings."""
+    from ladon.bench.verdicts.simulated_rounds import simulated_rounds
+    from ladon.bench.verdicts.verdict_accuracy import in_words, report, watch
+    from ladon.datasets.gestures.episodes import read_rows
+    from ladon.referee.recogniser import Recogniser
+
+    if not (rows := read_rows(strokes, split)):
+        raise BadInput(f"{strokes} has no drawings in the split {split!r}; name another with --split")
+    rounds = [*simulated_rounds(rows, count, seed), *simulated_rounds(rows, count // 5, seed, drift=True)]
+    watched = []
+    with progress_bar() as progress:
+        for seen in watch(rounds, Recogniser()):
+            watched.append(seen)
+            progress(len(watched) / len(rounds), "Rounds")
+    figures = report(watched[:count], watched[count:], seed)
+    return print_json(figures) if as_json else print(in_words(figures))
+
+
+@contextmanager
+def _workspace(data: Path | None, db: str | None) -> "Iterator[Workspace]":
+    """Looking for games makes no database."""
+    from ladon.referee.workspace import Workspace
+    from ladon.store.database import FILE_NAME
+
+    folder = data_folder(data)
+    if not db and not (folder / FILE_NAME).exists():
+        raise NotFound(f"there are no games in {folder}")
+    with Workspace(folder, db) as workspace:
+        yield workspace
+
+
+def _archive(workspace: "Workspace") -> "Archive":
+    from ladon.referee.game_archive import Archive
+    from ladon.store.game_log import GameLog
+
+    return Archive(GameLog(workspace.database))
+
+
+def _when(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
+
+
+def _rounds(view: "Json") -> str:
+    from ladon.bench.figures import table
+
+    names = view["players"]
+
+    def broke_at(row: "Json") -> str:
+        if row["broke_by"] is not None:
+            return str(names[row["broke_by"]])
+        between = " or ".join(names[seat] for seat in row.get("between") or ())
+        return between or ("unclear" if row.get("verdict") == "unclear" else "-")
+
+    rows = [
+        (row["round"], names[row["first"]], row["card"] or "-", row["die"], broke_at(row), row["stars"])
+        for row in view["history"]
+    ]
+    head = ["Round", "first", "card", "die", "broke at", "stars"]
+    return f"{table(head, rows)}\nStars: {view['total']} of {view['possible']}" if rows else "No round has been scored."
+
+
+def _hands(view: "Json") -> str:
+    from ladon.bench.figures import table
+
+    cards = table(["Player", "cards"], zip(view["players"], view["counts"], strict=True))
+    return cards if view["winner"] is None else f"{cards}\n{view['players'][view['winner']]} won."

@@ -1,0 +1,1 @@
+"""``ladon doctor``: can this installation referee, and is the camera well placed?"""
