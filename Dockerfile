@@ -1,12 +1,11 @@
-# MediaPipe 0.10.21 has no Linux ARM wheel, so an ARM machine runs this image under emulation.
-FROM --platform=linux/amd64 python:3.12-slim AS build
+FROM python:3.12-slim AS build
 RUN pip install --no-cache-dir uv
 WORKDIR /src
 COPY . .
 # uv follows pyproject.toml in leaving out the parts of MediaPipe that we never use, and the OpenCV that needs libGL.
 RUN UV_PROJECT_ENVIRONMENT=/opt/ladon UV_COMPILE_BYTECODE=1 uv sync --no-cache --no-dev --no-editable --extra postgres
 
-FROM --platform=linux/amd64 python:3.12-slim
+FROM python:3.12-slim
 COPY --from=build /opt/ladon /opt/ladon
 RUN useradd --uid 1000 ladon && install -d -o ladon /data
 USER ladon

@@ -10,6 +10,7 @@ x-ladon: &ladon
     PGPASSWORD: ${POSTGRES_PASSWORD:?choose a password for the database}
     LADON_ALLOW_HOST: ${LADON_ALLOW_HOST:-}
     LADON_ALLOW_ORIGIN: ${LADON_ALLOW_ORIGIN:-}
+    LADON_KEEP_GAMES: ${LADON_KEEP_GAMES:-}
   volumes:
     - data:/data
   depends_on:
