@@ -21,6 +21,7 @@ _KEY_LIFE = 0.7  # seconds for which the flow is measured from one picture
 _FAR_OFF = 0.25  # palm lengths between the landmarks and the flow at which one of them is wrong
 _OFF_CENTRE = 0.12  # palm lengths by which the canvas may stray from the palm
 _PATIENCE, _PATIENCE_COVERED = 0.25, 1.3  # seconds without landmarks before the palm counts as gone
+_AT_REST = 0.15  # palm lengths in about the last second
 _ALL_BUT_BARE = 0.95  # the share of a hand that shows
 _CORE = [WRIST, *KNUCKLES]
 
@@ -89,7 +90,12 @@ class PalmTrack:
         return mask if cover is None else np.asarray(cv2.subtract(mask, cover), np.uint8)
 
     def _lies_still(self, cut: Image, cover: Image) -> bool:
-        """Whether the little that shows of a covered palm is where it is remembered."""
+        """Whether the little that shows of a covered palm is where it is remembered.
+
+        That proves nothing of a palm that was moving: whatever has moved is taken for the other hand, and so for cover.
+        """
+        if self.unrest > _AT_REST:
+            return False
         skin = self._skin(cover)
         change, brightness = (cv2.mean(part, skin)[1] for part in (cv2.absdiff(cut, self.canvas.remembered), cut))
         return change < 3 + 0.1 * brightness

@@ -1,6 +1,6 @@
 """The whole way from video to a replay, on rendered clips of our own cards that the tracker is known to read.
 
-They are seeds 9004, 9049 and 9031 of `ladon stage film OUT life`, with the MakeHuman hand (CC0).
+They are seeds 9004, 9049 and 9031 of `ladon stage film OUT life` and 40 of `hard`, with the MakeHuman hand (CC0).
 """
 
 import gzip
@@ -24,7 +24,7 @@ def truth_of(name):
     return json.loads(gzip.decompress((CLIPS / f"{name}.json.gz").read_bytes()))
 
 
-@pytest.mark.parametrize("name", ["strokes", "bent_finger", "hover"])
+@pytest.mark.parametrize("name", ["strokes", "bent_finger", "hover", "swaying_palm"])
 def test_the_replay_shows_what_was_drawn(name):
     truth = truth_of(name)
     runs = groupby(truth["frames"], lambda frame: frame["touching"])
