@@ -72,7 +72,13 @@ def refused_request() -> Request:
     return Request("16 MB of nested lists", _MOVES, b"[" + nest * (Limits().json_bytes // len(nest) - 1) + b"0]")
 
 
-async def cost_of(server: Running, request: Request) -> Cost:
+async def costs_of(server: Running, requests: list[Request]) -> dict[str, Cost]:
+    """Moves go last: after one, costly requests are handed to a worker, whose start would count and memory not."""
+    in_turn = sorted(requests, key=lambda request: request.path == _MOVES)
+    return {request.name: await _cost_of(server, request) for request in in_turn}
+
+
+async def _cost_of(server: Running, request: Request) -> Cost:
     async with server.connect() as client:
         ready = await _made_ready(client, request)
         cpu, before = server.cpu_seconds(), server.process.memory_info().rss

@@ -64,7 +64,7 @@ async def _measure(server: Running, games: int, seconds: float, pace: float, pro
     async with server.connect() as client:
         await client.send("GET", "/healthz")  # The models load.
     every = [costly.refused_request(), *(request for line in lines for request in line)]
-    requests = {request.name: await costly.cost_of(server, request) for request in every}
+    requests = await costly.costs_of(server, every)
 
     progress("Playing one game")
     async with live_games.seated(server, 1) as alone:
