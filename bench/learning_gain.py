@@ -17,13 +17,13 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, by_group, read_rows
 from ladon.datasets.gestures.gesture import Gesture, Verdict
 from ladon.datasets.strokes import Strokes
-from ladon.labelling.tuning import versions
-from ladon.labelling.tuning.trials import Trial
-from ladon.labelling.tuning.tuning_run import Progress, Report, train
 from ladon.models.matcher.noise import camera_noise
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry, GestureStore
+from ladon.training.tuning import versions
+from ladon.training.tuning.trials import Trial
+from ladon.training.tuning.tuning_run import Progress, Report, train
 
 EXAMPLES = 5
 _MOST_SYMBOLS = 100

@@ -7,7 +7,7 @@ import cv2
 from ladon.datasets.demo_round import CLIPS
 from ladon.datasets.stage.collage import Collage
 from ladon.datasets.stage.people import scene_of
-from ladon.labelling.cutouts import cut_out_hands
+from ladon.training.tracker.cutouts import cut_out_hands
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.frames.timed_frame import Frame
 

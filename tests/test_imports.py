@@ -19,8 +19,9 @@ MAY_IMPORT = {
     "store": {"rules", "datasets"},
     "referee": {"rules", "datasets", "models", "vision", "store"},
     "labelling": {"rules", "datasets", "models", "vision", "store", "referee"},
-    "service": {"rules", "datasets", "models", "vision", "store", "referee", "labelling"},
-    "bench": {"rules", "datasets", "models", "vision", "store", "referee", "labelling", "service"},
+    "training": {"datasets", "models", "vision", "store", "referee"},
+    "service": {"rules", "datasets", "models", "vision", "store", "referee", "labelling", "training"},
+    "bench": {"rules", "datasets", "models", "vision", "store", "referee", "labelling", "training", "service"},
 }
 FOLDERS = [*MAY_IMPORT, "app"]
 
@@ -63,7 +64,7 @@ def test_a_runtime_stays_behind_its_adapter(library, adapter):
 def test_only_training_imports_pytorch():
     users = {file for folder in FOLDERS for file, name in imports_in(folder) if name.split(".")[0] == "torch"}
     assert users
-    assert [file for file in users if not file.is_relative_to(ROOT / "models/training")] == []
+    assert [file for file in users if not file.is_relative_to(ROOT / "training")] == []
 
 
 def test_tracking_and_cutting_meet_only_in_the_track():

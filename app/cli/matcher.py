@@ -5,10 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json
+from ladon.cli.options import JsonOption, print_json, train_extra
 from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
-from ladon.datasets.installing import install_command
 
 STEPS = 7500
 
@@ -30,12 +29,9 @@ def train_matcher(
     seed: Annotated[int, typer.Option(metavar="N", min=0)] = 0,
 ) -> None:
     """Train and calibrate a matcher on the train splits. A stopped run goes on from its checkpoint."""
-    try:
-        from ladon.models.training.matcher.train_matcher import train
-    except ModuleNotFoundError as error:
-        raise BadInput(f"training needs {error.name}: run `{install_command('train')}`") from error
+    with train_extra(), progress_bar() as show:
+        from ladon.training.matcher.train_matcher import train
 
-    with progress_bar() as show:
         difference = train(strokes, out, steps, seed, lambda done, total: show(done / total, "Training"))
     print(f"Wrote {out}. Its output is within {difference:.0e} of the trained network's.")
 

@@ -62,3 +62,14 @@ def print_json(value: object) -> None:
 def tell(message: str) -> None:
     """A remark for the person at the keyboard. It goes to standard error, so ``--json`` stays clean."""
     print(message, file=sys.stderr, flush=True)
+
+
+@contextmanager
+def train_extra() -> Iterator[None]:
+    """Turns a missing library of the ``train`` extra into the command that installs it."""
+    from ladon.datasets.installing import install_command
+
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BadInput(f"this needs {error.name}: run `{install_command('train')}`") from error

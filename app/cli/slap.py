@@ -5,9 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json
+from ladon.cli.options import JsonOption, print_json, train_extra
 from ladon.cli.progress import progress_bar, shown
-from ladon.cli.stage import train_extra
 
 _OUTCOMES = ("right", "abstained", "wrong")
 

@@ -1,8 +1,6 @@
 """``ladon stage``: the renderer of test clips."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import fields, replace
 from itertools import product
 from pathlib import Path
@@ -10,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from ladon.cli.options import train_extra
 from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
 
@@ -23,16 +22,6 @@ def register(app: typer.Typer) -> None:
     for command in (hand, cutouts, film):
         stage.command()(command)
     app.add_typer(stage, name="stage")
-
-
-@contextmanager
-def train_extra() -> Iterator[None]:
-    from ladon.datasets.installing import install_command
-
-    try:
-        yield
-    except ModuleNotFoundError as error:
-        raise BadInput(f"this needs {error.name}: run `{install_command('train')}`") from error
 
 
 def hand(
@@ -50,7 +39,7 @@ def cutouts(
     out: Annotated[Path, typer.Argument(help="The folder for the hands.")],
 ) -> None:
     """Cut real hands out of photographs, for collages."""
-    from ladon.labelling.cutouts import cut_out_hands
+    from ladon.training.tracker.cutouts import cut_out_hands
 
     with progress_bar() as show:
         cut_out_hands(photos, out, lambda done, total: show(done / total, "Cutting out hands"))

@@ -1,16 +1,12 @@
 """`ladon bench`, which measures the tracker, and `ladon train-tracker`, which trains its networks."""
 
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json, tell
+from ladon.cli.options import JsonOption, print_json, tell, train_extra
 from ladon.cli.progress import progress_bar
-from ladon.cli.stage import train_extra
-from ladon.datasets.errors import BadInput
 
 VideosOption = Annotated[
     list[Path] | None,
@@ -98,31 +94,8 @@ def train_tracker(
     scale: Annotated[float, typer.Option(min=0.0001, help="The share of the full run to do.")] = 1,
 ) -> None:
     """Train the fingertip and touch networks. A stopped run goes on from its checkpoints."""
-    from ladon.datasets.gestures.episodes import read_rows
-    from ladon.labelling.corrected_stills import corrected_stills
-    from ladon.labelling.cutouts import cut_out_hands
-
-    every = [row.strokes for path in strokes for row in read_rows(path, "train")]
-    if not every:
-        raise BadInput(f"{strokes[0]}: no drawing has the split 'train'")
-    corrected, cutouts = corrected_stills(clips) if clips else [], out / "cutouts"
-    out.mkdir(parents=True, exist_ok=True)
     with train_extra(), progress_bar() as show:
-        from ladon.labelling.rehearsals import rehearse
-        from ladon.models.training.tracker.motions import is_simple
-        from ladon.models.training.tracker.still_files import rendered_stills
-        from ladon.models.training.tracker.train_fingertip import train_fingertip
-        from ladon.models.training.tracker.train_touch import train_touch
+        from ladon.training.tracker.train_tracker import train
 
-        def doing(what: str) -> Callable[[int, int], None]:
-            return lambda done, total: show(done / total, what)
-
-        if photos and not cutouts.exists():
-            cut_out_hands(photos, out / "cutouts.part", doing("Cutting out hands"))
-            (out / "cutouts.part").replace(cutouts)
-        stills = partial(rendered_stills, mesh=mesh, work=out, progress=doing("Rendering"))
-        train_fingertip(stills, cutouts, corrected, out, scale, doing("Training a fingertip network"))
-        drawings = list(filter(is_simple, every))
-        rehearsals = rehearse(drawings, mesh, cutouts, out, scale, doing("Filming and tracking"))
-        train_touch(drawings, rehearsals, out, scale, doing("Training the touch network"))
+        train(strokes, mesh, out, photos, clips, scale, show)
     tell(f"The three networks are in {out}")

@@ -39,10 +39,10 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fine-tune on the confirmed gestures. The new model takes over only if it is better."""
-    from ladon.labelling.tuning import tuning_run
-    from ladon.labelling.tuning.summary import summary
     from ladon.referee.workspace import Workspace
     from ladon.store.model_store import ModelStore
+    from ladon.training.tuning import tuning_run
+    from ladon.training.tuning.summary import summary
 
     with Workspace(data_folder(data), db) as workspace:
         try:
@@ -86,8 +86,8 @@ def use_model(
     db: DbOption = None,
 ) -> None:
     """Have a version serve, whatever its tests said."""
-    from ladon.labelling.tuning import versions
     from ladon.referee.workspace import Workspace
+    from ladon.training.tuning import versions
 
     with Workspace(data_folder(data), db) as workspace:
         versions.use(workspace, version)
@@ -96,8 +96,8 @@ def use_model(
 
 def roll_back(data: DataOption = None, db: DbOption = None) -> None:
     """Go back to the model that served before."""
-    from ladon.labelling.tuning import versions
     from ladon.referee.workspace import Workspace
+    from ladon.training.tuning import versions
 
     with Workspace(data_folder(data), db) as workspace:
         print(f"The active model is {versions.roll_back(workspace)}.")

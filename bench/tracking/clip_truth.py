@@ -12,9 +12,9 @@ from ladon.datasets.cards.card import Card, read_json_file
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
-from ladon.labelling.frame_labels import frame_labels
 from ladon.referee.clips import Viewing
 from ladon.vision.drawing import Sight, Surface
+from ladon.vision.frame_labels import frame_labels
 from ladon.vision.frames.crops import Points, distance
 from ladon.vision.frames.shots import Shot
 from ladon.vision.frames.timed_frame import Frame

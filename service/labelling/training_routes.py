@@ -7,9 +7,6 @@ from starlette.concurrency import run_in_threadpool
 
 from ladon.datasets.errors import NotFound
 from ladon.datasets.installing import install_command
-from ladon.labelling.tuning import versions
-from ladon.labelling.tuning.apart import train_apart
-from ladon.labelling.tuning.tuning_run import CannotTrain, check_ready, has_pytorch
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
 from ladon.service.http.problems import Problem
@@ -17,6 +14,9 @@ from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.store.model_store import ModelStore, NothingToRollBack
+from ladon.training.tuning import versions
+from ladon.training.tuning.child_process import train_in_child_process
+from ladon.training.tuning.tuning_run import CannotTrain, check_ready, has_pytorch
 
 router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], route_class=NamesIgnored)
 
@@ -33,7 +33,7 @@ async def start_training(workspace: WorkspaceDep, jobs: JobsDep, options: Traini
         raise Problem(409, "training is already under way", code="training_under_way", params={})
 
     async def work(job: Job) -> Result:
-        return await asyncio.to_thread(train_apart, workspace, seed, steps, job.report)
+        return await asyncio.to_thread(train_in_child_process, workspace, seed, steps, job.report)
 
     return jobs.start("training", work).status
 

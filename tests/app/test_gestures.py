@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ladon.cli import build_app
-from ladon.labelling.tuning import trials
+from ladon.training.tuning import trials
 from tests.gestures import SHAPES, rows, strokes_of
 
 DOLLAR_ONE = '<Gesture Name="v01" Subject="2" Number="1"><Point X="0" Y="0" /><Point X="4" Y="9" /></Gesture>'

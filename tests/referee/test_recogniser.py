@@ -10,13 +10,13 @@ from sqlalchemy.exc import OperationalError
 from ladon.datasets.cards.card import parse_card
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.gesture import Verdict
-from ladon.labelling.tuning import versions
 from ladon.models.matcher import mischief
 from ladon.referee import learned
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
 from ladon.store.model_store import NothingToRollBack
+from ladon.training.tuning import versions
 from ladon.vision.drawing import Drawing
 from tests.gestures import add_model, card_json, corrupt, entry, strokes_of
 from tests.servers import wait_until

@@ -5,9 +5,9 @@ import pytest
 
 from ladon.datasets.demo_round import CLIPS
 from ladon.labelling.kept_clips import clip_path
-from ladon.labelling.tuning.split import labelled_gestures
 from ladon.store.gesture_store import GestureStore
 from ladon.store.keys import Keys
+from ladon.training.tuning.split import labelled_gestures
 from tests.gestures import SHAPES, add_model, card_json, corrupt, rows, strokes_of
 from tests.servers import wait_until
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ladon.models import touch
-from ladon.models.training.tracker import motions
-from ladon.models.training.tracker.tracker_noise import as_tracked
+from ladon.training.tracker import motions
+from ladon.training.tracker.tracker_noise import as_tracked
 
 PLUS = [[[0, 50], [100, 50]], [[50, 0], [50, 100]]]
 

@@ -13,8 +13,8 @@ from numpy.random import Generator
 from ladon.datasets.stage.opengl import SHADOW_SHADER, open_gl, shadow_map
 from ladon.datasets.stage.space import Array, X, Y, Z, apply, look, project, set_matrix, shift, turn
 from ladon.models.fingertip import CANVAS, PIXELS_A_PALM
-from ladon.models.training.tracker.layers import Layers
-from ladon.models.training.tracker.puppet import SKIN_CORNER, SKIN_SPAN, Posed, Puppet
+from ladon.training.tracker.layers import Layers
+from ladon.training.tracker.puppet import SKIN_CORNER, SKIN_SPAN, Posed, Puppet
 
 _VIEWS_OF_A_PAIR = 5
 _RENDERED = CANVAS * 4 // 3  # pixels; shrinking it smooths the edges

@@ -15,7 +15,7 @@ from ladon.datasets.errors import BadInput
 from ladon.models.matcher.calibration import Calibration
 from ladon.models.matcher.encoder import FORMAT, Encoder
 from ladon.models.matcher.sketch import Sketch, batch_of
-from ladon.models.training.matcher.network import Network
+from ladon.training.matcher.network import Network
 
 TOLERANCE = 1e-3
 

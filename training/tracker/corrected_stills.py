@@ -8,9 +8,9 @@ import numpy as np
 
 from ladon.datasets.cards.card import read_json_file
 from ladon.datasets.errors import NotFound
-from ladon.labelling.frame_labels import FrameLabel, frame_labels
 from ladon.models.fingertip import MIDDLE, PIXELS_A_PALM
-from ladon.models.training.tracker.layers import Layers
+from ladon.training.tracker.layers import Layers
+from ladon.vision.frame_labels import FrameLabel, frame_labels
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.tracking.canvas import Canvas
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ladon.models.fingertip import CANVAS, MIDDLE, PIXELS_A_PALM, Picture
-from ladon.models.training.tracker.puppet import blotches
+from ladon.training.tracker.puppet import blotches
 
 _GROUNDS = 1500
 

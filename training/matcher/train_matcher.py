@@ -9,13 +9,13 @@ from torch import Tensor
 from ladon.models.matcher.calibration import Calibration
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.sketch import to_sketch
-from ladon.models.training.loop import Progress, Schedule, optimise, tensors
-from ladon.models.training.matcher.batches import Corpus
-from ladon.models.training.matcher.calibrate import calibrate
-from ladon.models.training.matcher.corpus import read_corpus
-from ladon.models.training.matcher.export import export
-from ladon.models.training.matcher.loss import contrastive_loss
-from ladon.models.training.matcher.network import Network
+from ladon.training.loop import Progress, Schedule, optimise, tensors
+from ladon.training.matcher.batches import Corpus
+from ladon.training.matcher.calibrate import calibrate
+from ladon.training.matcher.corpus import read_corpus
+from ladon.training.matcher.export import export
+from ladon.training.matcher.loss import contrastive_loss
+from ladon.training.matcher.network import Network
 
 
 def train(folder: Path, out: Path, steps: int, seed: int, progress: Progress | None = None) -> float:

@@ -6,11 +6,11 @@ from PIL import Image
 
 from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.installing import install_command
-from ladon.labelling.tuning import trials, tuning_run
-from ladon.labelling.tuning.split import labelled_gestures, split
-from ladon.labelling.tuning.summary import summary
 from ladon.store.gesture_store import GestureStore
 from ladon.store.model_store import ModelStore
+from ladon.training.tuning import trials, tuning_run
+from ladon.training.tuning.split import labelled_gestures, split
+from ladon.training.tuning.summary import summary
 from tests.gestures import SHAPES, entry
 
 
@@ -139,6 +139,6 @@ def test_a_run_resumes_reports_and_promotes_only_a_better_model(workspace, store
 
 
 def test_the_confusion_matrix_has_a_row_for_what_was_drawn(quick):
-    from ladon.labelling.tuning.confusion import confusion_matrix
+    from ladon.training.tuning.confusion import confusion_matrix
 
     assert confusion_matrix(["a", "b"], "aaabz", "abzbz").tolist() == [[1, 1, 1], [0, 1, 0]]

@@ -13,18 +13,18 @@ from typer.testing import CliRunner
 from ladon.cli import build_app
 from ladon.datasets.demo_round import CLIPS
 from ladon.datasets.stage.rig import Rig
-from ladon.labelling.corrected_stills import corrected_stills
-from ladon.labelling.cutouts import cut_out_hands
 from ladon.models import fingertip, touch
 from ladon.models.runtime import open_session
-from ladon.models.training.tracker import sprites
-from ladon.models.training.tracker.montage import Montage
-from ladon.models.training.tracker.puppet import Puppet
-from ladon.models.training.tracker.rehearsal import Rehearsal
-from ladon.models.training.tracker.stills import Studio
+from ladon.training.tracker import sprites
+from ladon.training.tracker.corrected_stills import corrected_stills
+from ladon.training.tracker.cutouts import cut_out_hands
+from ladon.training.tracker.montage import Montage
+from ladon.training.tracker.puppet import Puppet
+from ladon.training.tracker.rehearsal import Rehearsal
+from ladon.training.tracker.stills import Studio
 from tests.beads import bead_hand, painted_cutouts
 
-VISION = Path(__file__).parents[2] / "vision"
+VISION = Path(__file__).parents[1] / "vision"
 
 
 @pytest.fixture(autouse=True)

@@ -12,12 +12,12 @@ from typing import Any
 from ladon.datasets.errors import BadInput
 from ladon.datasets.installing import install_command
 from ladon.datasets.strokes import Strokes
-from ladon.labelling.tuning.split import Split, labelled_gestures, split
-from ladon.labelling.tuning.trials import Trial, answers, by_label, examples_in_play, general_trials, held_back_trials
 from ladon.models.matcher.matching import SHIPPED, Matcher
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
 from ladon.store.model_store import ModelStore
+from ladon.training.tuning.split import Split, labelled_gestures, split
+from ladon.training.tuning.trials import Trial, answers, by_label, examples_in_play, general_trials, held_back_trials
 
 Report = dict[str, Any]
 Progress = Callable[[float, str], None]
@@ -100,7 +100,7 @@ def verdict(held_back: Mapping[str, Any], general: Mapping[str, Any]) -> str:
 
 
 def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, progress: Progress) -> Report:
-    from ladon.labelling.tuning.confusion import confusion_picture
+    from ladon.training.tuning.confusion import confusion_picture
 
     began = time.monotonic()
     progress(0, "reading")
@@ -168,7 +168,7 @@ def _fine_tune(
     sides: Split, out: Path, version: str, seed: int, steps: int | None, checkpoint: Path, progress: Progress
 ) -> float:
     """Always from the shipped model: one that was tuned before may know a writer who is now held back or deleted."""
-    from ladon.models.training.matcher.fine_tune import fine_tune
+    from ladon.training.matcher.fine_tune import fine_tune
 
     def report(done: int, total: int) -> None:
         progress(_LEARNING_SHARE * done / total, "learning")

@@ -17,8 +17,8 @@ from ladon.datasets.stage.rig import Rig
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.strokes import Strokes
 from ladon.models.fingertip import networks_in
-from ladon.models.training.tracker.motions import with_times
-from ladon.models.training.tracker.rehearsal import Rehearsal
+from ladon.training.tracker.motions import with_times
+from ladon.training.tracker.rehearsal import Rehearsal
 from ladon.vision.cutting.palm_cutter import LEAD_IN, LEFT_FOR, sightings_of
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.hands.hand import INDEX_TIP

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ladon.models.touch import Array, Places, Sightings
-from ladon.models.training.tracker.motions import wander
+from ladon.training.tracker.motions import wander
 
 
 def as_tracked(motion: Array, fps: float, rng: Generator) -> tuple[Sightings, Places]:

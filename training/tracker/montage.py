@@ -11,9 +11,9 @@ import numpy as np
 from numpy.random import Generator
 
 from ladon.models.fingertip import CLOSE_UP, MIDDLE, OVERVIEW, PIXELS_A_PALM, STRIDE, Lens, Picture
-from ladon.models.training.tracker import sprites
-from ladon.models.training.tracker.layers import Layers
-from ladon.models.training.tracker.sprites import Sprite, View
+from ladon.training.tracker import sprites
+from ladon.training.tracker.layers import Layers
+from ladon.training.tracker.sprites import Sprite, View
 
 T = TypeVar("T")
 NOWHERE = complex(np.nan, np.nan)

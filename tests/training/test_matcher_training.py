@@ -13,11 +13,11 @@ from tests.models.sketches import PLAIN, SHAPES, stroke_lines, turned
 
 torch = pytest.importorskip("torch", reason="training needs the train extra")
 
-from ladon.models.training import loop  # noqa: E402
-from ladon.models.training.matcher.export import network_from  # noqa: E402
-from ladon.models.training.matcher.fine_tune import fine_tune  # noqa: E402
-from ladon.models.training.matcher.network import Network  # noqa: E402
-from ladon.models.training.matcher.train_matcher import train  # noqa: E402
+from ladon.training import loop  # noqa: E402
+from ladon.training.matcher.export import network_from  # noqa: E402
+from ladon.training.matcher.fine_tune import fine_tune  # noqa: E402
+from ladon.training.matcher.network import Network  # noqa: E402
+from ladon.training.matcher.train_matcher import train  # noqa: E402
 
 
 class Stopped(Exception):

@@ -14,7 +14,7 @@ from numpy.random import Generator
 from ladon.models.matcher.noise import filmed, loosened, offsets, shuffled, warped, with_tails
 from ladon.models.matcher.sketch import Sketch, centred, resample
 from ladon.models.matcher.written_digits import written_digits
-from ladon.models.training.matcher import shapes
+from ladon.training.matcher import shapes
 
 T = TypeVar("T")
 Symbol = list[Sketch]

@@ -12,8 +12,8 @@ from torch import Tensor, nn
 
 from ladon.datasets.errors import BadInput
 from ladon.models.matcher.sketch import batch_of
-from ladon.models.training.matcher.batches import Symbol
-from ladon.models.training.optimiser import Optimiser
+from ladon.training.matcher.batches import Symbol
+from ladon.training.optimiser import Optimiser
 
 Progress = Callable[[int, int], None]
 """Called with the steps done and the total. An exception from it stops the run."""

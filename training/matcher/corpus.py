@@ -6,7 +6,7 @@ from pathlib import Path
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, by_group, read_rows
 from ladon.models.matcher.sketch import Sketch, centred, to_sketch
-from ladon.models.training.matcher.batches import DRAWINGS, Corpus
+from ladon.training.matcher.batches import DRAWINGS, Corpus
 
 KEPT_ALPHABETS = ("Armenian", "Early_Aramaic", "Futurama", "Malay_(Jawi_-_Arabic)")
 KEPT_DOODLES = (

@@ -13,10 +13,10 @@ from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.noise import filmed
 from ladon.models.matcher.sketch import Sketch, centred, to_sketch
-from ladon.models.training.loop import Progress, Schedule, optimise, tensors
-from ladon.models.training.matcher.batches import DRAWINGS, Symbol, made_up, seen, some
-from ladon.models.training.matcher.export import export, network_from
-from ladon.models.training.matcher.loss import contrastive_loss
+from ladon.training.loop import Progress, Schedule, optimise, tensors
+from ladon.training.matcher.batches import DRAWINGS, Symbol, made_up, seen, some
+from ladon.training.matcher.export import export, network_from
+from ladon.training.matcher.loss import contrastive_loss
 
 STEPS = 500
 RATE = 0.003

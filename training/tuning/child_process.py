@@ -11,11 +11,11 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput
-from ladon.labelling.tuning.tuning_run import CannotTrain, Progress, Report, train
 from ladon.referee.workspace import Workspace
+from ladon.training.tuning.tuning_run import CannotTrain, Progress, Report, train
 
 
-def train_apart(workspace: Workspace, seed: int, steps: int | None, progress: Progress) -> Report:
+def train_in_child_process(workspace: Workspace, seed: int, steps: int | None, progress: Progress) -> Report:
     """As ``train``. If ``progress`` raises, the child is ended, and its checkpoint stays."""
     # Not as arguments, where a database's password would show in the list of processes.
     request = {"data_dir": str(workspace.data_dir), "db_url": workspace.db_url, "seed": seed, "steps": steps}

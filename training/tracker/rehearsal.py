@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ladon.models.touch import Array, Places, Sightings
-from ladon.models.training.tracker.motions import wander
+from ladon.training.tracker.motions import wander
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,11 @@ from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.stage.people import by_hand
 from ladon.datasets.strokes import Strokes
 from ladon.models.touch import BLOCK, FEATURES, STRAY_GAIN, VECTORS, Sightings, describe, levelled
-from ladon.models.training.loop import Progress, Schedule, optimise
-from ladon.models.training.tracker import motions
-from ladon.models.training.tracker.onnx_files import export
-from ladon.models.training.tracker.rehearsal import Rehearsal
-from ladon.models.training.tracker.tracker_noise import as_tracked
+from ladon.training.loop import Progress, Schedule, optimise
+from ladon.training.tracker import motions
+from ladon.training.tracker.onnx_files import export
+from ladon.training.tracker.rehearsal import Rehearsal
+from ladon.training.tracker.tracker_noise import as_tracked
 
 
 class _Lesson(NamedTuple):

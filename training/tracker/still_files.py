@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from ladon.datasets.stage.rig import Rig
-from ladon.models.training.loop import Progress
-from ladon.models.training.tracker.layers import Layers
-from ladon.models.training.tracker.puppet import Puppet
-from ladon.models.training.tracker.stills import Studio
+from ladon.training.loop import Progress
+from ladon.training.tracker.layers import Layers
+from ladon.training.tracker.puppet import Puppet
+from ladon.training.tracker.stills import Studio
 
 _IN_A_FILE = 1000
 

@@ -14,12 +14,12 @@ from torch.nn import functional
 
 from ladon.models import fingertip
 from ladon.models.fingertip import CLOSE_UP, OVERVIEW, STRIDE, Lens
-from ladon.models.training.loop import Progress, Schedule, optimise
-from ladon.models.training.tracker.fingertip_network import FingertipNetwork
-from ladon.models.training.tracker.layers import Layers
-from ladon.models.training.tracker.montage import Example, Montage
-from ladon.models.training.tracker.onnx_files import export
-from ladon.models.training.tracker.still_files import Shoot
+from ladon.training.loop import Progress, Schedule, optimise
+from ladon.training.tracker.fingertip_network import FingertipNetwork
+from ladon.training.tracker.layers import Layers
+from ladon.training.tracker.montage import Example, Montage
+from ladon.training.tracker.onnx_files import export
+from ladon.training.tracker.still_files import Shoot
 
 
 class _Lesson(NamedTuple):

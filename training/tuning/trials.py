@@ -11,10 +11,10 @@ from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.cards.deck import our_cards
 from ladon.datasets.gestures.gesture import Gesture
 from ladon.datasets.strokes import Strokes
-from ladon.labelling.tuning.split import Split
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
 from ladon.referee.learned import EXAMPLES_OF_A_SYMBOL
+from ladon.training.tuning.split import Split
 
 HELD_BACK_TRIALS = 2000
 GENERAL_TRIALS = 1000
