@@ -12,7 +12,7 @@ _HOMES = {
     "BadInput": "ladon.datasets.errors",
     "Card": "ladon.datasets.cards.card",
     "CountedHand": "ladon.vision.counting.fingers",
-    "Frame": "ladon.vision.frames.timed_frame",
+    "Frame": "ladon.vision.frames.frame",
     "Recognition": "ladon.models.recognition",
     "Referee": "ladon.api",
     "Ruling": "ladon.referee.clips",
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ladon.models.recognition import Recognition
     from ladon.referee.clips import Ruling
     from ladon.vision.counting.fingers import CountedHand
-    from ladon.vision.frames.timed_frame import Frame
+    from ladon.vision.frames.frame import Frame
 else:
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:

@@ -18,16 +18,15 @@ from ladon.models.vocabulary import Choices
 from ladon.referee import clips
 from ladon.referee.choosing import as_lists, choose
 from ladon.referee.clips import Ruling
-from ladon.referee.landmark_frames import LandmarkViewing, read_stream
+from ladon.referee.found_drawings import find_in_video
+from ladon.referee.landmark_frames import LandmarkDrawingFinder, read_stream
 from ladon.referee.recogniser import Recogniser
-from ladon.referee.seen import see_video
 from ladon.referee.workspace import Workspace
 from ladon.vision.counting import fingers
 from ladon.vision.drawing import Surface
+from ladon.vision.frames.frame import Frame, Image, RisingClock
 from ladon.vision.frames.pictures import decode_picture
-from ladon.vision.frames.shots import RisingClock
 from ladon.vision.frames.sources import Source, open_frames
-from ladon.vision.frames.timed_frame import Frame, Image
 
 CardLike = Card | str | Path | Mapping[str, Any]
 """A card, the id of one in the deck, the path of a JSON file, or that JSON already parsed."""
@@ -88,7 +87,7 @@ class Referee:
         """The longest drawing of a recording, or the first from a camera. With none, ``symbol`` is ``None``."""
         among, surface = self._among(card, symbols, directed), _check_surface(surface)
         with _frames(video) as frames:
-            return see_video(frames, surface, mirror).recognised(self._recogniser, among).longest
+            return find_in_video(frames, surface, mirror).recognised(self._recogniser, among).longest
 
     def watch(
         self,
@@ -103,7 +102,7 @@ class Referee:
         """Each drawing as soon as it ends. Closing the generator frees the camera."""
         among, surface = self._among(card, symbols, directed), _check_surface(surface)
         with _frames(video) as frames:
-            for drawing in clips.Viewing(frames, surface, mirror):
+            for drawing in clips.DrawingFinder(frames, surface, mirror):
                 yield self._recogniser.recognize_drawing(among, drawing)
 
     def recognize_track(
@@ -137,7 +136,7 @@ class Referee:
     ) -> Generator[Recognition, None, None]:
         """The same for frames that are still coming: each drawing as soon as it ends."""
         among, surface = self._among(card, symbols, directed), _check_surface(surface)
-        for drawing in LandmarkViewing(read_stream(frames, size), surface, mirror):
+        for drawing in LandmarkDrawingFinder(read_stream(frames, size), surface, mirror):
             yield self._recogniser.recognize_drawing(among, drawing)
 
     def score_round(

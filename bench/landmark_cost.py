@@ -65,8 +65,8 @@ def _messages() -> tuple[list[bytes], list[str], float]:
     watcher, pictures, landmarks = Watcher(), [], []
     with open_frames(CLIPS[0]) as frames:
         for frame in frames:
-            sight = watcher.see(frame)
-            hands = [hand.tolist() for hand in (sight.palm, sight.drawer) if hand is not None]
+            observation = watcher.see(frame)
+            hands = [hand.tolist() for hand in (observation.palm, observation.drawer) if hand is not None]
             pictures.append(struct.pack("<d", frame.t) + cv2.imencode(".jpg", frame.image)[1].tobytes())
             landmarks.append(json.dumps({"t": frame.t, "hands": hands}))
     return pictures, landmarks, frame.t

@@ -19,7 +19,7 @@ from ladon.datasets.gestures.episodes import Episode, Row, can_be_dealt, episode
 from ladon.datasets.gestures.gesture import UNKNOWN_WRITER, Gesture
 from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.matching import Matcher
-from ladon.referee.learned import EXAMPLES_OF_A_SYMBOL
+from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
 
 Examples = Callable[[str], Sequence[Gesture]]
 """The confirmed gestures with a label."""

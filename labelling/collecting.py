@@ -7,7 +7,7 @@ from typing import IO, Literal
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.gesture_files import read_gestures
-from ladon.datasets.gestures.formats.reading import Note, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Note, ReadOptions
 from ladon.datasets.gestures.formats.records import Record, name_from, parse_gesture
 from ladon.datasets.gestures.gesture import UNKNOWN_WRITER, Gesture, identify
 from ladon.labelling.deck_labels import offers

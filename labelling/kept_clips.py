@@ -11,7 +11,7 @@ from typing import IO, Any
 from ladon.datasets.errors import NotFound
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 _FOLDER = "gesture-clips"
 _JOURNAL = ".unsettled"
@@ -26,10 +26,10 @@ def clip_path(data_dir: Path, gesture_id: str) -> Path:
 
 
 @contextmanager
-def unsettled(workspace: Workspace, gesture_ids: Collection[str]) -> Iterator[None]:
-    """While these gestures' clips are added or deleted. The caller has the turn.
+def journalled(workspace: Workspace, gesture_ids: Collection[str]) -> Iterator[None]:
+    """While these gestures' clips are added or deleted. The caller holds the video lock.
 
-    Afterwards, or at the next turn after a kill, each file that the store does not know of is deleted.
+    Afterwards, or when the lock is next taken after a kill, each file that the store does not know of is deleted.
     """
     settle_clips(workspace)
     journal = workspace.data_dir / _FOLDER / _JOURNAL

@@ -14,13 +14,13 @@ from ladon.labelling.kept_clips import clip_path
 from ladon.labelling.sittings import filming
 from ladon.labelling.sittings.sitting_folders import Sittings, take_name
 from ladon.labelling.sittings.takes import Take, TakeFrame
-from ladon.referee.clips import NO_DRAWING, Viewing
+from ladon.referee.clips import NO_DRAWING, DrawingFinder
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry, GestureStore
-from ladon.vision.drawing import Drawing, Sight, Surface
+from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_upload
-from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST
 
 TIP_TOLERANCE = 0.15
@@ -53,14 +53,14 @@ class Comparison:
         }
 
 
-class _KeepingSights(Viewing):
+class _KeepingObservations(DrawingFinder):
     def __init__(self, frames: Iterable[Frame], surface: Surface, mirror: bool) -> None:
         super().__init__(frames, surface, mirror)
-        self.sights: list[Sight] = []
+        self.observations: list[Observation] = []
 
-    def notice(self, frame: Frame, sight: Sight) -> None:
-        super().notice(frame, sight)
-        self.sights.append(sight)
+    def notice(self, frame: Frame, observation: Observation) -> None:
+        super().notice(frame, observation)
+        self.observations.append(observation)
 
 
 class Retracking:
@@ -97,12 +97,12 @@ class Retracking:
         return self._found
 
     def _take(self, name: str, sitting_id: str, take: Take) -> None:
-        viewing, drawings = _watch(self._sittings.clip(sitting_id, take.number), "palm", take.mirror)
-        if len(viewing.sights) != len(take.tracked):
+        finder, drawings = _watch(self._sittings.clip(sitting_id, take.number), "palm", take.mirror)
+        if len(finder.observations) != len(take.tracked):
             raise BadInput("its clip is damaged")
-        trouble = None if viewing.why_nothing == NO_DRAWING else viewing.why_nothing
-        reading = filming.read(self._recogniser, take, drawings, viewing.sights[0].t, trouble)
-        tracked = filming.tracked(viewing.sights, drawings)
+        trouble = None if finder.why_nothing == NO_DRAWING else finder.why_nothing
+        reading = filming.read(self._recogniser, take, drawings, finder.observations[0].t, trouble)
+        tracked = filming.tracked(finder.observations, drawings)
         self._compare(name, take.card.to_card(), take.answer, take.reading.strokes, reading.strokes)
         if take.frames:
             self._found.totals.update("touching_frames" if frame.touching else "other_frames" for frame in take.frames)
@@ -145,11 +145,11 @@ class Retracking:
             (found.mended if rights[1] else found.broken).append(name)
 
 
-def _watch(path: Path, surface: Surface, mirror: bool) -> tuple[_KeepingSights, list[Drawing]]:
+def _watch(path: Path, surface: Surface, mirror: bool) -> tuple[_KeepingObservations, list[Drawing]]:
     """A clip may have come in a stranger's archive, so it is opened as an upload is."""
     with path.open("rb") as file, open_upload(file, name=path.name) as frames:
-        viewing = _KeepingSights(frames, surface, mirror)
-        return viewing, [drawing for drawing in viewing if drawing.strokes]
+        finder = _KeepingObservations(frames, surface, mirror)
+        return finder, [drawing for drawing in finder if drawing.strokes]
 
 
 def _card_with(meant: Symbol, symbols: Sequence[Symbol], seed: str) -> Card:

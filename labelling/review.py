@@ -24,7 +24,7 @@ _BATCH = 200
 
 
 @dataclass(frozen=True)
-class Findings:
+class CheckResult:
     mislabels: int
     duplicates: int
 
@@ -40,7 +40,7 @@ def with_suggestions(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
     return [_suggested(entry, alike) for entry, alike in zip(entries, scores, strict=True)]
 
 
-def check_store(workspace: Workspace, progress: Callable[[float], None] = lambda share: None) -> Findings:
+def check_store(workspace: Workspace, progress: Callable[[float], None] = lambda share: None) -> CheckResult:
     """Go through every gesture with today's model and examples. No label is changed."""
     store = GestureStore(workspace.database)
     revision, total = store.unchecked_revision(), max(1, store.total().total)
@@ -61,7 +61,7 @@ def check_store(workspace: Workspace, progress: Callable[[float], None] = lambda
         found.update(kind for _, new in notes for kind in new.doubt or ())
     if revision is not None:
         store.set_checked(revision)
-    return Findings(found["looks_like"], found["duplicate_of"])
+    return CheckResult(found["looks_like"], found["duplicate_of"])
 
 
 def _reviewed(entry: Entry, alike: dict[str, float], duplicates: dict[str, str]) -> Entry:

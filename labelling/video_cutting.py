@@ -14,14 +14,14 @@ from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.records import name_from, parse_gesture
 from ladon.datasets.gestures.gesture import Gesture, identify
 from ladon.labelling.collecting import base_name
-from ladon.labelling.keeping import turn
-from ladon.labelling.kept_clips import between, clip_path, encode_clip, unsettled
+from ladon.labelling.kept_clips import between, clip_path, encode_clip, journalled
 from ladon.labelling.review import with_suggestions
+from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Added, Entry, GestureStore
 from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.frames.decoding_limits import Limits
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 ANY_LENGTH = Limits(seconds=math.inf, frames=sys.maxsize)
 """For the owner's own files, on the command line."""
@@ -51,7 +51,7 @@ def import_video(
 
     ``since`` is the store's revision when this was asked for, if it has waited its turn.
     """
-    from ladon.referee.clips import Viewing  # These load the hand tracker, which an import of text never needs.
+    from ladon.referee.clips import DrawingFinder  # These load the hand tracker, which an import of text never needs.
     from ladon.vision.frames.sources import open_upload
 
     store = GestureStore(workspace.database)
@@ -64,10 +64,10 @@ def import_video(
             yield frame
 
     with open_upload(file, limits, name) as frames:
-        viewing = Viewing(reporting(frames), options.surface, options.mirror)
-        entries = [Entry(_gesture(drawing, name, options)) for drawing in viewing if drawing.strokes]
+        finder = DrawingFinder(reporting(frames), options.surface, options.mirror)
+        entries = [Entry(_gesture(drawing, name, options)) for drawing in finder if drawing.strokes]
     if not entries:
-        why = viewing.why_nothing
+        why = finder.why_nothing
         raise BadInput(f"{name}: no drawing was seen in it ({why.replace('_', ' ')})", code="nothing_drawn", why=why)
     entries = with_suggestions(workspace, entries)
     if not options.keep_clips:
@@ -105,7 +105,7 @@ def _cut_clip(entry: Entry, frames: Iterator[Frame], options: VideoOptions, spoo
 def _store_with_clips(workspace: Workspace, cut: dict[str, tuple[Entry, range]], spool: IO[bytes], since: int) -> Added:
     """The files go first, so that a full disk stores no gesture either."""
     store = GestureStore(workspace.database)
-    with turn(workspace.data_dir), unsettled(workspace, cut):
+    with video_lock(workspace.data_dir), journalled(workspace, cut):
         bare = []
         for gesture_id, (_, place) in cut.items():
             with suppress(NotFound):

@@ -13,17 +13,17 @@ from ladon.referee.recogniser import Recogniser
 from ladon.referee.resemblance import Resemblances
 from ladon.rules.palm.scoring import right_in_a_row
 from ladon.rules.palm.state import Outcome
-from ladon.rules.palm.verdict import Testimony, judge, likeness
-from ladon.vision.drawing import Drawing, Sight, Surface
+from ladon.rules.palm.verdict import LinkEvidence, judge, likeness
+from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
 from ladon.vision.frames.sources import Source, check_readable, open_frames
-from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.watcher import Watcher
 
 NO_DRAWING = "no_drawing"
 
 
-class Viewing:
+class DrawingFinder:
     """One pass over a stream. Iterating gives its drawings, and holds on to none of them."""
 
     def __init__(self, frames: Iterable[Frame], surface: Surface = "palm", mirror: bool = False) -> None:
@@ -33,16 +33,16 @@ class Viewing:
 
     def __iter__(self) -> Iterator[Drawing]:
         for frame in self._frames:
-            sight = self._watcher.see(frame)
-            self.notice(frame, sight)
-            if sight.finished:
-                yield sight.finished
+            observation = self._watcher.see(frame)
+            self.notice(frame, observation)
+            if observation.finished:
+                yield observation.finished
         if last := self._watcher.finish():
             yield last
 
-    def notice(self, frame: Frame, sight: Sight) -> None:
+    def notice(self, frame: Frame, observation: Observation) -> None:
         """Called with each frame and what it showed."""
-        self._troubles[sight.trouble or NO_DRAWING] += 1
+        self._troubles[observation.trouble or NO_DRAWING] += 1
 
     @property
     def why_nothing(self) -> str:
@@ -90,9 +90,9 @@ class Ruling:
                 seen = resemblances.of(matcher, symbols, [earlier.strokes for earlier in chain[:place]], link.strokes)
                 seen["card"] = seen["card"] or _as_the_scores_suggest(link)
             if place and link.sure:
-                heard.append(Testimony(as_logged(link), seen, link.symbol, "binding"))
+                heard.append(LinkEvidence(as_logged(link), seen, link.symbol, "binding"))
             else:
-                heard.append(Testimony(as_logged(link), seen, None))
+                heard.append(LinkEvidence(as_logged(link), seen, None))
         verdict, stars = judge(heard, die), right_in_a_row([link.symbol for link in chain[1:]], die)
         alike = likeness([link.resemblance for link in heard], die)
         return cls(stars, verdict.broke_at, list(chain), verdict.outcome, verdict.between, alike)
@@ -127,13 +127,13 @@ def check_die(die: object) -> int:
 
 def find_drawings(frames: Iterable[Frame], surface: Surface = "palm", mirror: bool = False) -> Iterator[Drawing]:
     """Each drawing as soon as it ends."""
-    return iter(Viewing(frames, surface, mirror))
+    return iter(DrawingFinder(frames, surface, mirror))
 
 
-def _longest_link(recogniser: Recogniser, viewing: Viewing, card: Card) -> Recognition:
-    drawing, _ = viewing.longest()
+def _longest_link(recogniser: Recogniser, finder: DrawingFinder, card: Card) -> Recognition:
+    drawing, _ = finder.longest()
     if drawing is None:
-        return Recognition.nothing(recogniser.matcher.version, viewing.why_nothing)
+        return Recognition.nothing(recogniser.matcher.version, finder.why_nothing)
     return recogniser.recognize_drawing(card, drawing)
 
 
@@ -152,7 +152,7 @@ def read_chain(
     check_readable(sources)
     for source in sources:
         with open_frames(source) as frames:
-            link = _longest_link(recogniser, Viewing(frames, surface, mirror), card)
+            link = _longest_link(recogniser, DrawingFinder(frames, surface, mirror), card)
         yield link
 
 
@@ -161,9 +161,9 @@ def _links_of_recording(
 ) -> Iterator[Recognition]:
     drawn = False
     with open_frames(source) as frames:
-        viewing = Viewing(frames, surface, mirror)
-        for drawing in viewing:
+        finder = DrawingFinder(frames, surface, mirror)
+        for drawing in finder:
             drawn = True
             yield recogniser.recognize_drawing(card, drawing)
     if not drawn:
-        yield Recognition.nothing(recogniser.matcher.version, viewing.why_nothing)
+        yield Recognition.nothing(recogniser.matcher.version, finder.why_nothing)

@@ -14,7 +14,7 @@ from ladon.datasets.errors import BadInput, NotFound
 from ladon.rules.engine import Json
 from ladon.rules.match import Match
 from ladon.rules.refusals import Malformed, Refused
-from ladon.store.game_log import GameLog, Logged, Succession
+from ladon.store.game_log import GameLog, Logged, NextGameOpening
 from ladon.store.tokens import Player, Tokens, UnknownToken
 
 log = logging.getLogger("ladon.games")
@@ -34,7 +34,7 @@ class Retry:
 
 
 @dataclass(eq=False)
-class Watcher:
+class Subscriber:
     player: Player
     show: Callable[[Json], None]
     end: Callable[[BadInput], None]
@@ -52,7 +52,7 @@ def read_log(game_log: GameLog, game_id: str) -> list[Logged]:
 
 
 class HeldGame:
-    """Thread-safe. ``changed`` is called under the lock, after the watchers."""
+    """Thread-safe. ``changed`` is called under the lock, after the subscribers."""
 
     def __init__(self, game_id: str, game_log: GameLog, tokens: Tokens, changed: Callable[["HeldGame"], None]) -> None:
         self.id = game_id
@@ -60,7 +60,7 @@ class HeldGame:
         self.gone = False
         self.timer: threading.Timer | None = None
         self._log, self._tokens, self._changed = game_log, tokens, changed
-        self._watchers: list[Watcher] = []
+        self._subscribers: list[Subscriber] = []
         self._players: dict[str, Player] = {}
         rows = read_log(game_log, game_id)
         self.match, self._stamp = Match.replay(row.entry for row in rows), rows[-1].stamp
@@ -87,7 +87,7 @@ class HeldGame:
         step: Callable[[Match], tuple[Match, Json]],
         by: Player | None = None,
         retry: Retry | None = None,
-        along: Succession | None = None,
+        along: NextGameOpening | None = None,
     ) -> Match:
         """The game just after ``step``'s move, which is stored. The usual move costs one insert, and no read."""
         with self.lock:
@@ -122,17 +122,17 @@ class HeldGame:
                 self._advance(self.match.after(row.entry), row.stamp)
             return len(rows) > 1
 
-    def add(self, watcher: Watcher) -> None:
+    def add(self, subscriber: Subscriber) -> None:
         with self.lock:
             self.catch_up()
-            self.admit(watcher.player)
-            watcher.show(self.match.view(watcher.player.actor))
-            self._watchers.append(watcher)
+            self.admit(subscriber.player)
+            subscriber.show(self.match.view(subscriber.player.actor))
+            self._subscribers.append(subscriber)
 
-    def remove(self, watcher: Watcher) -> None:
+    def remove(self, subscriber: Subscriber) -> None:
         """Never blocks."""
         try:
-            self._watchers.remove(watcher)
+            self._subscribers.remove(subscriber)
         except ValueError:
             return  # The game ended this one.
 
@@ -148,8 +148,8 @@ class HeldGame:
             log.warning("a game disagreed with its log, and was reloaded", extra={"game": self.id})
             return self._advance(Match.replay(row.entry for row in rows), rows[-1].stamp)
         self.gone = True
-        for watcher in list(self._watchers):
-            self._end(watcher, no_game())
+        for subscriber in list(self._subscribers):
+            self._end(subscriber, no_game())
         self._changed(self)
         raise no_game()
 
@@ -157,19 +157,19 @@ class HeldGame:
         if match.table.reseatings != self.match.table.reseatings:
             self._players = {}
         self.match, self._stamp = match, stamp
-        for watcher in list(self._watchers):
+        for subscriber in list(self._subscribers):
             try:
-                self.admit(watcher.player)
-                watcher.show(match.view(watcher.player.actor))
+                self.admit(subscriber.player)
+                subscriber.show(match.view(subscriber.player.actor))
             except UnknownToken as refusal:
-                self._end(watcher, refusal)
+                self._end(subscriber, refusal)
             except Exception:  # The move is stored, and its maker must be told so.
-                log.exception("a watcher failed", extra={"game": self.id})
+                log.exception("a subscriber failed", extra={"game": self.id})
         self._changed(self)
 
-    def _end(self, watcher: Watcher, why: BadInput) -> None:
-        self.remove(watcher)
+    def _end(self, subscriber: Subscriber, why: BadInput) -> None:
+        self.remove(subscriber)
         try:
-            watcher.end(why)
+            subscriber.end(why)
         except Exception:
-            log.exception("a watcher failed", extra={"game": self.id})
+            log.exception("a subscriber failed", extra={"game": self.id})

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.vision.drawing import Drawing, Surface
-from ladon.vision.frames.shots import RisingClock
+from ladon.vision.frames.frame import RisingClock
 
 JOINTS = 21
 MOST_HANDS = 8
@@ -100,7 +100,7 @@ def read_stream(frames: object, size: object = None) -> Iterator[LandmarkFrame]:
     return (reader.read(frame, f"frames[{place}]") for place, frame in enumerate(frames))
 
 
-class LandmarkViewing:
+class LandmarkDrawingFinder:
     """One pass over a stream of landmarks. Iterating gives its drawings."""
 
     def __init__(self, frames: Iterable[LandmarkFrame], surface: Surface, mirror: bool) -> None:
@@ -112,10 +112,10 @@ class LandmarkViewing:
 
     def __iter__(self) -> Iterator[Drawing]:
         for frame in self._frames:
-            sight = self._watcher.see(frame.t, frame.hands)
-            self._troubles[sight.trouble or "no_drawing"] += 1
-            if sight.finished:
-                yield sight.finished
+            observation = self._watcher.see(frame.t, frame.hands)
+            self._troubles[observation.trouble or "no_drawing"] += 1
+            if observation.finished:
+                yield observation.finished
         if last := self._watcher.finish():
             yield last
 

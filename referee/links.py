@@ -10,7 +10,7 @@ from ladon.rules.match import Match
 from ladon.rules.palm.moves import Draw
 from ladon.rules.palm.state import PalmState
 from ladon.rules.refusals import NotNow, Refused
-from ladon.vision.drawing import Drawing, Sight
+from ladon.vision.drawing import Drawing, Observation
 
 
 class Place(NamedTuple):
@@ -50,14 +50,18 @@ class LinkCamera:
         match, state = self.position()
         return state.phase == "draw" and not match.table.paused and self._player.seat in (None, state.drawer)
 
-    def see(self, sight: Sight, is_new_stream: bool) -> Place | None:
-        """Take in a frame's sight. If a drawing has ended and became a link, gives which."""
+    def see(self, observation: Observation, is_new_stream: bool) -> Place | None:
+        """Take in a frame's observation. If a drawing has ended and became a link, gives which."""
         turn = _turn_of(self.position()[1])
         if is_new_stream or not self._goes_on(turn):
-            self._opened = sight.t
+            self._opened = observation.t
         self._turn = turn
         # A drawing older than its link was skipped, or read by another camera. As this link it would shift the chain.
-        if sight.finished and sight.finished.start >= self._opened and self._play(sight.finished, turn):
+        if (
+            observation.finished
+            and observation.finished.start >= self._opened
+            and self._play(observation.finished, turn)
+        ):
             return turn.place
         return None
 

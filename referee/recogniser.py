@@ -12,7 +12,7 @@ from ladon.models.vocabulary import Choices
 from ladon.vision.drawing import Drawing
 
 if TYPE_CHECKING:
-    from ladon.referee.learned import Learned
+    from ladon.referee.active_model import ActiveModel
     from ladon.store.database import Database
 
 
@@ -20,13 +20,13 @@ class Recogniser:
     """Follows its store with no restart, and is thread-safe. With no arguments it is the shipped model alone."""
 
     def __init__(self, data_dir: Path | None = None, database: "Database | None" = None) -> None:
-        self._source: Matcher | Learned
+        self._source: Matcher | ActiveModel
         if data_dir is None or database is None:
             self._source = Matcher.load()
         else:
-            from ladon.referee import learned  # SQLAlchemy is slow to import, and the shipped model needs none.
+            from ladon.referee import active_model  # SQLAlchemy is slow to import, and the shipped model needs none.
 
-            self._source = learned.Learned(data_dir, database)
+            self._source = active_model.ActiveModel(data_dir, database)
 
     @property
     def matcher(self) -> Matcher:
@@ -41,7 +41,7 @@ class Recogniser:
         found = self.matcher.match(
             card, drawing.strokes, alternatives=drawing.alternatives, examples=self._examples(card)
         )
-        fouls = [] if drawing.hazy or drawing.trouble else found.fouls
+        fouls = [] if drawing.noisy or drawing.trouble else found.fouls
         found = replace(found, start=drawing.start, end=drawing.end, fouls=fouls)
         return replace(found, sure=False, reason=drawing.trouble) if drawing.trouble else found
 

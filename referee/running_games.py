@@ -15,7 +15,7 @@ from dataclasses import dataclass
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.referee.game_aids import aids_of
 from ladon.referee.game_archive import Archive
-from ladon.referee.held_game import HeldGame, Retry, Watcher, no_game
+from ladon.referee.held_game import HeldGame, Retry, Subscriber, no_game
 from ladon.referee.workspace import Workspace
 from ladon.rules.engine import CAMERA, HOST, Actor, Json, Move, SelfMove, World
 from ladon.rules.match import Match
@@ -24,7 +24,7 @@ from ladon.rules.rematch import rematch
 from ladon.rules.table import MoveOn, Reseat
 from ladon.store.changes import ChangeListener
 from ladon.store.database import cause
-from ladon.store.game_log import GameLog, NewGame, Succession
+from ladon.store.game_log import GameLog, NewGame, NextGameOpening
 from ladon.store.invitations import Invitations
 from ladon.store.keys import digest
 from ladon.store.tokens import Player, Tokens, UnknownToken
@@ -80,14 +80,14 @@ class Games:
                 return self._moved_on(next_id, request.get("game") if isinstance(request, dict) else None)
             planned = rematch(before, request, self._world())
             opening = {**planned.opening, "was": planned.seats}
-            succession = Succession(game_id, planned.match.game, opening, planned.seats)
+            opened = NextGameOpening(game_id, planned.match.game, opening, planned.seats)
             with suppress(Stale):
-                old.commit(self._answering(before.version, HOST, MoveOn(succession.id)), along=succession)
-                self._find(succession.id)
-                return NextGame(succession.id, planned.match, planned.seats, succession.tokens, is_new=True)
+                old.commit(self._answering(before.version, HOST, MoveOn(opened.id)), along=opened)
+                self._find(opened.id)
+                return NextGame(opened.id, planned.match, planned.seats, opened.tokens, is_new=True)
 
     def delete(self, game_id: str) -> None:
-        """With its names and drawings. Its watchers are told."""
+        """With its names and drawings. Its subscribers are told."""
         if not self._delete(game_id):
             raise no_game()
         self._log.scrub()
@@ -172,9 +172,9 @@ class Games:
         ``end`` is told why if the game is deleted or the token stops working. Both run on whichever thread made the
         change, and must be quick. Unsubscribing never blocks.
         """
-        game, watcher = self._find(player.game_id), Watcher(player, show, end)
-        game.add(watcher)
-        return lambda: game.remove(watcher)
+        game, subscriber = self._find(player.game_id), Subscriber(player, show, end)
+        game.add(subscriber)
+        return lambda: game.remove(subscriber)
 
     @contextmanager
     def watch(self, player: Player, show: Callable[[Json], None]) -> Iterator[None]:

@@ -28,7 +28,7 @@ from ladon.service.settings import Settings
 AppMaker = Callable[[Settings], FastAPI]
 
 _NEEDS_NO_GAME = re.compile(r"POST /v1/(recognize(/track)?|count|cards/read)|PUT /v1/cards/[^/]+")
-_TOLD = ("type", "method", "scheme", "path", "root_path", "query_string", "headers", "ladon.rank", "ladon.caller")
+_TOLD = ("type", "method", "scheme", "path", "root_path", "query_string", "headers", "ladon.role", "ladon.caller")
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from ladon.referee.workspace import Workspace
 from ladon.service.annex import Annex
 from ladon.service.cameras import stream
 from ladon.service.http import card_routes, game_routes, monitoring, recognition_routes, seating
-from ladon.service.http.access import AllowedSites, Gate
+from ladon.service.http.access import AccessControl, AllowedSites
 from ladon.service.http.bodies import BodyLimits
 from ladon.service.http.courier import Courier
 from ladon.service.http.openapi import DESCRIPTION, document_shared_parts
@@ -87,7 +87,7 @@ def _unguarded_app(settings: Settings, workspace: Workspace | None, routers: lis
         redoc_url=None,  # ReDoc fetches its logo from the internet.
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,
-        strict_content_type=False,  # The gate keeps other sites out, so JSON with no Content-Type is harmless.
+        strict_content_type=False,  # Access control keeps other sites out, so JSON with no Content-Type is harmless.
         telemetry=_NO_TELEMETRY,
     )
     for router in routers:
@@ -99,7 +99,7 @@ def _unguarded_app(settings: Settings, workspace: Workspace | None, routers: lis
 def _add_guards(app: FastAPI, settings: Settings) -> None:
     """Innermost first."""
     app.add_middleware(BodyLimits, limits=settings.limits)
-    app.add_middleware(Gate, settings=settings)
+    app.add_middleware(AccessControl, settings=settings)
     if settings.origins:
         app.add_middleware(
             AllowedSites,
@@ -109,4 +109,4 @@ def _add_guards(app: FastAPI, settings: Settings) -> None:
             expose_headers=["Location", "Retry-After"],
         )
     app.state.metrics = monitoring.Metrics()
-    app.add_middleware(monitoring.Recorder, metrics=app.state.metrics, pace=app.state.pace)
+    app.add_middleware(monitoring.RequestLogger, metrics=app.state.metrics, pace=app.state.pace)

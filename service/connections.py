@@ -16,8 +16,8 @@ _FEWEST_CONNECTIONS = 16
 """One browser opens six, however few WebSockets are allowed."""
 
 
-class Doorkeeper:
-    """The HTTP connections of all listeners. Those that become WebSockets are the gate's to count.
+class ConnectionLimiter:
+    """The HTTP connections of all listeners. Those that become WebSockets are counted by access control.
 
     When it is full, the connection that has kept us waiting longest makes room, so silence locks nobody out.
     """
@@ -30,20 +30,20 @@ class Doorkeeper:
 
     def protocol(self) -> type[asyncio.Protocol]:
         """For uvicorn's ``http`` setting."""
-        return type("Connection", (_Connection,), {"doorkeeper": self})
+        return type("Connection", (_Connection,), {"limiter": self})
 
     def admit(self, connection: "_Connection") -> bool:
         if len(self._open) >= self.most:
             if not self._waited_for:
                 return False
-            self._turn_out(next(iter(self._waited_for)))
+            self._evict(next(iter(self._waited_for)))
         self._open.add(connection)
         return True
 
     def wait_for(self, connection: "_Connection", seconds: float) -> None:
         self.stop_waiting(connection)
         if connection in self._open:
-            self._waited_for[connection] = connection.loop.call_later(seconds, self._turn_out, connection)
+            self._waited_for[connection] = connection.loop.call_later(seconds, self._evict, connection)
 
     def stop_waiting(self, connection: "_Connection") -> None:
         if timer := self._waited_for.pop(connection, None):
@@ -53,7 +53,7 @@ class Doorkeeper:
         self.stop_waiting(connection)
         self._open.discard(connection)
 
-    def _turn_out(self, connection: "_Connection") -> None:
+    def _evict(self, connection: "_Connection") -> None:
         if connection.is_in_headers:
             connection.refuse(Problem(408, f"the headers did not all come within {self.seconds} seconds"))
         self.forget(connection)
@@ -61,19 +61,19 @@ class Doorkeeper:
 
 
 class _Connection(HttpToolsProtocol):
-    doorkeeper: Doorkeeper
+    limiter: ConnectionLimiter
     is_in_headers = False
     _header_bytes = 0
 
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
-        if self.doorkeeper.admit(self):
-            self.doorkeeper.wait_for(self, self.doorkeeper.seconds)
+        if self.limiter.admit(self):
+            self.limiter.wait_for(self, self.limiter.seconds)
         else:
-            self.refuse(Problem(503, f"the server is at its limit of {self.doorkeeper.most:,} open connections"))
+            self.refuse(Problem(503, f"the server is at its limit of {self.limiter.most:,} open connections"))
 
     def connection_lost(self, exc: Exception | None) -> None:
-        self.doorkeeper.forget(self)
+        self.limiter.forget(self)
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
@@ -91,32 +91,32 @@ class _Connection(HttpToolsProtocol):
         super().on_message_begin()
         self.is_in_headers = True
         if not self._is_answering():
-            self.doorkeeper.wait_for(self, self.doorkeeper.seconds)
+            self.limiter.wait_for(self, self.limiter.seconds)
 
     def on_headers_complete(self) -> None:
         self.is_in_headers, self._header_bytes = False, 0
         if not self.flow.write_paused:
-            self.doorkeeper.stop_waiting(self)
+            self.limiter.stop_waiting(self)
         super().on_headers_complete()
 
     def on_response_complete(self) -> None:
         super().on_response_complete()
         if not self._is_answering():  # Uvicorn's own timer ends at the first byte, even of a body that we refused.
-            self.doorkeeper.wait_for(self, KEEP_ALIVE_SECONDS + 1)
+            self.limiter.wait_for(self, KEEP_ALIVE_SECONDS + 1)
 
     def handle_websocket_upgrade(self) -> None:
-        self.doorkeeper.forget(self)
+        self.limiter.forget(self)
         super().handle_websocket_upgrade()
 
     def pause_writing(self) -> None:
         """The caller has stopped reading."""
         super().pause_writing()
-        self.doorkeeper.wait_for(self, KEEP_ALIVE_SECONDS)
+        self.limiter.wait_for(self, KEEP_ALIVE_SECONDS)
 
     def resume_writing(self) -> None:
         super().resume_writing()
         if self._is_answering():
-            self.doorkeeper.stop_waiting(self)
+            self.limiter.stop_waiting(self)
 
     def refuse(self, problem: Problem) -> None:
         if not self.transport.is_closing():

@@ -21,7 +21,7 @@ from fastapi import FastAPI
 from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.service.app import create_app
-from ladon.service.connections import KEEP_ALIVE_SECONDS, Doorkeeper
+from ladon.service.connections import KEEP_ALIVE_SECONDS, ConnectionLimiter
 from ladon.service.garbage import rare_full_collections
 from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
@@ -51,7 +51,7 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
             _try_camera(settings.camera)
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
         app = create_app(settings, workspace, annex=True)
-        http = Doorkeeper(settings.limits).protocol()
+        http = ConnectionLimiter(settings.limits).protocol()
         listeners = [(_Server(_config(app, settings, http=http)), plain)]
         if secure:
             config = _config(app, settings, http=http, lifespan="off", **_tls_files(workspace))

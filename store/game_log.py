@@ -17,8 +17,6 @@ from ladon.store.keys import digest
 from ladon.store.schema import games, moves
 from ladon.store.tokens import Player, add_tokens, carry_over
 
-__all__ = ["GameLog", "Listed", "Logged", "NewGame", "Player", "Succession"]
-
 # Built once: these run for every move.
 _NEW = {"game_id": Text, "version": Integer, "entry": Text, "retry_key": Text, "created": Double}
 _FOLLOWS = exists().where(
@@ -164,7 +162,7 @@ class GameLog:
 
 
 @dataclass
-class Succession:
+class NextGameOpening:
     """Opens the next game of a table, as the ``along`` of the last move of the game before."""
 
     old_id: str

@@ -76,9 +76,9 @@ class ModelStore:
             file.replace(self._folder / f"{version}.onnx")
 
     def active(self) -> str:
-        return self.line_of_succession()[0]
+        return self.promotion_history()[0]
 
-    def line_of_succession(self) -> list[str]:
+    def promotion_history(self) -> list[str]:
         """The active version, and then those that rollbacks would come to."""
         with self._database.engine.connect() as connection:
             return [*reversed(read_learning(connection).promoted), SHIPPED]

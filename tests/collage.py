@@ -8,8 +8,8 @@ from ladon.datasets.demo_round import CLIPS
 from ladon.datasets.stage.collage import Collage
 from ladon.datasets.stage.people import scene_of
 from ladon.training.tracker.cutouts import cut_out_hands
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 
 POINTING = Path(__file__).parent / "vision/counting/1_01000_1.jpg"
 

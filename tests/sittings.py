@@ -1,4 +1,4 @@
-"""Small sittings for tests, filmed from made-up sights so that no tracker runs."""
+"""Small sittings for tests, filmed from made-up observations so that no tracker runs."""
 
 import io
 import math
@@ -10,8 +10,8 @@ from ladon.labelling.sittings.filming import Filming
 from ladon.labelling.sittings.sitting_archive import export_archive
 from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.labelling.sittings.takes import Prompt
-from ladon.vision.drawing import Drawing, Sight
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.drawing import Drawing, Observation
+from ladon.vision.frames.frame import Frame
 from tests.gestures import SHAPES, strokes_of
 
 CARD = {"symbols": [{"name": f"ladon/{shape}", "strokes": strokes_of(shape)} for shape in SHAPES]}
@@ -43,7 +43,7 @@ def film(workspace, sitting, number, path=on_circle, trouble=None):
     for frame, (*place, t) in enumerate(stroke):
         drawing = Drawing([stroke], stroke[0][2], t, trouble=trouble) if frame == FRAMES - 1 else None
         tip = tuple(CENTRE + LENGTH * np.array(place))
-        filming.add(Frame(picture(), t), Sight(t, PALM, tip=tip, touching=True, busy=True, finished=drawing))
+        filming.add(Frame(picture(), t), Observation(t, PALM, tip=tip, touching=True, busy=True, finished=drawing))
     take, clip = filming.cut(workspace.recogniser, None, sitting.cropped)
     Sittings(workspace).keep(sitting.id, take, clip)
     return take

@@ -1,4 +1,4 @@
-"""What watching a stream yields: a sight for each frame, and now and then a finished drawing."""
+"""What watching a stream yields: an observation for each frame, and now and then a finished drawing."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -28,12 +28,12 @@ class Drawing:
     """Set when it was seen outside the range that works, so that nobody acts on it unasked."""
     landmarks: list[dict[str, Any]] = field(default_factory=list)
     """The JSON of the Track that it was cut from."""
-    hazy: bool = False
+    noisy: bool = False
     """The tip was hard to place, so a stray line may be the tracker's and not the player's."""
 
 
 @dataclass(frozen=True)
-class Sight:
+class Observation:
     """What one frame showed. Positions are in the frame's own pixels."""
 
     t: float
@@ -48,7 +48,7 @@ class Sight:
     finished: Drawing | None = None
     """The drawing that ended with this frame."""
 
-    def moved(self, factor: tuple[float, float], offset: tuple[float, float]) -> "Sight":
+    def moved(self, factor: tuple[float, float], offset: tuple[float, float]) -> "Observation":
         """With each position multiplied, and then shifted."""
         if (factor, offset) == ((1, 1), (0, 0)):
             return self

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from ladon.datasets.errors import BadInput
-from ladon.vision.drawing import Sight, Surface
-from ladon.vision.frames.shots import Shot
+from ladon.vision.drawing import Observation, Surface
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import Source, is_file, is_picture, open_frames, source_name
 from ladon.vision.frames.writing import PICTURE_SUFFIXES, VIDEO_FORMATS, VideoWriter, write_picture
 from ladon.vision.overlay import Overlay
@@ -18,25 +18,30 @@ _PICTURE_SECONDS = 1.0
 """How long a still picture stays in an overlay video."""
 
 
-def track(source: Source, surface: Surface = "palm", mirror: bool = False) -> Iterator[tuple[Shot, Sight]]:
+def track(source: Source, surface: Surface = "palm", mirror: bool = False) -> Iterator[tuple[Frame, Observation]]:
     """Each frame with what it showed. A drawing that the end of a file cuts short comes with the last frame."""
     watcher, still, recorded = Watcher(surface, mirror), is_picture(source), is_file(source)
-    with open_frames(source) as shots:
-        shot = next(shots, None)
-        while shot is not None:
-            sight = watcher.look(shot.image) if still else watcher.see(shot)
+    with open_frames(source) as frames:
+        frame = next(frames, None)
+        while frame is not None:
+            observation = watcher.look(frame.image) if still else watcher.see(frame)
             if recorded:
-                following = next(shots, None)
-                yield shot, sight if following else replace(sight, finished=sight.finished or watcher.finish())
+                following = next(frames, None)
+                yield (
+                    frame,
+                    observation
+                    if following
+                    else replace(observation, finished=observation.finished or watcher.finish()),
+                )
             else:  # To look ahead in a live stream would be to lag behind it.
-                yield shot, sight
-                following = next(shots, None)
-            shot = following
+                yield frame, observation
+                following = next(frames, None)
+            frame = following
 
 
-def sight_json(file: str, shot: Shot, sight: Sight) -> dict[str, Any]:
+def observation_json(file: str, frame: Frame, observation: Observation) -> dict[str, Any]:
     """Positions are in the pixels of the source as a player shows it, however it was shrunk for tracking."""
-    return {"file": file, **sight.to_json(shot.scale), "t": round(shot.t, 4)}
+    return {"file": file, **observation.to_json(frame.scale), "t": round(frame.t, 4)}
 
 
 class OverlayFiles:
@@ -55,16 +60,16 @@ class OverlayFiles:
         self._overlay = Overlay()
         self._start = self._end = 0.0
 
-    def add(self, index: int, shot: Shot, sight: Sight) -> None:
+    def add(self, index: int, frame: Frame, observation: Observation) -> None:
         """A frame of the source at ``index``. Sources come one after another."""
         path = self.paths[index]
         if index != self._index:
             self._next_source(index)
-        painted = self._overlay.paint(shot.image, sight)
+        painted = self._overlay.paint(frame.image, observation)
         if self._writer is None:
             write_picture(path, painted)
             return
-        t = self._start + shot.t
+        t = self._start + frame.t
         self._writer.write(painted, t)
         if self._stills[index]:
             t += _PICTURE_SECONDS

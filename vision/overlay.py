@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ladon.datasets.strokes import Strokes
-from ladon.vision.drawing import Sight
+from ladon.vision.drawing import Observation
 from ladon.vision.frames.crops import Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import BONES, INDEX_KNUCKLE, LITTLE_KNUCKLE, WRIST
 
 Colour = tuple[int, int, int]
@@ -30,37 +30,37 @@ class Overlay:
         self._trail: deque[Points | None] = deque(maxlen=_LONGEST_TRAIL)
         self._finished: Strokes = []
 
-    def paint(self, image: Image, sight: Sight) -> Image:
+    def paint(self, image: Image, observation: Observation) -> Image:
         """A painted copy of a frame. Give the frames in order."""
         canvas = image.copy()
         pen = max(1, round(max(image.shape[:2]) / 640))
-        for joints, colour in ((sight.palm, PALM), (sight.drawer, DRAWER)):
+        for joints, colour in ((observation.palm, PALM), (observation.drawer, DRAWER)):
             if joints is not None:
                 for bone in BONES:
                     _line(canvas, joints[list(bone), :2], colour, pen)
-        self._paint_trail(canvas, sight, pen)
-        if sight.tip is not None:
-            centre = (round(sight.tip[0]), round(sight.tip[1]))
-            colour, thickness = (INK, cv2.FILLED) if sight.touching else (WHITE, pen)
+        self._paint_trail(canvas, observation, pen)
+        if observation.tip is not None:
+            centre = (round(observation.tip[0]), round(observation.tip[1]))
+            colour, thickness = (INK, cv2.FILLED) if observation.touching else (WHITE, pen)
             cv2.circle(canvas, centre, 5 * pen, colour, thickness, cv2.LINE_AA)
-        if sight.finished:
-            self._finished = sight.finished.strokes
+        if observation.finished:
+            self._finished = observation.finished.strokes
         if self._finished:
             _paint_inset(canvas, self._finished, pen)
-        state = "touching" if sight.touching else (sight.trouble or "").replace("_", " ")
-        _caption(canvas, f"{sight.t:.2f} s  {state}", pen)
+        state = "touching" if observation.touching else (observation.trouble or "").replace("_", " ")
+        _caption(canvas, f"{observation.t:.2f} s  {state}", pen)
         return canvas
 
-    def _paint_trail(self, canvas: Image, sight: Sight, pen: int) -> None:
+    def _paint_trail(self, canvas: Image, observation: Observation, pen: int) -> None:
         """The ink is kept relative to the palm, so that it moves with the hand."""
-        if not sight.busy and not sight.touching:
+        if not observation.busy and not observation.touching:
             self._trail.clear()
             return
         basis = np.eye(3)
-        if sight.palm is not None:
-            basis = np.column_stack([sight.palm[[WRIST, INDEX_KNUCKLE, LITTLE_KNUCKLE]], np.ones(3)])
-        inked = sight.touching and sight.tip is not None
-        self._trail.append(np.append(sight.tip or (0, 0), 1) @ np.linalg.pinv(basis) if inked else None)
+        if observation.palm is not None:
+            basis = np.column_stack([observation.palm[[WRIST, INDEX_KNUCKLE, LITTLE_KNUCKLE]], np.ones(3)])
+        inked = observation.touching and observation.tip is not None
+        self._trail.append(np.append(observation.tip or (0, 0), 1) @ np.linalg.pinv(basis) if inked else None)
         for start, end in pairwise(self._trail):
             if start is not None and end is not None:
                 _line(canvas, np.array([start, end]) @ basis[:, :2], INK, 2 * pen)

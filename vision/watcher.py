@@ -1,4 +1,4 @@
-"""The way in to vision: frames or landmarks go in, and sights and finished drawings come out.
+"""The way in to vision: frames or landmarks go in, and observations and finished drawings come out.
 
 A tracker turns what comes in into the samples of a Track, and a cutter turns those into drawings.
 """
@@ -12,8 +12,8 @@ from numpy.typing import ArrayLike
 
 from ladon.vision.cutting.air_cutter import AirCutter
 from ladon.vision.cutting.palm_cutter import PalmCutter
-from ladon.vision.drawing import Drawing, Sight, Surface
-from ladon.vision.frames.timed_frame import Frame, Image
+from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.frames.frame import Frame, Image
 from ladon.vision.track import Sample, Track
 from ladon.vision.tracking.from_landmarks import LandmarkTracker
 from ladon.vision.tracking.in_air import InAir
@@ -69,9 +69,9 @@ class _Cutting:
         self._last = sample.t
         return self.cutter.add(sample.as_stored()) or interrupted
 
-    def sight(self, sample: Sample) -> Sight:
+    def observation(self, sample: Sample) -> Observation:
         finished = self.add(sample)
-        return _sight_of(sample, self.cutter.touching(), self.cutter.busy, finished)
+        return _observation_of(sample, self.cutter.touching(), self.cutter.busy, finished)
 
     def finish(self) -> Drawing | None:
         drawing, self.cutter, self._last = self.cutter.finish(), self._make(), None
@@ -102,13 +102,13 @@ class Watcher:
         self._tracker, self._cutting = self._new_tracker(), _Cutting(self._new_cutter)
         self._size: tuple[int, ...] = ()
 
-    def see(self, frame: Frame) -> Sight:
+    def see(self, frame: Frame) -> Observation:
         size = frame.image.shape[1::-1]
         if self._cutting.stalled(frame.t) or (size != self._size and not self._cutting.cutter.busy):
             self._tracker, self._size = self._new_tracker(), size
         # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
         image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
-        return self._in_frame(self._cutting.sight(self._tracker.see(image, frame.t)), frame.image, scale, margin)
+        return self._in_frame(self._cutting.observation(self._tracker.see(image, frame.t)), frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:
         """The drawing that was under way when the stream ended."""
@@ -116,20 +116,20 @@ class Watcher:
         self.reset()
         return drawing
 
-    def look(self, image: Image) -> Sight:
+    def look(self, image: Image) -> Observation:
         """What one still picture shows. It does not touch the stream."""
         look = look_at_palm if self._surface == "palm" else look_in_air
         sample, touching = look(self._unmirrored(image))
-        return self._in_frame(_sight_of(sample, touching), image)
+        return self._in_frame(_observation_of(sample, touching), image)
 
     def _unmirrored(self, image: Image) -> Image:
         return np.asarray(cv2.flip(image, 1), np.uint8) if self._mirror else image
 
-    def _in_frame(self, sight: Sight, image: Image, scale: float = 1, margin: int = 0) -> Sight:
+    def _in_frame(self, observation: Observation, image: Image, scale: float = 1, margin: int = 0) -> Observation:
         left = -margin / scale
         if self._mirror:
-            return sight.moved((-1 / scale, 1 / scale), (image.shape[1] - 1 - left, 0))
-        return sight.moved((1 / scale, 1 / scale), (left, 0))
+            return observation.moved((-1 / scale, 1 / scale), (image.shape[1] - 1 - left, 0))
+        return observation.moved((1 / scale, 1 / scale), (left, 0))
 
 
 class LandmarkWatcher:
@@ -139,23 +139,23 @@ class LandmarkWatcher:
         self._surface, self._flip = surface, -1 if mirror else 1
         self._tracker, self._cutting = LandmarkTracker(surface), _Cutting(CUTTERS[surface])
 
-    def see(self, t: float, hands: Sequence[ArrayLike]) -> Sight:
+    def see(self, t: float, hands: Sequence[ArrayLike]) -> Observation:
         """Each hand is MediaPipe's 21 points as ``[x, y]`` or ``[x, y, z]`` in pixels. They come in any order."""
         if self._cutting.stalled(t):
             self._tracker = LandmarkTracker(self._surface)
         points = [np.array(hand, np.float32) for hand in hands]
         for hand in points:
             hand[:, 0] *= self._flip
-        return self._cutting.sight(self._tracker.see(t, points)).moved((self._flip, 1), (0, 0))
+        return self._cutting.observation(self._tracker.see(t, points)).moved((self._flip, 1), (0, 0))
 
     def finish(self) -> Drawing | None:
         self._tracker = LandmarkTracker(self._surface)
         return self._cutting.finish()
 
 
-def _sight_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Sight:
+def _observation_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Observation:
     tip = None if sample.tip is None or sample.doubted else (float(sample.tip[0]), float(sample.tip[1]))
-    return Sight(sample.t, sample.palm, sample.drawer, tip, touching, busy, sample.trouble, finished)
+    return Observation(sample.t, sample.palm, sample.drawer, tip, touching, busy, sample.trouble, finished)
 
 
 def _fitted(image: Image, size: tuple[int, ...]) -> tuple[Image, float, int]:

@@ -13,8 +13,8 @@ from ladon.cli.progress import progress_bar
 from ladon.datasets.errors import BadInput
 
 if TYPE_CHECKING:
+    from ladon.datasets.cards.card_store import Deck
     from ladon.datasets.cards.library import CardLibrary
-    from ladon.datasets.cards.shelf import Deck
     from ladon.datasets.cards.symbol_files import SymbolFile
 
 LISTED = 10
@@ -89,8 +89,8 @@ def add_deck(
     data: DataOption = None,
 ) -> None:
     """Make a deck from a folder of drawings. Its name becomes a level that a game can use."""
+    from ladon.datasets.cards.card_store import Deck
     from ladon.datasets.cards.library import check_deck_name
-    from ladon.datasets.cards.shelf import Deck
     from ladon.datasets.cards.symbol_files import read_symbol_files
     from ladon.models.matcher.grading import deal_deck
     from ladon.models.matcher.matching import Matcher

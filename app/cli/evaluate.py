@@ -24,7 +24,7 @@ from ladon.datasets.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
     from ladon.datasets.gestures.episodes import Row
-    from ladon.datasets.gestures.formats.reading import Note, ReadOptions
+    from ladon.datasets.gestures.formats.read_options import Note, ReadOptions
 
 VIDEOS = {
     ".mp4",
@@ -103,7 +103,7 @@ def evaluate(
     from ladon.bench.tracking.clip_accuracy import evaluate_clips
     from ladon.bench.tracking.footage_accuracy import CARDS, evaluate_footage, read_examples
     from ladon.datasets.cards.library import CardLibrary
-    from ladon.datasets.gestures.formats.reading import ReadOptions
+    from ladon.datasets.gestures.formats.read_options import ReadOptions
     from ladon.referee.recogniser import Recogniser
 
     options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
@@ -140,7 +140,7 @@ def _of_gestures(
     from ladon.bench.own_gestures import evaluate_gestures, rows_of
     from ladon.datasets.gestures.formats.records import parse_gesture
     from ladon.models.matcher.matching import Matcher
-    from ladon.referee.learned import EXAMPLES_OF_A_SYMBOL
+    from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
     from ladon.referee.workspace import Workspace
     from ladon.store.gesture_store import GestureStore
 

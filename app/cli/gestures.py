@@ -100,10 +100,10 @@ def import_gestures(
     """
     from sqlalchemy.exc import DBAPIError
 
-    from ladon.datasets.gestures.formats.reading import ReadOptions
+    from ladon.datasets.gestures.formats.read_options import ReadOptions
     from ladon.datasets.gestures.formats.records import parse_name
     from ladon.labelling.collecting import import_file
-    from ladon.labelling.upkeep import tidy_up
+    from ladon.labelling.maintenance import tidy_up
     from ladon.labelling.video_cutting import ANY_LENGTH, VideoOptions, import_video
     from ladon.store.database import cause
     from ladon.store.gesture_store import Added
@@ -231,7 +231,7 @@ def delete_writer(
     db: DbOption = None,
 ) -> None:
     """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in."""
-    from ladon.labelling.upkeep import remove_writer
+    from ladon.labelling.maintenance import remove_writer
 
     with workspace_of(data, db) as workspace:
         removed = remove_writer(workspace, writer)

@@ -11,7 +11,7 @@ from ladon.referee.advice import advice
 
 if TYPE_CHECKING:
     from ladon.models.recognition import Recognition
-    from ladon.referee.seen import Seen
+    from ladon.referee.found_drawings import FoundDrawings
     from ladon.vision.drawing import Surface
 
 _REQUEST_FIELDS = {"card", "symbols", "directed", "strokes", "frames", "surface", "mirror", "size"}
@@ -123,15 +123,15 @@ def _symbols(given: str) -> list[object]:
     return [name.strip() for name in given.split(",") if name.strip()]
 
 
-def _see(source: str, request: dict[str, Any], surface: "Surface", mirror: bool) -> "Seen":
+def _see(source: str, request: dict[str, Any], surface: "Surface", mirror: bool) -> "FoundDrawings":
+    from ladon.referee.found_drawings import check_view, find_in_track, find_in_video
     from ladon.referee.landmark_frames import read_stream
-    from ladon.referee.seen import check_view, see_track, see_video
     from ladon.vision.frames.sources import is_file, open_frames, source_name
 
     check_view(surface, mirror)
     if "frames" in request:
-        return see_track(read_stream(request["frames"], request.get("size")), surface, mirror)
+        return find_in_track(read_stream(request["frames"], request.get("size")), surface, mirror)
     with open_frames(source) as frames:
         if not is_file(source):
             tell(f"Watching {source_name(source)} for a drawing. Ctrl-C stops.")
-        return see_video(frames, surface, mirror)
+        return find_in_video(frames, surface, mirror)

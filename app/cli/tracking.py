@@ -39,12 +39,12 @@ def track(
             seen: Counter[str] = Counter()
             # Ctrl-C is how a live source ends.
             with nullcontext() if is_file(source) else suppress(KeyboardInterrupt):
-                for shot, sight in following.track(source, surface, mirror):
-                    record = following.sight_json(name, shot, sight)
+                for frame, observation in following.track(source, surface, mirror):
+                    record = following.observation_json(name, frame, observation)
                     seen.update(key for key in ("palm", "tip", "touching") if record[key])
-                    seen.update(frames=1, drawings=sight.finished is not None)
+                    seen.update(frames=1, drawings=observation.finished is not None)
                     if painter:
-                        painter.add(index, shot, sight)
+                        painter.add(index, frame, observation)
                     if as_json:
                         print_json(record)
             if not as_json:

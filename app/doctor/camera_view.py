@@ -12,8 +12,8 @@ from ladon.datasets.errors import NotFound
 from ladon.doctor.findings import Finding
 from ladon.referee.advice import advice
 from ladon.vision.frames.camera import first_camera, list_cameras
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
-from ladon.vision.frames.shots import Shot
 from ladon.vision.frames.sources import camera_number, is_picture, open_frames, source_name
 from ladon.vision.hands.view_range import DARKEST
 from ladon.vision.watcher import Watcher
@@ -28,7 +28,7 @@ DIM = 2 * DARKEST
 
 
 @dataclass
-class Look:
+class CameraSurvey:
     """What a few seconds of a source showed."""
 
     size: tuple[int, int] = (0, 0)
@@ -46,7 +46,7 @@ def examine_camera(source: str | None) -> Iterator[Finding]:
     try:
         if chosen is None:
             raise NotFound("no camera was found: plug one in, and close programs that use it")
-        look = look_through(str(chosen))
+        survey = look_through(str(chosen))
     except NotFound as error:
         if source:
             raise
@@ -54,56 +54,56 @@ def examine_camera(source: str | None) -> Iterator[Finding]:
         return
     if cameras := list_cameras(working=camera_number(chosen)):
         yield Finding("cameras", "ok", ", ".join(map(str, cameras)))
-    yield from judge(look, source_name(chosen))
+    yield from judge(survey, source_name(chosen))
 
 
-def look_through(source: str) -> Look:
-    look, watcher, still = Look(), Watcher(), is_picture(source)
+def look_through(source: str) -> CameraSurvey:
+    survey, watcher, still = CameraSurvey(), Watcher(), is_picture(source)
     last = 0.0
-    with open_frames(source) as shots:
-        for shot in _first_seconds(shots):
+    with open_frames(source) as frames:
+        for frame in _first_seconds(frames):
             began = time.perf_counter()
-            sight = watcher.look(shot.image) if still else watcher.see(shot)
-            look.seconds_a_frame.append(time.perf_counter() - began)
-            look.views[sight.trouble] += 1
-            look.brightness.append(float(np.percentile(shot.image[::8, ::8].mean(axis=2), 90)))
-            look.size = (round(shot.image.shape[1] / shot.scale), round(shot.image.shape[0] / shot.scale))
-            last = shot.t
+            observation = watcher.look(frame.image) if still else watcher.see(frame)
+            survey.seconds_a_frame.append(time.perf_counter() - began)
+            survey.views[observation.trouble] += 1
+            survey.brightness.append(float(np.percentile(frame.image[::8, ::8].mean(axis=2), 90)))
+            survey.size = (round(frame.image.shape[1] / frame.scale), round(frame.image.shape[0] / frame.scale))
+            last = frame.t
         # A live feed drops the frames that we were too slow for, which is no fault of the camera's.
-        frames = shots.received if isinstance(shots, LiveFeed) else len(look.brightness)
+        received = frames.received if isinstance(frames, LiveFeed) else len(survey.brightness)
     if last > 0:
-        look.rate = (frames - 1) / last
-    return look
+        survey.rate = (received - 1) / last
+    return survey
 
 
-def _first_seconds(shots: Iterator[Shot]) -> Iterator[Shot]:
+def _first_seconds(frames: Iterator[Frame]) -> Iterator[Frame]:
     """A camera that opens but sends nothing must not hang the doctor."""
-    if isinstance(shots, LiveFeed):
-        feed = shots
-        shots = iter(lambda: feed.newest(timeout=PATIENCE), None)
-    for shot in shots:
-        yield shot
-        if shot.t >= SECONDS:
+    if isinstance(frames, LiveFeed):
+        feed = frames
+        frames = iter(lambda: feed.newest(timeout=PATIENCE), None)
+    for frame in frames:
+        yield frame
+        if frame.t >= SECONDS:
             return
 
 
-def judge(look: Look, name: str) -> Iterator[Finding]:
-    if not look.brightness:
+def judge(survey: CameraSurvey, name: str) -> Iterator[Finding]:
+    if not survey.brightness:
         yield Finding("picture", "change", f"{name} sends no pictures: close programs that use it, or plug it in again")
         return
-    yield _picture(look, name)
-    yield _light(statistics.median(look.brightness))
-    if look.rate is not None:
-        yield _speed(statistics.median(look.seconds_a_frame))
-    yield _hands(look.views)
+    yield _picture(survey, name)
+    yield _light(statistics.median(survey.brightness))
+    if survey.rate is not None:
+        yield _speed(statistics.median(survey.seconds_a_frame))
+    yield _hands(survey.views)
 
 
-def _picture(look: Look, name: str) -> Finding:
-    seen = f"{name}, {look.size[0]} x {look.size[1]}"
-    if look.rate is None:
+def _picture(survey: CameraSurvey, name: str) -> Finding:
+    seen = f"{name}, {survey.size[0]} x {survey.size[1]}"
+    if survey.rate is None:
         return Finding("picture", "ok", seen)
-    seen += f", {look.rate:.0f} frames a second"
-    if look.rate < SLOWEST:
+    seen += f", {survey.rate:.0f} frames a second"
+    if survey.rate < SLOWEST:
         return Finding("picture", "change", f"{seen}; that is too slow: add light, since cameras slow down without it")
     return Finding("picture", "ok", seen)
 

@@ -12,7 +12,7 @@ from PIL import ImageDraw, ImageFont
 
 from ladon.datasets.strokes import Strokes
 from ladon.datasets.tracing.grid import GRID, fitted
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 CELL = 260
 """Pixels for one symbol with its number."""

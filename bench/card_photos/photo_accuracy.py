@@ -18,7 +18,7 @@ from ladon.datasets.strokes import Strokes
 from ladon.datasets.tracing.grid import cloud, furthest
 from ladon.vision.card_photo.known_cards import identified
 from ladon.vision.card_photo.reader import read_card
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 TOLERANCE = 15
 """On a grid of 100: no part of a symbol as read may be further than this from the printed one, nor the reverse."""

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ladon.datasets.tracing.skeleton import Grid
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 PHOTO = (1280, 960)
 STEEPEST_SLANT = 35

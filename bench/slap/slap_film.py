@@ -14,7 +14,7 @@ from ladon.datasets.stage.looks import PALM_CENTRE, SKINS, backdrop, shaped, ski
 from ladon.datasets.stage.renderer import FOCAL, Mesh, Renderer
 from ladon.datasets.stage.rig import Pose, Rig
 from ladon.datasets.stage.space import X, Y, Z, look, shift, turn
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 MESH_CELL = 0.006
 """Vertices this close are merged. A table's width away nobody can tell, and a clip renders several times faster."""

@@ -15,13 +15,13 @@ from ladon.bench.strokes.matcher_speed import Speed, measure_speed
 from ladon.bench.strokes.variants import VARIANTS, Question
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Episode, episodes, read_rows
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.models.matcher.matching import Matcher
 from ladon.models.recognition import Recognition
 
 TIMED = 300
 
-_MISCHIEF = {
+_NEGATIVES = {
     "off_card_sure": "Sure of a symbol that is not on the card",
     "scribble_sure": "Sure of a scribble",
     "restart_flagged": "Restarts flagged (composed from these strokes)",
@@ -38,7 +38,7 @@ class StrokeReport:
     episodes: int
     model: str
     variants: dict[str, Shares]
-    mischief: Shares
+    negatives: Shares
     speed: Speed
     confusions: Counter[tuple[str, str]]
 
@@ -50,7 +50,7 @@ class StrokeReport:
             "model": self.model,
             "accuracy": self.variants["as_drawn"]["accuracy"],
             "variants": self.variants,
-            **self.mischief,
+            **self.negatives,
             "speed": self.speed.to_json(),
             "confusions": commonest(self.confusions),
         }
@@ -59,7 +59,7 @@ class StrokeReport:
         rows = f"the {self.split} split" if self.split else "all rows"
         head = ["Accuracy, one of five", "Ladon", "$P", "sure", "right when sure", "called a foul"]
         variants = [(VARIANTS[key][0], *map(percent, shares.values())) for key, shares in self.variants.items()]
-        unfair = [(_MISCHIEF[key], percent(value)) for key, value in self.mischief.items()]
+        unfair = [(_NEGATIVES[key], percent(value)) for key, value in self.negatives.items()]
         parts = [
             f"{self.file}: {self.episodes:,} episodes from {rows}, model {self.model}",
             table(head, variants),
@@ -97,7 +97,7 @@ def evaluate_episodes(
         if key == "as_drawn":
             confusions = _confusions(trials, found)
         progress(len(variants) / (len(VARIANTS) + 1))
-    unfair = _mischief(matcher, trials, rng)
+    unfair = _on_negatives(matcher, trials, rng)
     speed = measure_speed(matcher, questions[:TIMED])
     progress(1)
     return StrokeReport(name, split, len(trials), matcher.version, variants, unfair, speed, confusions)
@@ -141,15 +141,15 @@ def _confusions(trials: Sequence[Episode], found: Sequence[Recognition]) -> Coun
     )
 
 
-def _mischief(matcher: Matcher, trials: Sequence[Episode], rng: Generator) -> Shares:
-    outcomes: dict[str, list[bool]] = {key: [] for key in _MISCHIEF}
+def _on_negatives(matcher: Matcher, trials: Sequence[Episode], rng: Generator) -> Shares:
+    outcomes: dict[str, list[bool]] = {key: [] for key in _NEGATIVES}
     for episode in trials:
         card, drawing = Question.of(episode).card, episode.drawing.strokes
         given_up = drawing if rng.random() < 0.5 else episode.symbols[rng.integers(5)].strokes
-        begun_again = matcher.match(card, mischief.restart(given_up, drawing, rng))
+        begun_again = matcher.match(card, negatives.restart(given_up, drawing, rng))
         outcomes["restart_flagged"].append("restart" in begun_again.fouls)
-        outcomes["code_flagged"].append("code" in matcher.match(card, mischief.code(rng)).fouls)
-        outcomes["scribble_sure"].append(matcher.match(card, mischief.scribble(rng)).sure)
+        outcomes["code_flagged"].append("code" in matcher.match(card, negatives.code(rng)).fouls)
+        outcomes["scribble_sure"].append(matcher.match(card, negatives.scribble(rng)).sure)
         if episode.stranger:
             outcomes["off_card_sure"].append(matcher.match(card, episode.stranger.strokes).sure)
     return {key: _rate(flags) for key, flags in outcomes.items()}

@@ -14,7 +14,7 @@ from ladon.bench.figures import percent, share, table
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import FEWEST_DRAWINGS, Row, by_group
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.referee.choosing import choose
 from ladon.referee.recogniser import Recogniser
 
@@ -54,7 +54,7 @@ def measure_vocabulary(rows: Sequence[Row], recogniser: Recogniser, size: int, c
         given = [{"name": row.label, "strokes": row.strokes} for row in deal.symbols]
         among, clouds = choose(library, recogniser, None, given), [cloud(row.strokes) for row in deal.symbols]
         for _ in range(1 + size // 8):
-            tally.update(scribbles=1, scribble_sure=recogniser.recognize(among, mischief.scribble(rng)).sure)
+            tally.update(scribbles=1, scribble_sure=recogniser.recognize(among, negatives.scribble(rng)).sure)
         for stranger in deal.strangers:
             tally.update(strangers=1, stranger_sure=recogniser.recognize(among, stranger.strokes).sure)
         for number, drawing in islice(deal.drawings, count - tally["drawings"]):

@@ -9,7 +9,7 @@ from typing import Any
 
 from ladon.bench.dollar_p import cloud, dollar_p
 from ladon.bench.figures import commonest, confusion_lines, percent, share, table
-from ladon.bench.tracking.clip_truth import TIP_TOLERANCE, CheckedViewing, read_truth
+from ladon.bench.tracking.clip_truth import TIP_TOLERANCE, CheckedFinder, read_truth
 from ladon.bench.tracking.faithfulness import is_faithful
 from ladon.datasets.cards.library import CardLibrary
 from ladon.referee.recogniser import Recogniser
@@ -111,9 +111,9 @@ def evaluate_clips(
 
 def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Surface, mirror: bool) -> ClipResult:
     truth = read_truth(clip.with_suffix(".json"), library)
-    with open_frames(clip) as shots:
-        viewing = CheckedViewing(shots, truth, truth.surface or surface, truth.mirror or mirror)
-        drawing, count = viewing.longest()
+    with open_frames(clip) as frames:
+        finder = CheckedFinder(frames, truth, truth.surface or surface, truth.mirror or mirror)
+        drawing, count = finder.longest()
     found = recogniser.recognize_drawing(truth.card, drawing) if drawing else None
     symbols = truth.card.symbols
     return ClipResult(
@@ -122,11 +122,11 @@ def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Su
         answer=truth.answer,
         symbol=found.symbol if found else None,
         sure=found.sure if found else False,
-        reason=found.reason if found else viewing.why_nothing,
+        reason=found.reason if found else finder.why_nothing,
         baseline=dollar_p([cloud(symbol.strokes) for symbol in symbols], drawing.strokes) if drawing else None,
         drawings=count,
         touching_frames=len(truth.touches),
-        tip_errors=viewing.errors,
+        tip_errors=finder.errors,
         skins=truth.skins,
         faithful=bool(found and is_faithful(found.strokes, truth.strokes)) if truth.strokes else None,
         fouls=tuple(found.fouls) if found else (),

@@ -12,12 +12,11 @@ from ladon.datasets.cards.card import Card, read_json_file
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
-from ladon.referee.clips import Viewing
-from ladon.vision.drawing import Sight, Surface
+from ladon.referee.clips import DrawingFinder
+from ladon.vision.drawing import Observation, Surface
 from ladon.vision.frame_labels import frame_labels
 from ladon.vision.frames.crops import Points, distance
-from ladon.vision.frames.shots import Shot
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from ladon.vision.hands.hand import KNUCKLES, MIDDLE_KNUCKLE, WRIST
 
 TIP_TOLERANCE = 0.15
@@ -33,15 +32,15 @@ class Touch:
     palm: Points
     tip: Points
 
-    def error(self, sight: Sight, scale: float) -> float | None:
+    def error(self, observation: Observation, scale: float) -> float | None:
         """How far off the tip was, in palm lengths, or ``None`` if it or the palm was missed."""
-        if sight.palm is None or sight.tip is None:
+        if observation.palm is None or observation.tip is None:
             return None
         length = max(distance(self.palm[WRIST], self.palm[MIDDLE_KNUCKLE]), 1.0)
-        apart = np.linalg.norm((sight.palm / scale - self.palm)[[WRIST, *KNUCKLES]], axis=1).mean()
+        apart = np.linalg.norm((observation.palm / scale - self.palm)[[WRIST, *KNUCKLES]], axis=1).mean()
         if apart > _PALM_TOLERANCE * length:
             return None
-        return distance(np.array(sight.tip, np.float32) / scale, self.tip) / length
+        return distance(np.array(observation.tip, np.float32) / scale, self.tip) / length
 
 
 @dataclass(frozen=True)
@@ -93,19 +92,19 @@ def _skins(scene: Any) -> tuple[int, int] | None:
     return (int(scene["palm_skin"]), int(scene["drawer_skin"])) if "palm_skin" in scene else None
 
 
-class CheckedViewing(Viewing):
+class CheckedFinder(DrawingFinder):
     """Notes the tip's error in each frame where the finger truly touched."""
 
-    def __init__(self, shots: Iterable[Shot], truth: ClipTruth, surface: Surface, mirror: bool) -> None:
-        super().__init__(shots, surface, mirror)
+    def __init__(self, frames: Iterable[Frame], truth: ClipTruth, surface: Surface, mirror: bool) -> None:
+        super().__init__(frames, surface, mirror)
         self.errors: list[float] = []
         """Frames in which the tip or the palm was missed have no entry."""
         self._touches = truth.touches
         self._number = 0
 
-    def notice(self, frame: Frame, sight: Sight) -> None:
-        super().notice(frame, sight)
+    def notice(self, frame: Frame, observation: Observation) -> None:
+        super().notice(frame, observation)
         touch = self._touches.get(self._number)
         self._number += 1
-        if touch and (error := touch.error(sight, frame.scale if isinstance(frame, Shot) else 1)) is not None:
+        if touch and (error := touch.error(observation, frame.scale)) is not None:
             self.errors.append(error)

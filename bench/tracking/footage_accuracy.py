@@ -15,7 +15,7 @@ from ladon.bench.figures import commonest, confusion_lines, percent, share, tabl
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, read_rows
-from ladon.referee.clips import Viewing, find_drawings
+from ladon.referee.clips import DrawingFinder, find_drawings
 from ladon.referee.recogniser import Recogniser
 from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.frames.sources import open_frames
@@ -146,7 +146,7 @@ def evaluate_footage(
             report.not_drawn.extend(_judge_no_drawing(video, cards, recogniser, each, mirror) for each in surfaces)
             continue
         with open_frames(video) as frames:
-            drawing, drawings = Viewing(frames, surfaces[0], mirror).longest()
+            drawing, drawings = DrawingFinder(frames, surfaces[0], mirror).longest()
         tally = _tally(drawing, label, cards, recogniser, report.confusions)
         report.drawn.append(Drawn(video.name, label, drawings, *tally))
     return report

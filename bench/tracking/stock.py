@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.crops import Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 
 @contextmanager

@@ -13,9 +13,9 @@ import numpy as np
 
 from ladon.bench.tracking.stock import stock_hands
 from ladon.datasets.errors import BadInput
-from ladon.vision.drawing import Sight
+from ladon.vision.drawing import Observation
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.hands.hand import KNUCKLES, WRIST, same_hand
 from ladon.vision.watcher import Watcher
 
@@ -26,7 +26,7 @@ _SHORT_STREAM = 0.1  # of the long one
 
 @dataclass(frozen=True)
 class _Timed:
-    sight: Sight
+    observation: Observation
     ours: float
     stock: float
     stock_hands: int
@@ -41,7 +41,7 @@ def bench_speed(videos: Sequence[Path]) -> dict[str, Any]:
         with open_frames(video) as frames:
             streams.append(_side_by_side(_lingering(frames, 1)))
     empty = [stream for stream in streams if _shows_no_hands(stream)] or [_side_by_side(_empty_room(300))]
-    delays = [delay for stream in streams for delay in _delays([timed.sight for timed in stream])]
+    delays = [delay for stream in streams for delay in _delays([timed.observation for timed in stream])]
     return {
         "drawing": _cost([timed for stream in streams for timed in stream if timed.drawing]),
         "no_hands": _cost([timed for stream in empty for timed in stream]),
@@ -59,9 +59,9 @@ def bench_pictures(pictures: Sequence[Path]) -> dict[str, Any]:
         for path in pictures:
             with open_frames(path) as frames:
                 image = next(iter(frames)).image
-            sight = Watcher().look(image)
-            with_a_tip += [path.name] * (sight.tip is not None)
-            ours = [hand for hand in (sight.palm, sight.drawer) if hand is not None]
+            observation = Watcher().look(image)
+            with_a_tip += [path.name] * (observation.tip is not None)
+            ours = [hand for hand in (observation.palm, observation.drawer) if hand is not None]
             for method, hands in (("ours", ours), ("stock", stock(image))):
                 if len(hands) < 2 or same_hand(*hands):
                     missed[method].append(path.name)
@@ -91,16 +91,18 @@ def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:
     with stock_hands() as stock:
         for frame in frames:
             began = time.process_time()
-            sight = watcher.see(frame)
+            observation = watcher.see(frame)
             between = time.process_time()
             hands = stock(frame.image)
-            stream.append(_Timed(sight, between - began, time.process_time() - between, len(hands)))
-    spans = [(found.start, found.end) for timed in stream if (found := timed.sight.finished)]
-    return [replace(timed, drawing=any(start <= timed.sight.t <= end for start, end in spans)) for timed in stream]
+            stream.append(_Timed(observation, between - began, time.process_time() - between, len(hands)))
+    spans = [(found.start, found.end) for timed in stream if (found := timed.observation.finished)]
+    return [
+        replace(timed, drawing=any(start <= timed.observation.t <= end for start, end in spans)) for timed in stream
+    ]
 
 
 def _shows_no_hands(stream: list[_Timed]) -> bool:
-    return not any(timed.stock_hands or timed.sight.palm is not None for timed in stream)
+    return not any(timed.stock_hands or timed.observation.palm is not None for timed in stream)
 
 
 def _cost(frames: list[_Timed]) -> dict[str, float] | None:
@@ -111,16 +113,16 @@ def _cost(frames: list[_Timed]) -> dict[str, float] | None:
     return {"frames": len(frames), **milliseconds, "ratio": round(ours / stock, 3)}
 
 
-def _delays(sights: list[Sight]) -> Iterator[float]:
+def _delays(observations: list[Observation]) -> Iterator[float]:
     """Stream time to each verdict from the tip's last frame within the outline of the wrist, thumb and knuckles."""
     left = None
-    for sight in sights:
-        if sight.palm is not None and sight.tip is not None:
-            outline = cv2.convexHull(sight.palm[[WRIST, 1, 2, *KNUCKLES]])
-            if cv2.pointPolygonTest(outline, sight.tip, measureDist=False) >= 0:
-                left = sight.t
-        if sight.finished and left is not None:
-            yield sight.t - max(left, sight.finished.end)
+    for observation in observations:
+        if observation.palm is not None and observation.tip is not None:
+            outline = cv2.convexHull(observation.palm[[WRIST, 1, 2, *KNUCKLES]])
+            if cv2.pointPolygonTest(outline, observation.tip, measureDist=False) >= 0:
+                left = observation.t
+        if observation.finished and left is not None:
+            yield observation.t - max(left, observation.finished.end)
 
 
 def _lingering(frames: Iterable[Frame], seconds: float) -> Iterator[Frame]:

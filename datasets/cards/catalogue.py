@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ladon.datasets.cards.card import Card, Symbol
+from ladon.datasets.cards.card_store import Deck, SavedCard
 from ladon.datasets.cards.deck import our_cards, our_symbols
 from ladon.datasets.cards.names import Loose, loosely
-from ladon.datasets.cards.shelf import Deck, SavedCard
 
 
 @dataclass(frozen=True)

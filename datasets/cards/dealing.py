@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Symbol
-from ladon.datasets.cards.shelf import WITHDRAWN, Deck, Hand
+from ladon.datasets.cards.card_store import WITHDRAWN, Deck, Hand
 
 CARDS_FOR_A_GAME = 10
 

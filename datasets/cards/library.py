@@ -7,11 +7,11 @@ from pathlib import Path
 
 from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.cards.card_limits import accept_card, thinned
+from ladon.datasets.cards.card_store import WITHDRAWN, CardStore, Deck, Hand, SavedCard
 from ladon.datasets.cards.catalogue import Catalogue
 from ladon.datasets.cards.dealing import deal_more, with_symbols
 from ladon.datasets.cards.deck import DECK_NAME, LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.names import NameUsed, check_name, loosely
-from ladon.datasets.cards.shelf import WITHDRAWN, Deck, Hand, SavedCard, Shelf
 from ladon.datasets.errors import BadInput, NotFound, TooLarge
 
 SAVED_LEVEL = "saved"
@@ -33,7 +33,7 @@ class CardLibrary:
     """
 
     def __init__(self, data_dir: Path | None = None) -> None:
-        self._shelf = None if data_dir is None else Shelf(data_dir)
+        self._store = None if data_dir is None else CardStore(data_dir)
         self._known = Catalogue({}, {})
 
     def levels(self) -> list[str]:
@@ -179,16 +179,16 @@ class CardLibrary:
 
     def _now(self) -> Catalogue:
         known = self._known
-        if self._shelf:
-            decks, saved = self._shelf.decks(), self._shelf.cards()
+        if self._store:
+            decks, saved = self._store.decks(), self._store.cards()
             if decks is not known.decks or saved is not known.saved:
                 self._known = known = Catalogue(decks, saved)
         return known
 
-    def _writable(self) -> Shelf:
-        if self._shelf is None:
+    def _writable(self) -> CardStore:
+        if self._store is None:
             raise BadInput("cards and decks cannot be changed without a data folder")
-        return self._shelf
+        return self._store
 
 
 def check_deck_name(name: str) -> str:

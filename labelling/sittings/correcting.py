@@ -8,7 +8,7 @@ import numpy as np
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Stroke, Strokes
-from ladon.labelling.sittings.takes import Corrections, Pin, Reading, Take, TakeFrame, check_frame_numbers
+from ladon.labelling.sittings.takes import Corrections, Pin, Take, TakeFrame, TakeResult, check_frame_numbers
 from ladon.models.matcher.matching import Matcher
 from ladon.vision.frames.crops import Points
 from ladon.vision.hands.palm_plane import PalmPlane
@@ -41,7 +41,7 @@ def corrected(take: Take, corrections: Corrections | None, matcher: Matcher, ver
     frames = filled_in(take.tracked, corrections)
     strokes = take.reading.strokes if frames == take.tracked else strokes_on_palm(frames, take.mirror)
     found = matcher.match(take.card.to_card(), strokes) if strokes else None
-    reading = Reading(strokes=strokes, symbol=found.symbol if found else None, sure=bool(found and found.sure))
+    reading = TakeResult(strokes=strokes, symbol=found.symbol if found else None, sure=bool(found and found.sure))
     return take.model_copy(update={"corrections": corrections, "frames": frames, "corrected": reading})
 
 

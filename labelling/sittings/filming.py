@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from ladon.labelling.sittings.take_clips import around_hands, cropped, encode_within
-from ladon.labelling.sittings.takes import MOST_FRAMES, Prompt, Reading, Take, TakeFrame
+from ladon.labelling.sittings.takes import MOST_FRAMES, Prompt, Take, TakeFrame, TakeResult
 from ladon.referee.recogniser import Recogniser
-from ladon.vision.drawing import Drawing, Sight
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.drawing import Drawing, Observation
+from ladon.vision.frames.frame import Frame
 
 BLANK_SECONDS = 4.0
 """How long a take with no drawing lasts."""
@@ -30,7 +30,7 @@ class Filming:
 
     def __init__(self, prompt: Prompt, number: int, mirror: bool) -> None:
         self._prompt, self._number, self._mirror = prompt, number, mirror
-        self._film: deque[tuple[Sight, bytes]] = deque()
+        self._film: deque[tuple[Observation, bytes]] = deque()
         self._bytes = 0
         self._size = (0, 0)
         self._troubles: Counter[str] = Counter()
@@ -47,17 +47,17 @@ class Filming:
         allowed = BLANK_SECONDS if self._prompt.answer is None else _SECONDS_TO_DRAW
         return min(1.0, (self._film[-1][0].t - self._palm_since) / allowed)
 
-    def add(self, frame: Frame, sight: Sight) -> None:
-        if self._film and frame.t - self._film[-1][0].t < 0.002 and not sight.finished:
+    def add(self, frame: Frame, observation: Observation) -> None:
+        if self._film and frame.t - self._film[-1][0].t < 0.002 and not observation.finished:
             return  # A clip counts in milliseconds.
         self._began = frame.t if self._began is None else self._began
         self._size = (frame.image.shape[1], frame.image.shape[0])
         jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-        self._film.append((sight, jpeg))
-        if self._palm_since is None and sight.palm is not None:
+        self._film.append((observation, jpeg))
+        if self._palm_since is None and observation.palm is not None:
             self._palm_since = frame.t
             self._troubles.clear()
-        self._troubles[sight.trouble or ""] += 1
+        self._troubles[observation.trouble or ""] += 1
         if self._palm_since is None:
             while self._film[0][0].t < frame.t - _LEAD_IN_SECONDS:
                 self._film.popleft()
@@ -66,67 +66,77 @@ class Filming:
             return
         self._bytes += len(jpeg)
         is_full = len(self._film) >= MOST_FRAMES or self._bytes > _MOST_BYTES
-        is_finishing = self._prompt.answer and sight.busy
+        is_finishing = self._prompt.answer and observation.busy
         is_late = frame.t - self._palm_since > _SECONDS_TO_DRAW + _SECONDS_TO_FINISH
-        if sight.finished and sight.finished.strokes:
+        if observation.finished and observation.finished.strokes:
             self._drawn_at = frame.t
-        elif sight.touching:
+        elif observation.touching:
             self._drawn_at = None
         is_drawn = self._prompt.answer and self._drawn_at is not None and frame.t - self._drawn_at >= _LINGER_SECONDS
         self.is_over = bool(is_drawn or is_full or is_late or (self.progress >= 1 and not is_finishing))
 
     def cut(self, recogniser: Recogniser, unfinished: Drawing | None, crop: bool) -> tuple[Take, bytes | None]:
         """The take and its clip. ``unfinished`` is the drawing that was still under way, if any."""
-        sights = [sight for sight, _ in self._film]
-        drawings = [drawing for drawing in (*(s.finished for s in sights), unfinished) if drawing and drawing.strokes]
-        seconds = sights[-1].t - sights[0].t
+        observations = [observation for observation, _ in self._film]
+        drawings = [
+            drawing for drawing in (*(s.finished for s in observations), unfinished) if drawing and drawing.strokes
+        ]
+        seconds = observations[-1].t - observations[0].t
         take = Take(
             **dict(self._prompt),
             number=self._number,
             mirror=self._mirror,
             size=None,
             tracked=[],
-            frame_rate=round((len(sights) - 1) / seconds, 1) if seconds else 0,
-            reading=read(recogniser, self._prompt, drawings, sights[0].t, self._troubles.most_common(1)[0][0] or None),
+            frame_rate=round((len(observations) - 1) / seconds, 1) if seconds else 0,
+            reading=read(
+                recogniser, self._prompt, drawings, observations[0].t, self._troubles.most_common(1)[0][0] or None
+            ),
         )
         if self._palm_since is None:
             return take, None
-        at_work = [s for s in sights if s.palm is not None and any(d.start <= s.t <= d.end for d in drawings)]
+        at_work = [s for s in observations if s.palm is not None and any(d.start <= s.t <= d.end for d in drawings)]
         width, height = (side // 2 * 2 for side in self._size)
-        hands = around_hands(at_work or sights, (width, height))
-        take = take.model_copy(update={"size": (width, height), "hands": hands, "tracked": tracked(sights, drawings)})
+        hands = around_hands(at_work or observations, (width, height))
+        take = take.model_copy(
+            update={"size": (width, height), "hands": hands, "tracked": tracked(observations, drawings)}
+        )
         clip = encode_within(self._frames(), hands if crop else (0, 0, width, height))
         return cropped(take) if crop else take, clip
 
     def _frames(self) -> Iterator[Frame]:
-        for sight, jpeg in self._film:
-            yield Frame(np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8), sight.t)
+        for observation, jpeg in self._film:
+            yield Frame(
+                np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8), observation.t
+            )
 
 
 def read(
     recogniser: Recogniser, prompt: Prompt, drawings: Sequence[Drawing], start: float, usual_trouble: str | None
-) -> Reading:
+) -> TakeResult:
     """Of the longest drawing, with its times counted from ``start``."""
     if not drawings:
-        return Reading(strokes=[], symbol=None, sure=False, trouble=usual_trouble)
+        return TakeResult(strokes=[], symbol=None, sure=False, trouble=usual_trouble)
     drawing = max(drawings, key=lambda found: found.end - found.start)
     found = recogniser.recognize_drawing(prompt.card.to_card(), drawing)
     strokes = [[[x, y, round(t - start, 3)] for x, y, t in stroke] for stroke in drawing.strokes]
-    return Reading(strokes=strokes, symbol=found.symbol, sure=found.sure, trouble=drawing.trouble)
+    return TakeResult(strokes=strokes, symbol=found.symbol, sure=found.sure, trouble=drawing.trouble)
 
 
-def tracked(sights: Sequence[Sight], drawings: Sequence[Drawing]) -> list[TakeFrame]:
+def tracked(observations: Sequence[Observation], drawings: Sequence[Drawing]) -> list[TakeFrame]:
     """A frame touches if it is part of a finished stroke, which is better known than it was at the time."""
     spans = [(stroke[0][2] - 0.001, stroke[-1][2] + 0.001) for drawing in drawings for stroke in drawing.strokes]
     frames, stamp = [], -1
-    for sight in sights:
-        stamp = max(stamp + 1, round((sight.t - sights[0].t) * 1000))
+    for observation in observations:
+        stamp = max(stamp + 1, round((observation.t - observations[0].t) * 1000))
         frames.append(
             TakeFrame(
                 t=stamp / 1000,
-                touching=any(start <= sight.t <= end for start, end in spans),
-                palm_px=None if sight.palm is None else sight.palm.astype(float).round(1).tolist(),
-                tip_px=None if sight.tip is None else (round(float(sight.tip[0]), 1), round(float(sight.tip[1]), 1)),
+                touching=any(start <= observation.t <= end for start, end in spans),
+                palm_px=None if observation.palm is None else observation.palm.astype(float).round(1).tolist(),
+                tip_px=None
+                if observation.tip is None
+                else (round(float(observation.tip[0]), 1), round(float(observation.tip[1]), 1)),
             )
         )
     return frames

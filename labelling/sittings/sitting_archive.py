@@ -42,7 +42,7 @@ class Imported:
 def export_archive(workspace: Workspace, sitting_id: str, file: IO[bytes], *, whole: bool = False) -> None:
     """Clips that hold the whole picture are cropped to the hands, unless ``whole``. Others go byte for byte."""
     sittings = Sittings(workspace)
-    with sittings.turn(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with sittings.video_lock(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         sitting = sittings.get(sitting_id)
         archive.writestr(
             MANIFEST, sitting.model_copy(update={"cropped": sitting.cropped or not whole}).model_dump_json()

@@ -1,6 +1,6 @@
 """The sittings of a data folder: ``sittings/ID/`` holds ``sitting.json``, and a clip and a JSON file for each take.
 
-A name that begins with a dot is on its way in or out, and so is a clip with no JSON. Found at the start of a turn,
+A name that begins with a dot is on its way in or out, and so is a clip with no JSON. Found on taking the lock,
 it was left by a kill, and goes.
 """
 
@@ -16,9 +16,9 @@ from pathlib import Path
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
-from ladon.labelling.keeping import turn
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
+from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry, GestureStore
 
@@ -100,7 +100,7 @@ class Sittings:
 
     def add(self, sitting: Sitting, takes: Iterable[tuple[Take, bytes | None]]) -> bool:
         """A whole sitting, with each take's clip, or nothing. False if it is there already."""
-        with self.turn():
+        with self.video_lock():
             if (self._root / sitting.id).exists():
                 return False
             draft = self._root / f".{sitting.id}"
@@ -122,14 +122,14 @@ class Sittings:
 
     def keep(self, sitting_id: str, take: Take, clip: bytes | None) -> None:
         """A take that was just filmed, in place of any of that number."""
-        with self.turn():
+        with self.video_lock():
             folder = self.folder(sitting_id)
             old = _summaries(folder, take.number)
             take = take.model_copy(update={"version": old[0].version + 1 if old else 0})
             self._replace(sitting_id, old[0] if old else None, take, clip, is_new_film=True)
 
     def change(self, sitting_id: str, number: int, change: Callable[[Take], Take]) -> Take:
-        with self.turn():
+        with self.video_lock():
             old = self.take(sitting_id, number)
             new = change(old).model_copy(update={"version": old.version + 1})
             self._replace(sitting_id, old, new, None, is_new_film=False)
@@ -137,17 +137,17 @@ class Sittings:
 
     def remove(self, sitting_id: str) -> None:
         """Its clips, its corrections and the gestures that it gave."""
-        with self.turn():
+        with self.video_lock():
             self._hide(sitting_id)
             self._settle()
 
     @contextmanager
     def removing_person(self, name: str) -> Iterator[int]:
-        """A turn that takes away every sitting in which they drew or held the palm, and gives their number.
+        """Holds the lock, takes away every sitting in which they drew or held the palm, and gives their number.
 
         The sittings are out of sight from its start, so a kill in it cannot leave one behind.
         """
-        with self.turn():
+        with self.video_lock():
             theirs = [sitting for sitting in self.all() if name in (sitting.drawer, sitting.palm)]
             for sitting in theirs:
                 self._hide(sitting.id)
@@ -155,8 +155,8 @@ class Sittings:
             self._settle()
 
     @contextmanager
-    def turn(self) -> Iterator[None]:
-        with turn(self._workspace.data_dir):
+    def video_lock(self) -> Iterator[None]:
+        with video_lock(self._workspace.data_dir):
             self._settle()
             yield
 

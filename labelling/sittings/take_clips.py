@@ -7,8 +7,8 @@ import numpy as np
 
 from ladon.labelling.kept_clips import encode_clip
 from ladon.labelling.sittings.takes import Box, Take, TakeFrame
-from ladon.vision.drawing import Sight
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.drawing import Observation
+from ladon.vision.frames.frame import Frame
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST
 
 _MARGIN = 0.6
@@ -20,10 +20,10 @@ _BITS_A_PIXEL_A_SECOND = 9
 _MOST_BITS_A_SECOND = 8_000_000
 
 
-def around_hands(sights: Sequence[Sight], size: tuple[int, int]) -> Box:
-    """One box for the whole take, so that the picture stands still. Some sight must have a palm."""
-    palms = [sight.palm for sight in sights if sight.palm is not None]
-    drawers = [sight.drawer for sight in sights if sight.drawer is not None]
+def around_hands(observations: Sequence[Observation], size: tuple[int, int]) -> Box:
+    """One box for the whole take, so that the picture stands still. Some observation must have a palm."""
+    palms = [observation.palm for observation in observations if observation.palm is not None]
+    drawers = [observation.drawer for observation in observations if observation.drawer is not None]
     margin = _MARGIN * float(np.median([np.linalg.norm(palm[WRIST] - palm[MIDDLE_KNUCKLE]) for palm in palms]))
     hands = [np.stack(joints) for joints in (palms, drawers) if joints]
     low = np.min([np.percentile(hand.min(axis=1), _STRAYS, axis=0) for hand in hands], axis=0) - margin

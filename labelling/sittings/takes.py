@@ -83,7 +83,7 @@ class Sitting(BaseModel):
     plan: list[Prompt] = Field(min_length=1, max_length=MOST_TAKES, fail_fast=True)
 
 
-class Reading(BaseModel):
+class TakeResult(BaseModel):
     """What the referee made of a take."""
 
     strokes: Lines
@@ -133,8 +133,8 @@ class TakeSummary(Prompt):
     size: tuple[Side, Side] | None = Field(description="Of the clip. With no palm seen, none is kept.")
     hands: Box | None = Field(None, description="Where the hands are, in a clip that is not cropped to them.")
     frame_rate: Number
-    reading: Reading
-    corrected: Reading | None = Field(None, description="The same for the path that a person corrected.")
+    reading: TakeResult
+    corrected: TakeResult | None = Field(None, description="The same for the path that a person corrected.")
 
     @property
     def right(self) -> bool:

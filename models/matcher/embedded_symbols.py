@@ -13,7 +13,7 @@ from ladon.models.matcher.likeness import PHASES, UPRIGHT, Embeddings, Scores, a
 from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
 from ladon.models.recent import Recent
 
-LONE_EXAMPLE_TOLL = 0.06
+LONE_EXAMPLE_PENALTY = 0.06
 """One drawing alone speaks for its symbol a little less than the average of all of them does."""
 CONTENDER = 0.25
 """How far behind the leader a symbol may be, and still have its examples looked at closely."""
@@ -22,7 +22,7 @@ NETWORK_SHARE = 0.7
 
 
 @dataclass(frozen=True)
-class Known:
+class EmbeddedSymbol:
     """One symbol."""
 
     stack: Embeddings
@@ -30,29 +30,29 @@ class Known:
     habits: Habits | None = None
 
     @classmethod
-    def of(cls, sketches: list[Sketch], embeddings: Embeddings) -> "Known":
+    def of(cls, sketches: list[Sketch], embeddings: Embeddings) -> "EmbeddedSymbol":
         """From the card's own drawing, followed by any examples."""
         if len(sketches) == 1:
             return cls(embeddings)
         return cls(with_average(embeddings), Habits.of(sketches, embeddings))
 
 
-class Symbols:
+class SymbolScorer:
     """Scores drawings against symbols."""
 
-    def __init__(self, symbols: Sequence[Known], *, upright: bool = False) -> None:
+    def __init__(self, symbols: Sequence[EmbeddedSymbol], *, upright: bool = False) -> None:
         """``upright`` accepts no more than a tilt, where otherwise any angle will do."""
         counts = [len(symbol.stack) for symbol in symbols]
         self._embeddings = np.concatenate([symbol.stack for symbol in symbols])
         self._habits = {index: symbol.habits for index, symbol in enumerate(symbols) if symbol.habits}
         self._firsts = np.cumsum([0, *counts[:-1]])
-        self._tolls = np.full(sum(counts), LONE_EXAMPLE_TOLL, np.float32)
-        self._tolls[self._firsts] = 0
+        self._penalties = np.full(sum(counts), LONE_EXAMPLE_PENALTY, np.float32)
+        self._penalties[self._firsts] = 0
         self._priors = UPRIGHT if upright else angle_priors(self._embeddings[self._firsts]).repeat(counts, axis=0)
 
     def scores(self, drawings: Embeddings) -> Scores:
         """(drawings, symbols)."""
-        each = likeness(drawings, self._embeddings, self._priors) - self._tolls
+        each = likeness(drawings, self._embeddings, self._priors) - self._penalties
         return np.maximum.reduceat(each, self._firsts, axis=1)
 
     def settled(self, scores: Scores, sketch: Sketch, embedding: Embeddings) -> Scores:
@@ -64,7 +64,7 @@ class Symbols:
         if len(contenders) < 2:
             return scores
         drawing = Habits.of([sketch], embedding[None])
-        closer = NETWORK_SHARE * scores[contenders] - [self._habits[index].strangeness(drawing) for index in contenders]
+        closer = NETWORK_SHARE * scores[contenders] - [self._habits[index].distance(drawing) for index in contenders]
         settled = scores.copy()
         settled[contenders] = closer - closer.max() + scores[contenders].max()
         return settled
@@ -75,10 +75,10 @@ class SymbolCache:
 
     def __init__(self, embed: Callable[[Sequence[Sketch]], Embeddings]) -> None:
         self._embed = embed
-        self._known = Recent[Known](2048)
-        self._cards = Recent[Symbols](256)
+        self._known = Recent[EmbeddedSymbol](2048)
+        self._cards = Recent[SymbolScorer](256)
 
-    def get(self, symbols: Sequence[Sequence[Strokes]]) -> Symbols:
+    def get(self, symbols: Sequence[Sequence[Strokes]]) -> SymbolScorer:
         """Each symbol is given as its own strokes, followed by any examples of it."""
         keys = [hashlib.sha256(pickle.dumps(drawings)).digest() for drawings in symbols]
         card = self._cards.get(b"".join(keys))
@@ -87,8 +87,8 @@ class SymbolCache:
             new = {key: [*map(to_sketch, drawn)] for key, drawn in zip(keys, symbols, strict=True) if key not in known}
             embeddings = self._embed([sketch for sketches in new.values() for sketch in sketches])
             for key, own in zip(new, split_like(embeddings, new.values()), strict=True):
-                known[key] = self._known.put(key, Known.of(new[key], own))
-            card = self._cards.put(b"".join(keys), Symbols([known[key] for key in keys]))
+                known[key] = self._known.put(key, EmbeddedSymbol.of(new[key], own))
+            card = self._cards.put(b"".join(keys), SymbolScorer([known[key] for key in keys]))
         return card
 
 

@@ -48,7 +48,7 @@ class Habits:
         """The finger's whole way, hops included, so that a lift which the camera missed changes nothing."""
         return np.array([*map(_route, self.sketches)])
 
-    def strangeness(self, drawing: "Habits") -> float:
+    def distance(self, drawing: "Habits") -> float:
         """How far one drawing strays from these, in units of likeness: as it lies, or at a toll turned to fit each."""
         turns = _turns(drawing.embeddings, self.embeddings)
         turned = self._gap(drawing.ink * turns, drawing.routes * turns)

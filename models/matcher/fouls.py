@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ladon.models.matcher.embedded_symbols import Symbols
+from ladon.models.matcher.embedded_symbols import SymbolScorer
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.likeness import Embeddings, Scores, likeness
 from ladon.models.matcher.sketch import Line, Sketch, centred, distances_along, resample
@@ -63,7 +63,7 @@ class Fouls:
         needed = max(CODE_FROM, float(scores.max()) + CODE_LEAD)
         return needed < BEST_LIKENESS and bool(likeness(drawing, self._digits).max() > needed)
 
-    def restart(self, sketch: Sketch, symbols: Symbols, scores: Scores) -> Restart | None:
+    def restart(self, sketch: Sketch, symbols: SymbolScorer, scores: Scores) -> Restart | None:
         """The likeliest restart, if any is suspected. The network is spared the cuts that no likeness could save."""
         whole = float(scores.max())
         open_cuts = [cut for cut in cuts(sketch) if self._weights @ cut.evidence(whole, BEST_LIKENESS) > 0]

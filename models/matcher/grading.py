@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
+from ladon.datasets.cards.card_store import WITHDRAWN, Deck, Hand
 from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME, with_symbols
 from ladon.datasets.cards.deck import DECK_NAME, LEVELS, our_symbols
-from ladon.datasets.cards.shelf import WITHDRAWN, Deck, Hand
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
 from ladon.datasets.tracing.grid import cloud, fitted, furthest

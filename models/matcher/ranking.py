@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher.embedded_symbols import CONTENDER, NETWORK_SHARE, Known, Symbols, with_average
+from ladon.models.matcher.embedded_symbols import CONTENDER, NETWORK_SHARE, EmbeddedSymbol, SymbolScorer, with_average
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.example_habits import Habits, Lineup
 from ladon.models.matcher.likeness import ANY_ANGLE, SHARPNESS, UPRIGHT, Embeddings, Scores, odds_by_angle
@@ -24,11 +24,11 @@ from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
 from ladon.models.recent import Recent
 from ladon.models.vocabulary import Vocabulary
 
-# Chosen on the alphabets and doodles that are kept out of training. Tolls are in units of likeness.
+# Chosen on the alphabets and doodles that are kept out of training. Penalties are in units of likeness.
 _CONTENDERS, _DIRECTED_CONTENDERS = 6, 24
 _CLOSE_CALL, _SECOND_LOOKS = 0.05, 3
-_INK_TOLL, _USUAL_GAP = 0.6, 0.2
-_BACKWARDS_TOLL, _ROUTE_TOLL = 0.9, 0.2
+_INK_PENALTY, _USUAL_GAP = 0.6, 0.2
+_BACKWARDS_PENALTY, _ROUTE_PENALTY = 0.9, 0.2
 _TURNED_DOUBT = 0.12
 
 _REMEMBERED_POINTS = 2_000_000
@@ -55,15 +55,15 @@ class _Entry:
         self.size = sum(_POINTS_OF_AN_EMBEDDING + sum(map(len, sketch)) for sketch in sketches)
 
     @cached_property
-    def mirrored(self) -> Known:
+    def mirrored(self) -> EmbeddedSymbol:
         return self._stacked(self._encoder.mirrored(self._sketches))
 
     @cached_property
     def habits(self) -> Habits:
         return Habits.of(self._sketches, self._embeddings)
 
-    def _stacked(self, embeddings: Embeddings) -> Known:
-        return Known(with_average(embeddings) if self.has_examples else embeddings)
+    def _stacked(self, embeddings: Embeddings) -> EmbeddedSymbol:
+        return EmbeddedSymbol(with_average(embeddings) if self.has_examples else embeddings)
 
 
 class Ranker:
@@ -73,7 +73,7 @@ class Ranker:
         self._encoder = encoder
         self._entries = entries
         self._directed = directed
-        self.symbols = Symbols([entry.known for entry in entries], upright=directed)
+        self.symbols = SymbolScorer([entry.known for entry in entries], upright=directed)
 
     def rank(self, scores: Scores, sketch: Sketch, embedding: Embeddings) -> Ranking:
         """From the network's scores for one drawing."""
@@ -82,19 +82,19 @@ class Ranker:
         contenders = [self._entries[place] for place in places]
         drawing = Habits.of([sketch], embedding[None])
         lineup = Lineup([entry.habits for entry in contenders], drawing)
-        tolls = _INK_TOLL * (lineup.ink_gaps(may_turn=not self._directed) - _USUAL_GAP)
+        penalties = _INK_PENALTY * (lineup.ink_gaps(may_turn=not self._directed) - _USUAL_GAP)
         if self._directed:
-            tolls += _BACKWARDS_TOLL * lineup.backwards()
-        ranked = scores - max(tolls.max(), 0)
-        ranked[places] = scores[places] - tolls
+            penalties += _BACKWARDS_PENALTY * lineup.backwards()
+        ranked = scores - max(penalties.max(), 0)
+        ranked[places] = scores[places] - penalties
 
         if self._directed:
-            _settle(ranked, places, ranked[places] - _ROUTE_TOLL * lineup.route_gaps())
+            _settle(ranked, places, ranked[places] - _ROUTE_PENALTY * lineup.route_gaps())
             return Ranking(ranked, float(ranked.max()))
         taught = places[[entry.has_examples for entry in contenders]]
         if len(taught) > 1:
-            strangeness = [self._entries[place].habits.strangeness(drawing) for place in taught]
-            _settle(ranked, taught, NETWORK_SHARE * scores[taught] - strangeness)
+            distance = [self._entries[place].habits.distance(drawing) for place in taught]
+            _settle(ranked, taught, NETWORK_SHARE * scores[taught] - distance)
         return Ranking(ranked, float(ranked.max()) - self._turned_doubt(embedding, int(ranked.argmax())))
 
     def _turned_doubt(self, embedding: Embeddings, place: int) -> float:
@@ -106,7 +106,7 @@ class Ranker:
         close = _leaders(scores, _SECOND_LOOKS, _CLOSE_CALL)
         if len(close) == 1:
             return scores
-        mirrored = Symbols([self._entries[place].mirrored for place in close], upright=self._directed)
+        mirrored = SymbolScorer([self._entries[place].mirrored for place in close], upright=self._directed)
         both = scores.copy()
         both[close] = (scores[close] + mirrored.scores(self._encoder.mirrored([sketch]))[0]) / 2
         return both

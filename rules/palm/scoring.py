@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ladon.rules.palm.state import SKIPPED, Result, Round, Verdict
-from ladon.rules.palm.verdict import Testimony, judge
+from ladon.rules.palm.verdict import LinkEvidence, judge
 
 Source = Literal["shown", "drawn", "corrected"]
 
@@ -44,7 +44,7 @@ def result_of(round_: Round, edition: int) -> Result:
     if edition == 1:
         verdict = _by_first_misreading(round_)
     else:
-        verdict = judge([_testimony(round_, seat) for seat in round_.ring], round_.die)
+        verdict = judge([_evidence(round_, seat) for seat in round_.ring], round_.die)
     if round_.overruling:
         verdict = _overruled(verdict, [link.seat for link in round_.chain], round_.overruling.seat)
     stars = len(starred(round_)) - round_.second_attempt
@@ -68,15 +68,17 @@ def best_passers(by_seat: Sequence[Sequence[bool]]) -> list[int]:
     return [seat for seat, share in shares.items() if share == best]
 
 
-def _testimony(round_: Round, seat: int) -> Testimony:
+def _evidence(round_: Round, seat: int) -> LinkEvidence:
     link = next((link for link in round_.chain if link.seat == seat), None)
     given = answer(round_, seat) if seat in round_.answering else None
     symbol = given.symbol if given else None
     if link is None:
-        return Testimony(None, None, symbol)
+        return LinkEvidence(None, None, symbol)
     if given is None or seat in round_.guesses:
-        return Testimony(link.recognition, link.resemblance, symbol)
-    return Testimony(link.recognition, link.resemblance, symbol, "binding" if given.source == "drawn" else "overruled")
+        return LinkEvidence(link.recognition, link.resemblance, symbol)
+    return LinkEvidence(
+        link.recognition, link.resemblance, symbol, "binding" if given.source == "drawn" else "overruled"
+    )
 
 
 def _overruled(verdict: Verdict, drawers: list[int], seat: int | None) -> Verdict:

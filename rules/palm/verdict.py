@@ -22,7 +22,7 @@ UNRELATED, IDENTICAL = 0.2, 0.9
 
 
 @dataclass(frozen=True)
-class Testimony:
+class LinkEvidence:
     """All that is known of one player's link."""
 
     recognition: Recognition | None
@@ -86,7 +86,7 @@ class _Step(NamedTuple):
     weight: float
 
 
-def judge(links: Sequence[Testimony], die: int, odds: Odds = ODDS) -> Verdict:
+def judge(links: Sequence[LinkEvidence], die: int, odds: Odds = ODDS) -> Verdict:
     """``links`` are the players' in the order of the ring, the first player's first."""
     drawn = [link.recognition for link in links if link.recognition]
     places = range(len(drawn))
@@ -118,13 +118,13 @@ def likeness(resemblances: Sequence[Resemblance | None], die: int) -> list[float
     return [of(resemblance) if resemblance else None for resemblance in resemblances]
 
 
-def _confesses(link: Testimony, die: int) -> bool:
+def _confesses(link: LinkEvidence, die: int) -> bool:
     """Whether the camera is sure of a wrong symbol, and its player answers with that same one."""
     found = link.recognition
     return bool(found and found["sure"] and link.standing != "overruled" and link.answer == found["symbol"] != die)
 
 
-def _drifted(links: Sequence[Testimony], place: int, odds: Odds) -> bool:
+def _drifted(links: Sequence[LinkEvidence], place: int, odds: Odds) -> bool:
     """Whether a link is a fair copy of the one before. One sure symbol after another is a break, however alike."""
     found, seen = links[place].recognition, links[place].resemblance
     if not (place and found and seen and (before := links[place - 1].recognition)):
@@ -133,7 +133,7 @@ def _drifted(links: Sequence[Testimony], place: int, odds: Odds) -> bool:
     return not plainly_changed and (seen["earlier"][-1] or 0) >= odds.fair_copy
 
 
-def _chances(links: Sequence[Testimony], die: int, odds: Odds) -> tuple[list[float], list[float]]:
+def _chances(links: Sequence[LinkEvidence], die: int, odds: Odds) -> tuple[list[float], list[float]]:
     """For each link: that the chain first broke there, and that it broke there at all. Forward, then backward."""
     reaching = [{_Meaning(die, True, None): 1.0}]
     steps = []
@@ -158,7 +158,7 @@ def _chances(links: Sequence[Testimony], die: int, odds: Odds) -> tuple[list[flo
     return first_break, any_break
 
 
-def _steps(meanings: dict[_Meaning, float], place: int, link: Testimony, odds: Odds) -> Iterator[_Step]:
+def _steps(meanings: dict[_Meaning, float], place: int, link: LinkEvidence, odds: Odds) -> Iterator[_Step]:
     """Every way in which this link can follow, each weighed by how well it explains the drawing and the answer."""
     seen = None if link.standing == "overruled" else link.resemblance
     looks_like = _card_evidence(link.recognition, seen, odds) if link.recognition and seen else {}

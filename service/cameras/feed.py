@@ -21,8 +21,8 @@ from ladon.service.cameras.stream import unpack_frame
 from ladon.service.http.problems import Busy, Problem, as_problem
 from ladon.service.http.services import Services
 from ladon.service.http.sockets import receive, until_one_ends
-from ladon.vision.drawing import Sight
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.drawing import Observation
+from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
     from ladon.vision.watcher import Watcher
@@ -98,7 +98,7 @@ class Feed(ABC, Generic[W]):
                 self.error = problem.detail
         self.announce()
 
-    def see(self, frame: Frame) -> tuple[Sight, bool]:
+    def see(self, frame: Frame) -> tuple[Observation, bool]:
         """What the frame shows, and whether it begins a new stream.
 
         A drawing cut short by a stall is forgotten. Taken as a link, it would leave its other half to be the next.

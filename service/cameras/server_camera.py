@@ -8,7 +8,7 @@ from contextlib import ExitStack
 import anyio
 from starlette.concurrency import run_in_threadpool
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 _PATIENCE_SECONDS = 2.0
 

@@ -10,19 +10,19 @@ from pydantic_core import to_json
 
 from ladon.datasets.errors import BadInput
 from ladon.referee.choosing import choose
+from ladon.referee.found_drawings import check_view
 from ladon.referee.landmark_frames import LandmarkReader
-from ladon.referee.seen import check_view
 from ladon.referee.workspace import Workspace
-from ladon.service.http.access import Rank, rank_of_secret, require
-from ladon.service.http.dependencies import rank_of
+from ladon.service.http.access import Role, require, role_of_secret
+from ladon.service.http.dependencies import role_of
 from ladon.service.http.problems import Busy
 from ladon.service.http.services import services_of
 from ladon.service.http.socket_schemas import LiveChange, LiveEnd, LiveHands, LiveOpening
 from ladon.service.http.sockets import first_message, receive, refusing
 from ladon.service.http.unknown_fields import shape_of
-from ladon.vision.drawing import Drawing, Sight
+from ladon.vision.drawing import Drawing, Observation
 from ladon.vision.frames.decoding_limits import Limits
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
     from ladon.vision.watcher import LandmarkWatcher, Watcher
@@ -98,10 +98,10 @@ class Stream:
         self._directed = message.get("directed", self._directed)
         self._among = choose(library, recogniser, message.get("card"), message.get("symbols"), self._directed)
 
-    def _answer(self, sight: Sight, t: float) -> list[Message]:
-        shown = sight.to_json()
+    def _answer(self, observation: Observation, t: float) -> list[Message]:
+        shown = observation.to_json()
         seen = {key: shown[key] for key in ("palm", "tip", "touching", "trouble")}
-        return [*self._recognitions(sight.finished), {"type": "frame", "t": t, **seen, "drawing": shown["busy"]}]
+        return [*self._recognitions(observation.finished), {"type": "frame", "t": t, **seen, "drawing": shown["busy"]}]
 
     def _recognitions(self, *drawings: Drawing | None) -> list[Message]:
         found = [self._workspace.recogniser.recognize_drawing(self._among, drawing) for drawing in drawings if drawing]
@@ -118,7 +118,7 @@ async def recognize_live(socket: WebSocket) -> None:
         # A browser cannot put a header on a socket, so its key comes in the first message.
         key = opening.get("key")
         require(
-            max(rank_of(socket), await rank_of_secret(services, key if isinstance(key, str) else None)), Rank.CALLER
+            max(role_of(socket), await role_of_secret(services, key if isinstance(key, str) else None)), Role.CALLER
         )
         stream = await services.vision.run(Stream, services.workspace, opening)
         await _send(socket, [{"type": "ready"}], _OPENING.unknown_in(opening))

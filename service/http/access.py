@@ -20,8 +20,8 @@ from ladon.service.settings import Settings
 from ladon.store.keys import PREFIX
 
 
-class Rank(IntEnum):
-    """Each may do all that the ranks below it may."""
+class Role(IntEnum):
+    """Each may do all that the roles below it may."""
 
     STRANGER = 0
     PLAYER = 1
@@ -34,9 +34,9 @@ class Rank(IntEnum):
 
 @dataclass(frozen=True)
 class Caller:
-    rank: Rank
+    role: Role
     name: str = ""
-    """``key:NAME`` or ``site:ORIGIN``, for those who can be told from others of their rank."""
+    """``key:NAME`` or ``site:ORIGIN``, for those who can be told from others of their role."""
 
 
 MAX_HEADER_BYTES = 64_000
@@ -52,19 +52,19 @@ _BURST_SECONDS = 4
 _ADDRESSES_REMEMBERED = 10_000
 
 
-def rank_needed(method: str, path: str) -> Rank:
+def role_needed(method: str, path: str) -> Role:
     """Pages are open to all. A game's routes and the way to join one check their own tokens."""
     if not _GUARDED.match(path) or _CHECKS_ITS_OWN.match(path):
-        return Rank.STRANGER
+        return Role.STRANGER
     if _OWNERS_ALONE.match(path) or (method, path.rstrip("/")) == ("GET", "/v1/games"):
-        return Rank.OWNER
-    return Rank.PLAYER if _FOR_PLAYERS.fullmatch(f"{method} {path}") else Rank.CALLER
+        return Role.OWNER
+    return Role.PLAYER if _FOR_PLAYERS.fullmatch(f"{method} {path}") else Role.CALLER
 
 
-def require(rank: Rank, needed: Rank) -> None:
-    if rank >= needed:
+def require(role: Role, needed: Role) -> None:
+    if role >= needed:
         return
-    if rank == Rank.STRANGER or needed == Rank.CALLER:
+    if role == Role.STRANGER or needed == Role.CALLER:
         raise Problem(401, "this needs a valid API key; `ladon keys create NAME`, run on the server, makes one")
     raise Problem(403, "this is the owner's alone: call it on the server's own machine, or with an owner's key")
 
@@ -78,24 +78,24 @@ def name_of(scope: Scope) -> str:
     return str(scope["ladon.caller"] or (scope.get("client") or [""])[0])
 
 
-async def rank_of_secret(services: Services, secret: str | None) -> Rank:
-    return (await _holder_of(services, secret)).rank
+async def role_of_secret(services: Services, secret: str | None) -> Role:
+    return (await _holder_of(services, secret)).role
 
 
 async def _holder_of(services: Services, secret: str | None) -> Caller:
     """Looked up every time, so that a key stops working the moment it is revoked."""
     if not secret:
-        return Caller(Rank.STRANGER)
+        return Caller(Role.STRANGER)
     if not secret.startswith(PREFIX):
-        return Caller(Rank.PLAYER if await run_in_threadpool(services.games.holder, secret) else Rank.STRANGER)
+        return Caller(Role.PLAYER if await run_in_threadpool(services.games.holder, secret) else Role.STRANGER)
     key = await run_in_threadpool(services.keys.find, secret)
     if key is None:
-        return Caller(Rank.STRANGER)
-    return Caller(Rank.OWNER if key.owner else Rank.CALLER, f"key:{key.name}")
+        return Caller(Role.STRANGER)
+    return Caller(Role.OWNER if key.owner else Role.CALLER, f"key:{key.name}")
 
 
-class Gate:
-    """ASGI middleware: checks Host, Origin, rate, open sockets and rank, before any body is read."""
+class AccessControl:
+    """ASGI middleware: checks Host, Origin, rate, open sockets and role, before any body is read."""
 
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self.app = app
@@ -110,7 +110,7 @@ class Gate:
             return await self.app(scope, receive, send)
         try:
             caller = await self._admit(scope)
-            scope["ladon.rank"], scope["ladon.caller"] = caller.rank, caller.name
+            scope["ladon.role"], scope["ladon.caller"] = caller.role, caller.name
         except Exception as error:
             if (problem := as_problem(error)) is None:
                 raise
@@ -132,17 +132,17 @@ class Gate:
         # A proxy on this machine is not the owner: it speaks for whoever called it.
         is_local = _is_loopback(address) and not any(_PROXY_HEADER.fullmatch(name) for name, _ in headers.raw)
         if is_local and self.settings.trust_loopback:
-            caller = Caller(Rank.CALLER, f"site:{headers['origin']}") if from_elsewhere else Caller(Rank.OWNER)
+            caller = Caller(Role.CALLER, f"site:{headers['origin']}") if from_elsewhere else Caller(Role.OWNER)
         else:
             self.rates.count(address)
-            caller = Caller(Rank.STRANGER)
+            caller = Caller(Role.STRANGER)
         secret = headers.get("x-api-key") or bearer_of(headers) or ""
-        needed = rank_needed(scope.get("method", "GET"), path)
+        needed = role_needed(scope.get("method", "GET"), path)
         # A game's routes look their own tokens up, and do it without the database.
-        if caller.rank < Rank.OWNER and (needed or secret.startswith(PREFIX)):
+        if caller.role < Role.OWNER and (needed or secret.startswith(PREFIX)):
             holder = await _holder_of(scope["app"].state.services, secret)
-            caller = holder if holder.rank >= caller.rank else caller
-        require(caller.rank, needed)
+            caller = holder if holder.role >= caller.role else caller
+        require(caller.role, needed)
         if "\0" in path or b"%00" in scope["query_string"]:
             raise Problem(422, "the URL holds a NUL character")
         if scope["type"] == "websocket" and self.sockets >= self.settings.limits.sockets:
@@ -170,7 +170,7 @@ class Gate:
 
 
 class AllowedSites(CORSMiddleware):
-    """CORS for the allow-list. Any other site's request, its preflight too, goes on to the gate to be refused."""
+    """CORS for the allow-list. Any other site's request, its preflight too, is left to `AccessControl` to refuse."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         allowed = scope["type"] == "http" and Headers(scope=scope).get("origin") in self.allow_origins

@@ -8,20 +8,20 @@ from starlette.requests import HTTPConnection
 
 from ladon.referee.running_games import Games, Player
 from ladon.referee.workspace import Workspace
-from ladon.service.http.access import Rank, require
+from ladon.service.http.access import Role, require
 from ladon.service.http.problems import Problem
 from ladon.service.http.services import services_of
 from ladon.service.pools import VisionPool
 from ladon.service.settings import Settings
 
 
-def rank_of(connection: HTTPConnection) -> Rank:
-    return Rank(connection.scope["ladon.rank"])
+def role_of(connection: HTTPConnection) -> Role:
+    return Role(connection.scope["ladon.role"])
 
 
 def caller_of(connection: HTTPConnection) -> str | None:
     """Whose it is, for what a caller saves: ``key:NAME`` or ``site:ORIGIN``, or None for the owner."""
-    return None if rank_of(connection) == Rank.OWNER else str(connection.scope["ladon.caller"])
+    return None if role_of(connection) == Role.OWNER else str(connection.scope["ladon.caller"])
 
 
 async def _caller(connection: HTTPConnection) -> str | None:
@@ -80,7 +80,7 @@ HostDep = Annotated[Player, Depends(_host)]
 
 
 async def _owner(connection: HTTPConnection) -> None:
-    require(rank_of(connection), Rank.OWNER)
+    require(role_of(connection), Role.OWNER)
 
 
 owner_only = Depends(_owner)

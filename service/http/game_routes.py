@@ -14,8 +14,8 @@ from ladon.rules.engine import Json
 from ladon.rules.match import Match
 from ladon.rules.refusals import NotYours
 from ladon.service.http import game_schemas as schemas
-from ladon.service.http.access import Rank
-from ladon.service.http.dependencies import GameId, GamesDep, HostDep, TokenDep, owner_only, rank_of
+from ladon.service.http.access import Role
+from ladon.service.http.dependencies import GameId, GamesDep, HostDep, TokenDep, owner_only, role_of
 from ladon.service.http.problems import Problem, refuse_if_not_json
 from ladon.service.http.schemas import described_as, json_reply
 from ladon.service.http.services import services_of
@@ -98,7 +98,7 @@ def rematch(host: HostDep, games: GamesDep, request: RematchBody = None) -> Resp
 @router.delete("/{game_id}", status_code=204, summary="Delete a game")
 def delete_game(request: Request, game_id: GameId, token: TokenDep, games: GamesDep) -> None:
     """For the owner, or with the host's token. Its names and drawings go with it."""
-    as_owner = rank_of(request) == Rank.OWNER and not (token and games.holder(token))
+    as_owner = role_of(request) == Role.OWNER and not (token and games.holder(token))
     if not as_owner and games.authorise(game_id, token).seat is not None:
         raise NotYours("host_only", "only the host or the owner may delete a game")
     games.delete(game_id)

@@ -47,7 +47,7 @@ class Metrics:
         self.capacity = Gauge("ladon_vision_capacity", "Jobs at which a lane answers 503", ["lane"], registry=registry)
 
 
-class Recorder:
+class RequestLogger:
     """The outermost ASGI middleware: it counts and logs every request, and gives each reply our standing headers."""
 
     def __init__(self, app: ASGIApp, metrics: Metrics, pace: Pace) -> None:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 from fastapi import FastAPI
 from pydantic import TypeAdapter
 
-from ladon.service.http.access import Rank, rank_needed
+from ladon.service.http.access import Role, role_needed
 from ladon.service.http.game_schemas import View
 from ladon.service.http.generator_fixes import reword_for_generators
 from ladon.service.http.problems import MEDIA_TYPE, Kind, Problem
@@ -31,7 +31,7 @@ OpenAPI cannot describe WebSockets, so `x-websockets` names the schemas of each 
 |---|---|---|
 | `/v1/games/{game_id}/live` | GameOpening | the View now, and at each change |
 | `/v1/recognize/live` | first, LiveOpening | LiveReady |
-| | a frame: LiveHands, or a binary message of its time in seconds (a little-endian float64) and then a JPEG or PNG | LiveSight, after a LiveRecognition if a drawing has just ended; or LiveDropped when the server is busy |
+| | a frame: LiveHands, or a binary message of its time in seconds (a little-endian float64) and then a JPEG or PNG | LiveObservation, after a LiveRecognition if a drawing has just ended; or LiveDropped when the server is busy |
 | | LiveChange, for other symbols | LiveReady |
 | | LiveEnd, after the last frame | the drawing under way, if any, then LiveEnded |
 """  # noqa: E501
@@ -114,7 +114,7 @@ def _complete(document: dict[str, Any]) -> None:
             for status in _REFUSALS:
                 if _can_answer(status, method, path, operation):
                     operation["responses"][str(status)] = {"$ref": f"#/components/responses/Problem{status}"}
-            if rank_needed(method.upper(), path) > Rank.STRANGER:
+            if role_needed(method.upper(), path) > Role.STRANGER:
                 operation.setdefault("security", [{}, {"apiKey": []}])
             if "application/json" in operation.get("requestBody", {}).get("content", ()):
                 for reply in operation["responses"].values():

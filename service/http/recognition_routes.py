@@ -12,8 +12,8 @@ from starlette.datastructures import UploadFile as UploadedPart
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import parse_strokes
 from ladon.referee.choosing import choose
+from ladon.referee.found_drawings import find_in_track
 from ladon.referee.landmark_frames import MOST_FRAMES, read_track
-from ladon.referee.seen import see_track
 from ladon.service.http.bodies import check_json, read_picture, read_upload
 from ladon.service.http.schemas import (
     DIRECTED,
@@ -90,7 +90,7 @@ async def recognize_track(track: TrackToRecognize, request: Request) -> Response
     """For an app that runs MediaPipe itself: no picture leaves the device, and the server runs no hand network."""
     services = services_of(request)
     is_long = isinstance(track.frames, list) and len(track.frames) > SHORT_TRACK
-    cut = services.vision.video_workers.cut if is_long else see_track
+    cut = services.vision.video_workers.cut if is_long else find_in_track
 
     def work() -> Response:
         frames, recogniser = read_track(track.frames, track.size), services.workspace.recogniser
@@ -165,9 +165,9 @@ def _count_hands(picture: bytes) -> list[dict[str, Any]]:
     from ladon.vision.counting.fingers import count_fingers
     from ladon.vision.frames.pictures import decode_shrunk
 
-    shot = decode_shrunk(picture, name="the image")
-    hands = [hand.to_json() for hand in count_fingers(shot.image)]
-    return [{**hand, "box": [round(edge / shot.scale) for edge in hand["box"]]} for hand in hands]
+    frame = decode_shrunk(picture, name="the image")
+    hands = [hand.to_json() for hand in count_fingers(frame.image)]
+    return [{**hand, "box": [round(edge / frame.scale) for edge in hand["box"]]} for hand in hands]
 
 
 async def _text_of(part: object, what: str, limit: int) -> bytes | None:

@@ -64,7 +64,7 @@ class LiveReady(_Answer):
     type: Literal["ready"]
 
 
-class LiveSight(_Answer):
+class LiveObservation(_Answer):
     """What one frame showed, in pixels."""
 
     type: Literal["frame"]
@@ -94,4 +94,4 @@ class LiveEnded(_Answer):
 
 
 LiveRequest = TypeAliasType("LiveRequest", LiveOpening | LiveHands | LiveChange | LiveEnd | Ping)
-LiveReply = TypeAliasType("LiveReply", LiveReady | LiveSight | LiveRecognition | LiveDropped | LiveEnded | Pong)
+LiveReply = TypeAliasType("LiveReply", LiveReady | LiveObservation | LiveRecognition | LiveDropped | LiveEnded | Pong)

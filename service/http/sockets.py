@@ -10,7 +10,7 @@ import anyio
 from fastapi import WebSocket, WebSocketDisconnect
 from starlette.websockets import WebSocketState
 
-from ladon.service.http.access import Rank
+from ladon.service.http.access import Role
 from ladon.service.http.bodies import SMALL_BYTES, admit_json, too_large
 from ladon.service.http.problems import Problem, as_problem
 from ladon.service.http.services import services_of
@@ -42,7 +42,7 @@ async def refusing(socket: WebSocket) -> AsyncIterator[None]:
 async def first_message(socket: WebSocket) -> dict[str, Any]:
     """The JSON object that says who is there. A socket that never sends it may not hold a place for ever."""
     # A game's socket opens with little more than a token. Only the one for recognition may bring a whole card.
-    is_unknown = socket.scope["ladon.rank"] == Rank.STRANGER and socket.scope["path"].startswith("/v1/games/")
+    is_unknown = socket.scope["ladon.role"] == Role.STRANGER and socket.scope["path"].startswith("/v1/games/")
     try:
         async with asyncio.timeout(FIRST_MESSAGE_SECONDS):
             message = await receive(socket, SMALL_BYTES if is_unknown else None)

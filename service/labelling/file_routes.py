@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from starlette.concurrency import run_in_threadpool
 
 from ladon.datasets.gestures.formats.gesture_files import FORMATS, FormatName
-from ladon.datasets.gestures.formats.reading import ReadOptions
+from ladon.datasets.gestures.formats.read_options import ReadOptions
 from ladon.datasets.gestures.formats.records import name_from, parse_name
 from ladon.labelling import video_cutting
 from ladon.labelling.collecting import Labels, import_file

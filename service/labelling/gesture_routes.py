@@ -11,7 +11,7 @@ from starlette.convertors import StringConvertor, register_url_convertor
 from ladon.datasets.errors import NotFound
 from ladon.datasets.gestures.formats.records import parse_name, require_name
 from ladon.datasets.gestures.gesture import Verdict
-from ladon.labelling import collecting, review, upkeep
+from ladon.labelling import collecting, maintenance, review
 from ladon.labelling.deck_labels import offers
 from ladon.labelling.kept_clips import clip_path
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
@@ -126,7 +126,7 @@ async def check_gestures(workspace: WorkspaceDep, jobs: JobsDep) -> JobOut:
 @router.delete("", summary="Delete everything that one writer drew", response_model_exclude_defaults=True)
 def delete_writer(writer: Annotated[str, Query(min_length=1)], workspace: WorkspaceDep) -> RemovedOut:
     """Their gestures, landmarks, clips and sittings go for good, and no import under way brings them back."""
-    removed = upkeep.remove_writer(workspace, writer)
+    removed = maintenance.remove_writer(workspace, writer)
     return RemovedOut(removed=removed.gestures, sittings=removed.sittings)
 
 
@@ -137,13 +137,13 @@ def get_gesture(gesture_id: GestureId, workspace: WorkspaceDep) -> Response:
 
 @router.delete("/{gesture_id:gesture}", summary="Delete a gesture", status_code=204)
 def delete_gesture(gesture_id: GestureId, workspace: WorkspaceDep) -> None:
-    upkeep.remove_gesture(workspace, gesture_id)
+    maintenance.remove_gesture(workspace, gesture_id)
 
 
 @router.put("/{gesture_id:gesture}/writer", summary="Change who drew a gesture", response_model=GestureOut)
 def change_writer(gesture_id: GestureId, given: WriterIn, workspace: WorkspaceDep) -> Response:
     """It comes back under a new `id`."""
-    return json_reply(_view(upkeep.change_writer(workspace, gesture_id, require_name(given.writer, "writer"))))
+    return json_reply(_view(maintenance.change_writer(workspace, gesture_id, require_name(given.writer, "writer"))))
 
 
 @router.post("/{gesture_id:gesture}/verdict", summary="Label, mark or trim a gesture", response_model=GestureOut)

@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ladon.datasets.cards.card_limits import accept_symbol
 from ladon.datasets.gestures.formats.records import require_name
-from ladon.labelling.upkeep import tidy_up
+from ladon.labelling.maintenance import tidy_up
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
 from ladon.service.http.pages import page
 from ladon.service.http.schemas import SymbolOut, json_reply

@@ -8,7 +8,7 @@ from ladon.service.cameras.feed import Feed, Report, Wishes, serve_feed
 from ladon.service.http.dependencies import owner_only
 from ladon.service.http.services import Services, services_of
 from ladon.service.http.sockets import first_message, refusing
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 router = APIRouter(prefix="/v1/gestures", dependencies=[owner_only])
 
@@ -27,11 +27,11 @@ class RecordingFeed(Feed[RecordingWishes]):
         self._drawing: Report | None = None
 
     def look(self, frame: Frame) -> None:
-        sight, _ = self.see(frame)
+        observation, _ = self.see(frame)
         height, width = frame.image.shape[:2]
-        tip = sight.tip if sight.touching else None
-        self._seen = {"size": [width, height], "touch": tip, "busy": sight.busy, "trouble": sight.trouble}
-        if (drawing := sight.finished) and drawing.strokes:
+        tip = observation.tip if observation.touching else None
+        self._seen = {"size": [width, height], "touch": tip, "busy": observation.busy, "trouble": observation.trouble}
+        if (drawing := observation.finished) and drawing.strokes:
             found = {"strokes": drawing.strokes, "landmarks": drawing.landmarks, "trouble": drawing.trouble}
             self._drawing = {"id": secrets.token_hex(4), **found}
 

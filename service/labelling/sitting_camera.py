@@ -12,7 +12,7 @@ from ladon.service.http.dependencies import owner_only
 from ladon.service.http.problems import as_problem
 from ladon.service.http.services import Services, services_of
 from ladon.service.http.sockets import first_message, refusing
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
     from ladon.labelling.sittings.filming import Filming
@@ -61,20 +61,20 @@ class SittingFeed(Feed[SittingWishes]):
 
         if due != self._due:
             self.forget_stream()
-        sight, is_new_stream = self.see(frame)
+        observation, is_new_stream = self.see(frame)
         if is_new_stream or self._filming is None:
             plan = self._sittings.get(due.sitting).plan
             if due.number > len(plan):
                 raise NotFound(f"the sitting has only {len(plan)} takes", code="no_take")
             self._due, self._filming = due, Filming(plan[due.number - 1], due.number, self.wishes.mirror)
         filming = self._filming
-        filming.add(frame, sight)
+        filming.add(frame, observation)
         self._seen = {
             "attempt": due.attempt,
             "size": frame.image.shape[1::-1],
-            "touch": sight.tip if sight.touching else None,
-            "busy": sight.busy,
-            "trouble": sight.trouble,
+            "touch": observation.tip if observation.touching else None,
+            "busy": observation.busy,
+            "trouble": observation.trouble,
             "progress": round(filming.progress, 2),
         }
         if filming.is_over:

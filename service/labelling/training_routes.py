@@ -75,7 +75,7 @@ def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
 
 def _overview(workspace: Workspace) -> ModelsOut:
     models = ModelStore(workspace.data_dir, workspace.database)
-    active, *earlier = models.line_of_succession()
+    active, *earlier = models.promotion_history()
     return ModelsOut(
         active=active,
         serving=workspace.recogniser.matcher.version,

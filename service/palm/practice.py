@@ -13,8 +13,8 @@ from ladon.datasets.cards.card import Card
 from ladon.datasets.errors import BadInput
 from ladon.service.cameras.feed import Feed, Report, Wishes
 from ladon.service.http.services import Services
-from ladon.vision.drawing import Drawing, Sight
-from ladon.vision.frames.timed_frame import Frame, Image
+from ladon.vision.drawing import Drawing, Observation
+from ladon.vision.frames.frame import Frame, Image
 
 CLIPS_FOLDER = "camera-checks"
 _LEAD_IN_SECONDS = 1.5
@@ -54,11 +54,11 @@ class PracticeFeed(Feed[PracticeWishes]):
         from ladon.vision.hands.seats import arm_bearing
 
         task = self.wishes.task
-        sight, is_new_stream = self.see(frame)
+        observation, is_new_stream = self.see(frame)
         height, width = frame.image.shape[:2]
-        if sight.busy and sight.palm is not None:
-            self._bearing = arm_bearing(sight.palm, (width, height))
-        self._seen = {**sight.to_json((width, height)), "hands": sight.palm is not None}
+        if observation.busy and observation.palm is not None:
+            self._bearing = arm_bearing(observation.palm, (width, height))
+        self._seen = {**observation.to_json((width, height)), "hands": observation.palm is not None}
         del self._seen["t"]  # A report is sent only when it changes.
         if self.wishes.source == "server":
             self._seen["preview"] = base64.b64encode(_jpeg(frame.image, _PREVIEW_SIDE, quality=60)).decode()
@@ -67,15 +67,15 @@ class PracticeFeed(Feed[PracticeWishes]):
             self._film.clear()
         if task and is_due:
             if task.keep:
-                self._record(frame, sight)
-            if sight.finished:
-                self._judge(task, sight.finished)
+                self._record(frame, observation)
+            if observation.finished:
+                self._judge(task, observation.finished)
 
-    def _record(self, frame: Frame, sight: Sight) -> None:
+    def _record(self, frame: Frame, observation: Observation) -> None:
         self._film.append((frame.t, _jpeg(frame.image, _KEPT_SIDE, quality=92)))
         while sum(len(jpeg) for _, jpeg in self._film) > _MOST_KEPT_BYTES:
             self._film.popleft()
-        while not (sight.busy or sight.finished) and self._film[0][0] < frame.t - _LEAD_IN_SECONDS:
+        while not (observation.busy or observation.finished) and self._film[0][0] < frame.t - _LEAD_IN_SECONDS:
             self._film.popleft()
 
     def _judge(self, task: Task, drawing: Drawing) -> None:

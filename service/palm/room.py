@@ -15,8 +15,8 @@ from ladon.service.cameras.feed import Feed, Report, Wishes
 from ladon.service.http.problems import Problem
 from ladon.service.http.services import Services
 from ladon.service.palm.show_of_hands import Count, ShowOfHands
-from ladon.vision.drawing import Sight
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.drawing import Observation
+from ladon.vision.frames.frame import Frame
 
 MOST_FEEDS = 40
 FRESH_SECONDS = 3.0
@@ -75,8 +75,8 @@ class Room:
     def report(self) -> Report:
         cameras = [feed for feed in self.feeds if feed.wishes.source]
         watching = [feed for feed in cameras if feed.wishes.watching and not feed.wishes.hidden]
-        sights = [sight for feed in watching if (sight := feed.fresh_sight())]
-        best = max(sights, key=_clearness, default=Sight(0.0))
+        observations = [observation for feed in watching if (observation := feed.fresh_observation())]
+        best = max(observations, key=_clearness, default=Observation(0.0))
         return {
             "paused": self.orders.paused,
             "watching": len(watching),
@@ -90,8 +90,8 @@ class Room:
         }
 
 
-def _clearness(sight: Sight) -> tuple[bool, bool, bool]:
-    return sight.busy, sight.palm is not None, sight.trouble is None
+def _clearness(observation: Observation) -> tuple[bool, bool, bool]:
+    return observation.busy, observation.palm is not None, observation.trouble is None
 
 
 class GameFeed(Feed[GameWishes]):
@@ -101,7 +101,7 @@ class GameFeed(Feed[GameWishes]):
         super().__init__(services, GameWishes(), is_owner=is_owner and player.seat is None)
         self.room = room
         self.player = player
-        self._sight: tuple[float, Sight] | None = None
+        self._observation: tuple[float, Observation] | None = None
         self._links = LinkCamera(services.games, services.workspace, player)
         self._show: ShowOfHands | None = None
 
@@ -119,26 +119,26 @@ class GameFeed(Feed[GameWishes]):
         report = {**self.room.report(), "error": self.error}
         return {**report, "paused": True} if self.services.games.is_paused(self.player.game_id) else report
 
-    def fresh_sight(self) -> Sight | None:
-        seen = self._sight
+    def fresh_observation(self) -> Observation | None:
+        seen = self._observation
         return seen[1] if seen and time.monotonic() - seen[0] < FRESH_SECONDS else None
 
     def look(self, frame: Frame) -> None:
         if self._links.is_wanted() and not self.room.orders.paused:
             return self._watch(frame)
         self.forget_stream()
-        self._sight = None
+        self._observation = None
         _, state = self._links.position()
         if state.phase == "guess" and self.player.seat is None and (wanted := self.room.count_due):
             self._count(frame, wanted, state.players)
         return None
 
     def _watch(self, frame: Frame) -> None:
-        sight, is_new_stream = self.see(frame)
-        self._sight = time.monotonic(), sight
-        if (place := self._links.see(sight, is_new_stream)) and sight.finished:
+        observation, is_new_stream = self.see(frame)
+        self._observation = time.monotonic(), observation
+        if (place := self._links.see(observation, is_new_stream)) and observation.finished:
             of_this_round = {link: track for link, track in self.room.tracks.items() if link.round == place.round}
-            self.room.tracks = {**of_this_round, place: sight.finished.landmarks}
+            self.room.tracks = {**of_this_round, place: observation.finished.landmarks}
 
     def _count(self, frame: Frame, wanted: CountWanted, players: int) -> None:
         if self._show is None or self._show.id != wanted.id:

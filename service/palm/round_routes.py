@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Request, Response
 
 from ladon.referee.past_rounds import PastRound, ScoreSheet, past_round, score_sheet
-from ladon.service.http.access import Rank
-from ladon.service.http.dependencies import GameId, GamesDep, TokenDep, VisionDep, rank_of
+from ladon.service.http.access import Role
+from ladon.service.http.dependencies import GameId, GamesDep, TokenDep, VisionDep, role_of
 from ladon.service.http.schemas import json_reply
 from ladon.service.http.typed_schemas import shape
 
@@ -14,7 +14,7 @@ RoundNumber = Annotated[int, Path(description="From 1.")]
 
 
 def _player_or_owner(request: Request, game_id: GameId, token: TokenDep, games: GamesDep) -> None:
-    if rank_of(request) != Rank.OWNER:
+    if role_of(request) != Role.OWNER:
         games.authorise(game_id, token)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 FRAMES = 3
 

@@ -19,7 +19,7 @@ from ladon.rules.palm.state import ROUNDS
 from ladon.rules.refusals import NotNow
 from ladon.service.cameras.feed import serve_feed
 from ladon.service.cameras.stream import unpack_frame
-from ladon.service.http.access import Rank
+from ladon.service.http.access import Role
 from ladon.service.http.bodies import check_json, read_picture
 from ladon.service.http.dependencies import (
     GamesDep,
@@ -28,7 +28,7 @@ from ladon.service.http.dependencies import (
     SettingsDep,
     WorkspaceDep,
     owner_only,
-    rank_of,
+    role_of,
 )
 from ladon.service.http.problems import Problem
 from ladon.service.http.services import services_of
@@ -52,7 +52,7 @@ class Rooms:
 
     def enter(self, connection: HTTPConnection, player: Player) -> GameFeed:
         room = self.by_game.setdefault(player.game_id, Room())
-        feed = GameFeed(services_of(connection), room, player, is_owner=rank_of(connection) == Rank.OWNER)
+        feed = GameFeed(services_of(connection), room, player, is_owner=role_of(connection) == Role.OWNER)
         room.enter(feed)
         return feed
 
@@ -102,7 +102,7 @@ class Queued(BaseModel):
 
 @router.get("/table", summary="See what a table can use here")
 def table_offers(request: Request, settings: SettingsDep, workspace: WorkspaceDep) -> Offers:
-    is_owner = rank_of(request) == Rank.OWNER
+    is_owner = role_of(request) == Role.OWNER
     cards = Counter(card.level for card in workspace.library.cards())
     levels = [level for level in workspace.library.levels() if cards[level] >= ROUNDS]
     return Offers(lan=settings.lan, camera=is_owner and settings.camera is not None, owner=is_owner, levels=levels)

@@ -14,7 +14,7 @@ from ladon.service.http.dependencies import SettingsDep, VisionDep
 from ladon.service.http.recognition_routes import RefusesEarly
 from ladon.service.settings import MB
 from ladon.vision.frames.decoding_limits import Limits
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 PLAYERS = range(2, 9)
 MOST_FRAMES = 300

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ladon.doctor import camera_view
-from ladon.doctor.camera_view import Look, judge
+from ladon.doctor.camera_view import CameraSurvey, judge
 from tests.cameras import Rolling, Webcam, plug_in
 from tests.videos import empty_table, write_video
 
@@ -56,7 +56,7 @@ def test_a_slow_camera(ladon, tmp_path):
 
 @pytest.mark.parametrize(("seconds", "verdict"), [(0.02, "ok"), (0.2, "change")])
 def test_a_slow_computer(seconds, verdict):
-    look = Look((640, 480), 30, [150], [seconds], Counter([None]))
+    look = CameraSurvey((640, 480), 30, [150], [seconds], Counter([None]))
     assert {finding.check: finding.verdict for finding in judge(look, "camera 0")}["speed"] == verdict
 
 

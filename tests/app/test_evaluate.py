@@ -12,7 +12,7 @@ from ladon.bench.tracking.clip_truth import Touch
 from ladon.bench.tracking.footage_accuracy import Drawn, FootageReport, NotDrawn, label_of, read_examples, seeded_cards
 from ladon.datasets.cards.card import read_card_file
 from ladon.datasets.demo_round import CARD, CLIPS, DRAWN
-from ladon.vision.drawing import Sight
+from ladon.vision.drawing import Observation
 from tests.gestures import strokes_of
 
 TESTS = Path(__file__).parents[1]
@@ -123,9 +123,9 @@ def test_a_tip_counts_only_with_the_right_palm():
     palm = np.zeros((21, 2), np.float32)
     palm[9] = (0, 100)
     touch = Touch(palm, np.array([0, 50], np.float32))
-    assert touch.error(Sight(0, palm / 2, tip=(5, 25)), scale=0.5) == pytest.approx(0.1)
-    assert touch.error(Sight(0, palm + 80, tip=(0, 50)), scale=1) is None
-    assert touch.error(Sight(0, palm), scale=1) is None
+    assert touch.error(Observation(0, palm / 2, tip=(5, 25)), scale=0.5) == pytest.approx(0.1)
+    assert touch.error(Observation(0, palm + 80, tip=(0, 50)), scale=1) is None
+    assert touch.error(Observation(0, palm), scale=1) is None
 
 
 def test_videos_named_after_their_symbols(ladon, tmp_path, stroke_file, no_hands):

@@ -11,8 +11,8 @@ from ladon.cli.braille import sketch
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.demo_round import CARD, CLIPS, DIE, DRAWN
 from ladon.vision.drawing import Drawing
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
-from ladon.vision.frames.shots import Shot
 from tests.cameras import Webcam, plug_in
 from tests.videos import images_of, write_video
 
@@ -82,16 +82,16 @@ class Lockstep(LiveFeed):
     """A camera that plays clips, waits for its reader, and then never ends."""
 
     def __init__(self, *clips, then=AssertionError):
-        self._shots = (Shot(image, number / 30) for number, image in enumerate(images_of(*clips)))
+        self._frames = (Frame(image, number / 30) for number, image in enumerate(images_of(*clips)))
         self._then = then
 
     def __next__(self):
-        for shot in self._shots:
-            return shot
+        for frame in self._frames:
+            return frame
         raise self._then
 
     def close(self):
-        self._shots.close()
+        self._frames.close()
 
 
 def test_from_a_camera_the_first_drawing_is_the_answer(ladon, monkeypatch):
@@ -109,7 +109,7 @@ def test_a_round_by_camera_ends_at_ctrl_c_or_after_every_player(ladon, monkeypat
         raise KeyboardInterrupt
 
     monkeypatch.setattr("ladon.vision.frames.sources.Camera", lambda number: Lockstep())
-    monkeypatch.setattr("ladon.referee.clips.Viewing.__iter__", three_drawings)
+    monkeypatch.setattr("ladon.referee.clips.DrawingFinder.__iter__", three_drawings)
     result = ladon("referee", 0, "--card", CARD, "--die", 3, "--json", *players)
     assert symbols(json.loads(result.stdout)) == [3] * (2 if players else 3)
     assert "Link 2 seen." in result.stderr
@@ -149,7 +149,7 @@ def test_the_die_is_one_to_five(ladon, die):
 
 
 def test_a_mistyped_last_clip_is_refused_before_the_first_is_watched(ladon, monkeypatch):
-    monkeypatch.setattr("ladon.referee.clips.Viewing", None)
+    monkeypatch.setattr("ladon.referee.clips.DrawingFinder", None)
     assert "gone.mp4" in ladon.refusal("referee", CLIPS[0], "gone.mp4", "--card", CARD, "--die", 1)
 
 

@@ -7,10 +7,10 @@ from ladon.labelling.kept_clips import clip_path, write_clip
 from ladon.labelling.sittings.correcting import corrected
 from ladon.labelling.sittings.filming import Filming
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.labelling.sittings.takes import Corrections, Prompt, Reading
+from ladon.labelling.sittings.takes import Corrections, Prompt, TakeResult
 from ladon.store.gesture_store import GestureStore
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.watcher import Watcher
 from tests.gestures import entry
 from tests.sittings import STATEMENT, begin, film, picture
@@ -44,7 +44,9 @@ def test_retrack_sets_todays_tracker_beside_the_one_that_kept_the_clips(ladon, w
                 filming.add(frame, watcher.see(frame))
     take, clip = filming.cut(workspace.recogniser, watcher.finish(), crop=True)
     assert take.right
-    sittings.keep(sitting.id, take.model_copy(update={"reading": Reading(strokes=[], symbol=None, sure=False)}), clip)
+    sittings.keep(
+        sitting.id, take.model_copy(update={"reading": TakeResult(strokes=[], symbol=None, sure=False)}), clip
+    )
     film(workspace, sitting, 2)
     touches = Corrections(pins=[], touches=[(0, 19)])
     sittings.change(sitting.id, 2, lambda take: corrected(take, touches, workspace.recogniser.matcher))

@@ -6,7 +6,7 @@ from contextlib import suppress
 import cv2
 from playwright.sync_api import TimeoutError as TimedOut
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from tests.servers import wait_until
 
 

@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from ladon.datasets.demo_round import CLIPS
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 from tests.browser import camera
 from tests.browser.labelling import counts, draw, emptied, export
 from tests.gestures import SHAPES, strokes_of

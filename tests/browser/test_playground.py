@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 from websockets.sync.client import connect
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from tests.browser.camera import refuse, show
 
 TRIANGLE = [(50, 10), (90, 85), (10, 85), (50, 10)]
@@ -86,15 +86,15 @@ def test_swipes_the_deck_and_a_failed_request_in_russian_on_a_phone(server, open
 
 def test_a_drawing_in_the_air_is_ranked_as_it_grows(server, open_page):
     """The socket is a stand-in, which sees a finger go to the camera's right: to the left of whoever faces it."""
-    sights = [{"type": "frame", "drawing": True, "tip": [100 + 40 * step, 200]} for step in range(8)]
+    observations = [{"type": "frame", "drawing": True, "tip": [100 + 40 * step, 200]} for step in range(8)]
     page, openings = open_page(), []
 
     def serve(socket):
         def answer(message):
             if isinstance(message, str):
                 openings.append(json.loads(message))
-            elif sights:
-                socket.send(json.dumps(sights.pop(0)))
+            elif observations:
+                socket.send(json.dumps(observations.pop(0)))
 
         socket.on_message(answer)
 

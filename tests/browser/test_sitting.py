@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from ladon.cli import build_app
 from ladon.datasets.demo_round import CARD, DRAWN
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from tests.browser import camera
 from tests.browser.labelling import fail_once
 from tests.collage import collage_of

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ladon.datasets import demo_round
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from tests.browser import camera, tables
 from tests.service.table import footage
 

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from ladon.datasets.cards import json_folder
 from ladon.datasets.cards.card import Card, Symbol, parse_card
+from ladon.datasets.cards.card_store import Deck
 from ladon.datasets.cards.deck import LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.cards.names import NameUsed
-from ladon.datasets.cards.shelf import Deck
 from ladon.datasets.errors import BadInput, NotFound, TooLarge
 from tests.symbols import card_json, strokes_of
 

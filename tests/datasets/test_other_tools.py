@@ -8,7 +8,7 @@ import pytest
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file, read_gestures
-from ladon.datasets.gestures.formats.reading import Ambiguous, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadOptions
 from tests.datasets.test_exchange import SAVED_AS
 
 TICK = [[0.5, 15], [3, 19.25], [9, 10]]

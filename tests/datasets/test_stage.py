@@ -69,10 +69,10 @@ def test_the_command_films_a_collage_with_its_truth_and_keeps_what_is_there(tmp_
     ]
     assert CliRunner().invoke(build_app(), list(map(str, command))).exit_code == 0
     truth, written = json.loads((tmp_path / "plain/0.json").read_bytes()), (tmp_path / "plain/0.mp4").stat().st_mtime_ns
-    with open_frames(tmp_path / "plain/0.mp4") as shots:
-        pairs = list(zip(shots, truth["frames"], strict=True))
-    shot, frame = next(pair for pair in pairs if pair[1]["touching"])
-    blue, _, red = cv2.getRectSubPix(shot.image, (1, 1), frame["drawer_px"][8])[0, 0]
+    with open_frames(tmp_path / "plain/0.mp4") as frames:
+        pairs = list(zip(frames, truth["frames"], strict=True))
+    frame, known = next(pair for pair in pairs if pair[1]["touching"])
+    blue, _, red = cv2.getRectSubPix(frame.image, (1, 1), known["drawer_px"][8])[0, 0]
     assert blue > red, "the pointer is painted blue, and the palm red"
     assert CliRunner().invoke(build_app(), list(map(str, command))).exit_code == 0
     assert (tmp_path / "plain/0.mp4").stat().st_mtime_ns == written

@@ -13,7 +13,7 @@ from PIL import Image
 from ladon.datasets.cards.card_limits import accept_card
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.gesture_files import read_gestures
-from ladon.datasets.gestures.formats.reading import Ambiguous, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadOptions
 from ladon.datasets.strokes import parse_strokes
 from ladon.datasets.tracing.svg import svg_strokes
 from ladon.datasets.tracing.tracer import trace_picture

@@ -4,7 +4,7 @@ import pytest
 
 from ladon.datasets.gestures.gesture import Verdict
 from ladon.labelling.collecting import queue_played
-from ladon.labelling.review import Findings, check_store
+from ladon.labelling.review import CheckResult, check_store
 from ladon.store.gesture_store import Added, Entry, GestureStore
 from tests.gestures import SHAPES, entry, strokes_of
 
@@ -41,7 +41,7 @@ def test_a_check_points_out_a_mislabel_and_a_copy_and_changes_no_label(workspace
     copy = store.add(Entry(replace(original, drawn=moved, writer="Боря", id=None))).gesture
 
     assert store.unchecked_revision() is not None
-    assert check_store(workspace) == Findings(mislabels=1, duplicates=1)
+    assert check_store(workspace) == CheckResult(mislabels=1, duplicates=1)
     assert store.unchecked_revision() is None
     doubts = {found.gesture.id: found.doubt for found in store.page("doubted", 10)}
     assert doubts[copy.id] == {"duplicate_of": original.id}
@@ -49,7 +49,7 @@ def test_a_check_points_out_a_mislabel_and_a_copy_and_changes_no_label(workspace
     assert store.get(wrong.id).gesture == wrong
 
     store.decide(wrong.id, Verdict("circle"))
-    assert check_store(workspace) == Findings(mislabels=0, duplicates=1)
+    assert check_store(workspace) == CheckResult(mislabels=0, duplicates=1)
 
 
 def test_a_check_suggests_labels_that_were_confirmed_since(workspace, store):

@@ -58,8 +58,8 @@ def test_whole_pictures_are_cropped_on_export_unless_asked_and_corrections_move_
         take_in(theirs, archive_of(workspace, sitting, whole=whole))
         take = Sittings(theirs).take(sitting.id, 1)
         assert Sittings(theirs).get(sitting.id).cropped != whole
-        with open_frames(Sittings(theirs).clip(sitting.id, 1)) as shots:
-            image = next(shots).image
+        with open_frames(Sittings(theirs).clip(sitting.id, 1)) as frames:
+            image = next(frames).image
     assert (image.max() > 200) == whole
     x, y = map(round, take.frames[3].tip_px)
     assert take.corrections.pins[0].tip == (x, y)

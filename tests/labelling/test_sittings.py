@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.labelling.maintenance import Removed, change_writer, remove_writer
 from ladon.labelling.sittings.correcting import corrected, filled_in, strokes_on_palm
 from ladon.labelling.sittings.filming import Filming
 from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.labelling.sittings.sitting_plan import make_plan
 from ladon.labelling.sittings.sitting_report import report_on
-from ladon.labelling.sittings.takes import Corrections, Prompt, Reading, TakeFrame, TakeSummary
-from ladon.labelling.upkeep import Removed, change_writer, remove_writer
+from ladon.labelling.sittings.takes import Corrections, Prompt, TakeFrame, TakeResult, TakeSummary
 from ladon.store.gesture_store import GestureStore
-from ladon.vision.drawing import Drawing, Sight
+from ladon.vision.drawing import Drawing, Observation
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames, open_upload
-from ladon.vision.frames.timed_frame import Frame
 from tests.sittings import CARD, CENTRE, CIRCLE, FRAMES, LENGTH, PALM, begin, film, on_circle, picture
 
 
@@ -50,12 +50,12 @@ def test_a_take_is_cropped_to_the_hands_before_it_is_kept_and_its_points_move_wi
     sitting = begin(workspace)
     take = film(workspace, sitting, 1)
     with open_frames(Sittings(workspace).clip(sitting.id, 1)) as clip:
-        shots = list(clip)
-    assert [round(shot.t, 3) for shot in shots] == [frame.t for frame in take.tracked]
-    assert shots[0].image.shape[1::-1] == take.size
-    assert max(shot.image.max() for shot in shots) < 160  # The face is 255.
+        frames = list(clip)
+    assert [round(frame.t, 3) for frame in frames] == [frame.t for frame in take.tracked]
+    assert frames[0].image.shape[1::-1] == take.size
+    assert max(frame.image.max() for frame in frames) < 160  # The face is 255.
     x, y = map(round, take.tracked[0].tip_px)
-    assert shots[0].image[y, x, 0] == pytest.approx(120, abs=10)
+    assert frames[0].image[y, x, 0] == pytest.approx(120, abs=10)
     assert (take.right, take.frames, gestures(workspace)) == (True, None, [("confirmed", "Аня")])
 
 
@@ -72,8 +72,8 @@ def test_a_take_is_cropped_to_the_hands_before_it_is_kept_and_its_points_move_wi
 def test_a_take_ends_by_itself_but_waits_for_people_who_are_setting_up(workspace, variety, has_palm, is_busy, seconds):
     filming = Filming(Prompt(card=CARD, answer=None if variety == "empty_palm" else 1, variety=variety), 1, False)
     for t in np.arange(0, 40, 0.5).tolist():
-        sight = Sight(t, PALM, busy=is_busy) if has_palm else Sight(t, trouble="too_dark")
-        filming.add(Frame(picture(), t), sight)
+        observation = Observation(t, PALM, busy=is_busy) if has_palm else Observation(t, trouble="too_dark")
+        filming.add(Frame(picture(), t), observation)
         if filming.is_over:
             break
     assert t == (pytest.approx(seconds, abs=0.5) if seconds else 39.5)
@@ -86,7 +86,7 @@ def test_a_drawing_that_the_tracker_cuts_in_two_is_filmed_to_its_end(workspace):
     filming = Filming(Prompt(card=CARD, answer=1), 1, False)
     halves = {2: Drawing([[[0, 0, 1], [0.4, 0, 1.5]]], 1, 1.5), 5: Drawing([[[0, 0, 2.5], [0, 0.4, 4]]], 2.5, 4)}
     for t in np.arange(0, 10, 0.5).tolist():
-        filming.add(Frame(picture(), t), Sight(t, PALM, touching=1 <= t <= 4 and t != 2, finished=halves.get(t)))
+        filming.add(Frame(picture(), t), Observation(t, PALM, touching=1 <= t <= 4 and t != 2, finished=halves.get(t)))
         if filming.is_over:
             break
     assert (t, filming.cut(workspace.recogniser, None, crop=True)[0].reading.strokes) == (6, halves[5].strokes)
@@ -95,12 +95,12 @@ def test_a_drawing_that_the_tracker_cuts_in_two_is_filmed_to_its_end(workspace):
 def test_a_drawing_still_under_way_at_the_end_of_a_blank_take_counts_as_made_up(workspace):
     filming = Filming(Prompt(card=CARD, answer=None, variety="hovering"), 1, False)
     for t in range(5):
-        filming.add(Frame(picture(), t), Sight(t, PALM, busy=True))
+        filming.add(Frame(picture(), t), Observation(t, PALM, busy=True))
     take, clip = filming.cut(workspace.recogniser, Drawing([[[0, 0, 2], [0.4, 0, 3]]], 2, 3), crop=False)
     assert [frame.touching for frame in take.tracked] == [False, False, True, True, False]
     assert (report_on([take]).made_up, "made_up" in report_on([take]).advice) == (1, True)
-    with open_upload(io.BytesIO(clip)) as shots:
-        assert next(shots).image.shape == picture().shape
+    with open_upload(io.BytesIO(clip)) as frames:
+        assert next(frames).image.shape == picture().shape
 
 
 def test_frames_between_near_pins_are_filled_in_and_far_ones_keep_the_trackers_tip():
@@ -179,7 +179,7 @@ def test_deleting_either_person_deletes_their_sitting_and_no_late_take_brings_it
 
 
 def summary(variety="usual", symbol=CIRCLE, strokes=1, trouble=None, frame_rate=30):
-    reading = Reading(strokes=[[[0, 0]]] * strokes, symbol=symbol, sure=True, trouble=trouble)
+    reading = TakeResult(strokes=[[[0, 0]]] * strokes, symbol=symbol, sure=True, trouble=trouble)
     return TakeSummary(
         card=CARD, answer=CIRCLE, variety=variety, number=1, size=(64, 64), frame_rate=frame_rate, reading=reading
     )

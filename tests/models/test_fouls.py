@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ladon.datasets.cards.card import Card, Symbol
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.models.matcher.matching import Matcher
 from tests.models.sketches import PLAIN, SHAPES, card_of
 
@@ -37,7 +37,7 @@ def test_another_symbol_off_the_card_is_no_code(matcher):
 def test_restarts_are_flagged_and_still_read(matcher):
     rng = np.random.default_rng(0)
     found = [
-        (number, matcher.match(card_of(), mischief.restart(SHAPES[given_up], SHAPES[name], rng)))
+        (number, matcher.match(card_of(), negatives.restart(SHAPES[given_up], SHAPES[name], rng)))
         for number, name in enumerate(PLAIN, 1)
         for given_up in (name, name, *PLAIN)
     ]

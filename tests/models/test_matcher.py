@@ -6,7 +6,7 @@ import pytest
 
 from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.errors import BadInput
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.example_habits import Habits
 from ladon.models.matcher.matching import SHIPPED, Matcher
@@ -137,7 +137,7 @@ def test_nothing_drawn_is_null(matcher, strokes):
 
 def test_scribbles_and_symbols_off_the_card_are_not_sure(matcher):
     rng = np.random.default_rng(0)
-    assert not any(matcher.match(card_of(), mischief.scribble(rng)).sure for _ in range(40))
+    assert not any(matcher.match(card_of(), negatives.scribble(rng)).sure for _ in range(40))
     assert matcher.match(card_of(), SHAPES["level"]).reason == "no_match"
 
 

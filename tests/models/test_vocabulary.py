@@ -5,7 +5,7 @@ import pytest
 
 from ladon.datasets.cards.card import Symbol
 from ladon.datasets.cards.deck import our_symbols
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.models.matcher.encoder import SHIPPED, Encoder
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
@@ -45,7 +45,7 @@ def test_the_whole_deck_is_one_vocabulary_and_sure_answers_are_right(matcher):
 @pytest.mark.parametrize("vocabulary", [among(SHAPES["star"], SHAPES["spiral"]), DECK], ids=["two", "the deck"])
 def test_a_scribble_is_never_sure(matcher, vocabulary):
     rng = np.random.default_rng(1)
-    assert not any(matcher.match(vocabulary, mischief.scribble(rng)).sure for _ in range(40))
+    assert not any(matcher.match(vocabulary, negatives.scribble(rng)).sure for _ in range(40))
 
 
 def test_a_stranger_is_not_sure_however_far_ahead_its_best_symbol_is(matcher):

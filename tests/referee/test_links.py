@@ -1,4 +1,4 @@
-"""Which link a camera's drawing becomes. Sights are made by hand: no picture is needed."""
+"""Which link a camera's drawing becomes. Observations are made by hand: no picture is needed."""
 
 from contextlib import closing
 
@@ -7,7 +7,7 @@ from sqlalchemy import event
 
 from ladon.referee.links import LinkCamera, Place
 from ladon.referee.running_games import Games, Player
-from ladon.vision.drawing import Drawing, Sight
+from ladon.vision.drawing import Drawing, Observation
 from tests.service.playing import TRIANGLE
 
 
@@ -19,13 +19,13 @@ class Filmed:
             Player(new.id, match.state.round.first), {"type": "ready", "card": "blue-01", "symbol": 1}
         )["ring"]
         self.camera = LinkCamera(games, workspace, self.host)
-        self.camera.see(Sight(0.0), is_new_stream=True)
+        self.camera.see(Observation(0.0), is_new_stream=True)
 
     def move(self, type, **fields):
         self.games.move(self.host, {"type": type, **fields})
 
     def finish(self, start, end):
-        return self.camera.see(Sight(end, finished=Drawing(TRIANGLE, start, end)), is_new_stream=False)
+        return self.camera.see(Observation(end, finished=Drawing(TRIANGLE, start, end)), is_new_stream=False)
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_a_frame_with_no_finished_drawing_asks_nothing_of_the_database(filmed, w
     event.listen(workspace.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     for frame in range(1, 30):
         assert filmed.camera.is_wanted()
-        filmed.camera.see(Sight(frame / 30), is_new_stream=False)
+        filmed.camera.see(Observation(frame / 30), is_new_stream=False)
     assert statements == []
     assert filmed.finish(0.5, 1) == Place(round=1, attempt=1, links=0)
     assert statements
@@ -48,7 +48,7 @@ def test_a_frame_with_no_finished_drawing_asks_nothing_of_the_database(filmed, w
 def test_a_drawing_outlasts_a_new_name_but_not_its_drawer_leaving(filmed):
     filmed.move("rename", seat=0, name="Аня")
     assert filmed.finish(1, 2) == Place(1, 1, 0)
-    filmed.camera.see(Sight(3.0), is_new_stream=False)
+    filmed.camera.see(Observation(3.0), is_new_stream=False)
     filmed.move("leave", seat=filmed.ring[1])
     assert filmed.finish(4, 5) is None
     assert filmed.finish(6, 7) == Place(1, 1, 1)

@@ -10,8 +10,8 @@ from sqlalchemy.exc import OperationalError
 from ladon.datasets.cards.card import parse_card
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.gesture import Verdict
-from ladon.models.matcher import mischief
-from ladon.referee import learned
+from ladon.models.matcher import negatives
+from ladon.referee import active_model
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
@@ -36,7 +36,7 @@ def workspace(data_dir, db_url):
 def clock(monkeypatch):
     """Stands still, so that only a change in this process makes the recogniser look."""
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(learned, "time", SimpleNamespace(monotonic=lambda: clock.now))
+    monkeypatch.setattr(active_model, "time", SimpleNamespace(monotonic=lambda: clock.now))
     return clock
 
 
@@ -134,6 +134,6 @@ def test_a_drawing_seen_badly_is_never_sure():
 
 
 def test_a_drawing_seen_badly_is_no_foul():
-    again = mischief.restart(strokes_of("star"), strokes_of("star", "a guest"), np.random.default_rng(0))
-    seen = [Drawing(again, 1.0, 2.5, **how) for how in ({}, {"hazy": True}, {"trouble": "too_far"})]
+    again = negatives.restart(strokes_of("star"), strokes_of("star", "a guest"), np.random.default_rng(0))
+    seen = [Drawing(again, 1.0, 2.5, **how) for how in ({}, {"noisy": True}, {"trouble": "too_far"})]
     assert [Recogniser().recognize_drawing(CARD, drawing).fouls for drawing in seen] == [["restart"], [], []]

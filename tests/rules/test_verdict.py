@@ -62,7 +62,7 @@ def test_a_shape_that_drifts_a_little_on_every_palm_is_nobodys_fault():
             "strokes": [[[0, 0]]],
         }
         earlier = [0.9 - 0.3 * (place - other) for other in range(place)]
-        return model.Testimony(found, {"card": [0.1, 0.1, to_die, 0.1, 0.1], "earlier": earlier}, answer)
+        return model.LinkEvidence(found, {"card": [0.1, 0.1, to_die, 0.1, 0.1], "earlier": earlier}, answer)
 
     links = [link(place, *each) for place, each in enumerate([(0.85, None), (0.65, 3), (0.35, 1), (0.2, 5), (0.1, 4)])]
     assert model.judge(links, 3).outcome == "unclear"

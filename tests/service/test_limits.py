@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.testclient import WebSocketDenialResponse
 
-from ladon.referee.video_workers import Seen, VideoWorkers
+from ladon.referee.video_workers import FoundDrawings, VideoWorkers
 from ladon.service.http.access import RateLimit
 from ladon.service.http.bodies import check_json
 from ladon.service.http.problems import Problem
@@ -92,7 +92,7 @@ def test_open_sockets_are_limited_and_their_places_come_back(make_client):
 
 def test_a_full_vision_pool_answers_503_while_games_go_on(make_client, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(VideoWorkers, "watch", lambda *_: release.wait(PATIENCE) and Seen([], "no_hands"))
+    monkeypatch.setattr(VideoWorkers, "watch", lambda *_: release.wait(PATIENCE) and FoundDrawings([], "no_hands"))
     client = make_client(limits=Limits(waiting_videos=1))
     lane = client.app.state.services.vision.videos
 

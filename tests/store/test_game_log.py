@@ -9,10 +9,10 @@ from sqlalchemy.exc import IntegrityError
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.store.database import Database
-from ladon.store.game_log import GameLog, Player
+from ladon.store.game_log import GameLog
 from ladon.store.keys import Keys
 from ladon.store.schema import api_keys, games, moves, tokens
-from ladon.store.tokens import Tokens
+from ladon.store.tokens import Player, Tokens
 
 
 def everything_in(database):

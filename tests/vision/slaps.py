@@ -4,7 +4,7 @@ import av
 import cv2
 import numpy as np
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 WIDTH, HEIGHT = 320, 240
 REACH_SECONDS = 0.25

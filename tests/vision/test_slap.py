@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from ladon.vision.hands.seats import Seating
 from ladon.vision.slap.judge import judge_slap
 from tests.vision.slaps import cartoon_slap

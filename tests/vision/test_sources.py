@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
-from ladon.vision.frames.shots import RisingClock
+from ladon.vision.frames.frame import RisingClock
 from ladon.vision.frames.sources import camera_number, check_readable, source_name
 from tests.videos import assert_quarters, picture_bytes, quarters, read, write_video
 

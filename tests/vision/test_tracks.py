@@ -7,7 +7,7 @@ import pytest
 from ladon.datasets.errors import BadInput
 from ladon.datasets.stage.finger_path import fingertip_path
 from ladon.datasets.stage.people import scene_of
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from ladon.vision.track import Sample, Track
 from ladon.vision.watcher import Watcher, replay
 
@@ -40,10 +40,10 @@ def test_a_finger_that_lingers_over_the_palm_does_not_hold_up_its_drawing():
     assert drawing.end == pytest.approx(plain.end, abs=0.3)
 
 
-@pytest.mark.parametrize(("spread", "hazy"), [(None, False), (0.02, False), (0.06, True)])
-def test_a_drawing_is_hazy_if_its_tip_was_hard_to_place(spread, hazy):
+@pytest.mark.parametrize(("spread", "noisy"), [(None, False), (0.02, False), (0.06, True)])
+def test_a_drawing_is_noisy_if_its_tip_was_hard_to_place(spread, noisy):
     (drawing,) = replay(Track([replace(at, spread=spread) for at in samples(CORNER)]))
-    assert drawing.hazy is hazy
+    assert drawing.noisy is noisy
 
 
 def doubting(track, start, stop, off=0):
@@ -85,8 +85,10 @@ def test_a_watcher_uses_the_tracker_that_it_is_given():
             return next(script)
 
     watcher = Watcher(tracker=Scripted)
-    sights = [watcher.see(Frame(np.zeros((4, 4, 3), np.uint8), sample.t)) for sample in samples(CORNER)]
-    found = [drawing for drawing in (*(sight.finished for sight in sights), watcher.finish()) if drawing]
+    observations = [watcher.see(Frame(np.zeros((4, 4, 3), np.uint8), sample.t)) for sample in samples(CORNER)]
+    found = [
+        drawing for drawing in (*(observation.finished for observation in observations), watcher.finish()) if drawing
+    ]
     assert found == replay(Track(samples(CORNER))) != []
 
 

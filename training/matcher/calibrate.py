@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ladon.datasets.gestures.episodes import Row, episodes
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher import mischief
+from ladon.models.matcher import negatives
 from ladon.models.matcher.calibration import SURE_FROM, Calibration
-from ladon.models.matcher.embedded_symbols import SymbolCache, Symbols
+from ladon.models.matcher.embedded_symbols import SymbolCache, SymbolScorer
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.fouls import MOST_CUTS, cuts
 from ladon.models.matcher.likeness import Scores
@@ -51,13 +51,13 @@ def _trials(encoder: Encoder, kept: Sequence[Row], seed: int) -> Iterator[_Trial
         card, drawing = cache.get([[row.strokes] for row in episode.symbols]), episode.drawing.strokes
         given_up = drawing if rng.random() < 0.3 else episode.symbols[rng.integers(5)].strokes
         scores, honest = _read(encoder, card, drawing, rng)
-        _, begun_again = _read(encoder, card, mischief.restart(given_up, drawing, rng), rng)
+        _, begun_again = _read(encoder, card, negatives.restart(given_up, drawing, rng), rng)
         stranger = _read(encoder, card, episode.stranger.strokes, rng)[0] if episode.stranger else None
         yield _Trial(episode.answer - 1, scores, stranger, honest, begun_again)
 
 
 def _read(
-    encoder: Encoder, card: Symbols, strokes: Strokes, rng: Generator
+    encoder: Encoder, card: SymbolScorer, strokes: Strokes, rng: Generator
 ) -> tuple[Scores, list[NDArray[np.float64]]]:
     sketch = to_sketch(camera_noise(strokes, rng) if rng.random() < 0.5 else strokes)
     found = list(cuts(sketch))

@@ -36,12 +36,12 @@ def corrected_stills(folder: Path) -> list[Layers]:
 def _stills(video: Path, labels: list[FrameLabel]) -> Iterator[Layers]:
     """Each has the whole picture as its hand, and as its palm the last one with no finger over it."""
     memory = None
-    with open_frames(video) as shots:
-        for label, shot in zip(labels, shots, strict=False):
+    with open_frames(video) as frames:
+        for label, frame in zip(labels, frames, strict=False):
             if label.palm is None:
                 continue
-            canvas = Canvas(shot.image, label.palm * np.float32(shot.scale))
-            tip = complex(np.nan, np.nan) if label.tip is None else complex(*canvas.places(label.tip * shot.scale))
+            canvas = Canvas(frame.image, label.palm * np.float32(frame.scale))
+            tip = complex(np.nan, np.nan) if label.tip is None else complex(*canvas.places(label.tip * frame.scale))
             picture = np.asarray(cv2.cvtColor(canvas.picture, cv2.COLOR_BGR2BGRA), np.uint8)
             if memory is None or not abs(tip - MIDDLE) < PIXELS_A_PALM:
                 memory = picture

@@ -14,8 +14,8 @@ import numpy as np
 
 from ladon.datasets.errors import NotFound
 from ladon.vision.frames.crops import Crop, Points, distance
+from ladon.vision.frames.frame import Image
 from ladon.vision.frames.pictures import decode_picture
-from ladon.vision.frames.timed_frame import Image
 from ladon.vision.hands.finding import hands_in, whole
 from ladon.vision.hands.hand import BONES, INDEX_TIP, KNUCKLES, MIDDLE_KNUCKLE, WRIST, palm_length
 

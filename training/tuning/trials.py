@@ -13,7 +13,7 @@ from ladon.datasets.gestures.gesture import Gesture
 from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
-from ladon.referee.learned import EXAMPLES_OF_A_SYMBOL
+from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
 from ladon.training.tuning.split import Split
 
 HELD_BACK_TRIALS = 2000

@@ -1,6 +1,6 @@
 """Choosing by hand which model serves. Running services follow with no restart."""
 
-from ladon.referee.learned import load_model
+from ladon.referee.active_model import load_model
 from ladon.referee.workspace import Workspace
 from ladon.store.model_store import ModelStore
 
@@ -15,7 +15,7 @@ def use(workspace: Workspace, version: str) -> None:
 def roll_back(workspace: Workspace, active: str | None = None) -> str:
     """Go back to the version that served before the active one, and give it. ``active`` is the one to leave."""
     models = ModelStore(workspace.data_dir, workspace.database)
-    for earlier in models.line_of_succession()[1:2]:
+    for earlier in models.promotion_history()[1:2]:
         load_model(models, earlier)
     models.roll_back(active)
     return models.active()

@@ -8,7 +8,7 @@ import numpy as np
 
 from ladon.datasets.tracing.masks import FAINTEST_INK
 from ladon.datasets.tracing.skeleton import Grid
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 SEARCH_SIDE = 400
 VIEW_SIDE = 1000

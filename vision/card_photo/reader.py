@@ -17,7 +17,7 @@ from ladon.vision.card_photo.grouping import Group, Grouping, groupings, reading
 from ladon.vision.card_photo.lighting import ink_of
 from ladon.vision.card_photo.marks import Mark, find_marks, together
 from ladon.vision.card_photo.numbers import Numbering, find_numberings, merit, print_of
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 CLEAR_WITH_NUMBERS = 1.25
 CLEAR_WITHOUT_NUMBERS = 1.55
@@ -31,7 +31,7 @@ ADVICE = "Photograph one whole card from above, close up and in focus, on a plai
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _Candidate:
     symbols: list[Group]
     """In the card's order."""
     angles: Sequence[float] = (0.0,) * SYMBOLS_ON_A_CARD
@@ -41,22 +41,22 @@ class _Reading:
 
 def read_card(photo: Image) -> Card:
     """The five symbols, upright and in the order of their numbers. Raises BadInput unless there is one card of five."""
-    best: tuple[_Reading, Grid, View] | None = None
+    best: tuple[_Candidate, Grid, View] | None = None
     seen = 0
     outlines = Outlines(photo)
     for view in outlines.views():
         ink = ink_of(view)
         marks = find_marks(ink, view)
-        reading = _by_numbers(marks, ink, view)
-        if best is None and (reading is None or reading.merit <= CONVINCING) and is_a_sheet(ink):
+        candidate = _by_numbers(marks, ink, view)
+        if best is None and (candidate is None or candidate.merit <= CONVINCING) and is_a_sheet(ink):
             raise _several_cards()
         # Once a card has shown another number of symbols, neither a part of it nor the table round it may make five.
-        if reading is None and best is None and seen < (SYMBOLS_ON_A_CARD if view.squared else 3):
-            reading = _by_places(marks, view)
+        if candidate is None and best is None and seen < (SYMBOLS_ON_A_CARD if view.squared else 3):
+            candidate = _by_places(marks, view)
             seen = seen or _count(marks)
-        if reading and (best is None or reading.merit > best[0].merit):
-            best = reading, ink, view
-            if reading.merit > CONVINCING:
+        if candidate and (best is None or candidate.merit > best[0].merit):
+            best = candidate, ink, view
+            if candidate.merit > CONVINCING:
                 break
     if best and any(map(_is_a_card, outlines.beside(best[2]))):
         raise _several_cards()
@@ -78,12 +78,12 @@ def _is_a_card(view: View) -> bool:
     return bool(_by_numbers(marks, ink, view) or _by_places(marks, view))
 
 
-def _by_numbers(marks: Sequence[Mark], ink: Grid, view: View) -> _Reading | None:
+def _by_numbers(marks: Sequence[Mark], ink: Grid, view: View) -> _Candidate | None:
     readings = [_paired(numbering, marks, view) for numbering in find_numberings(marks, ink)]
-    return max(filter(None, readings), key=lambda reading: reading.merit, default=None)
+    return max(filter(None, readings), key=lambda candidate: candidate.merit, default=None)
 
 
-def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading | None:
+def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Candidate | None:
     """Each number with its symbol, if the other marks make five that are larger than the numbers and beside them."""
     taken = print_of(numbering, marks)
     others = [mark for mark in marks if mark not in taken]
@@ -115,7 +115,7 @@ def _paired(numbering: Numbering, marks: Sequence[Mark], view: View) -> _Reading
     if not _look_like_symbols(symbols, others, view):
         return None
     angles = [_upright_angle(number.angle, view) for number in numbering]
-    return _Reading(symbols, angles, merit(numbering) - 0.3 * float(reaches.std()))
+    return _Candidate(symbols, angles, merit(numbering) - 0.3 * float(reaches.std()))
 
 
 def _is_a_symbol(spare: Mark, size: float, number_place: Grid, marks: Sequence[Mark]) -> bool:
@@ -132,7 +132,7 @@ def _upright_angle(digit_angle: float | None, view: View) -> float:
     return square if abs(digit_angle - square) <= (20 if view.squared else 0) else digit_angle
 
 
-def _by_places(marks: Sequence[Mark], view: View) -> _Reading | None:
+def _by_places(marks: Sequence[Mark], view: View) -> _Candidate | None:
     """With no numbers to vouch for them, the five must stand clearly apart."""
     grouping = _clearest(marks, [SYMBOLS_ON_A_CARD])
     if grouping is None or grouping.clarity < CLEAR_WITHOUT_NUMBERS or _count(marks) != SYMBOLS_ON_A_CARD:
@@ -141,7 +141,7 @@ def _by_places(marks: Sequence[Mark], view: View) -> _Reading | None:
     if not _look_like_symbols(symbols, marks, view):
         return None
     places = np.array([together(symbol).centre for symbol in symbols])
-    return _Reading([symbols[index] for index in reading_order(places)])
+    return _Candidate([symbols[index] for index in reading_order(places)])
 
 
 def _look_like_symbols(symbols: Sequence[Group], marks: Sequence[Mark], view: View) -> bool:
@@ -166,9 +166,9 @@ def _count(marks: Sequence[Mark]) -> int:
     return max((len(step.groups) for step in steps if step.clarity >= enough), default=0)
 
 
-def _traced(reading: _Reading, ink: Grid) -> Card:
+def _traced(candidate: _Candidate, ink: Grid) -> Card:
     symbols = []
-    for group, angle in zip(reading.symbols, reading.angles, strict=True):
+    for group, angle in zip(candidate.symbols, candidate.angles, strict=True):
         whole = together(group)
         strokes = trace_ink(whole.crop(ink) * cv2.dilate(whole.mask, np.ones((3, 3), np.uint8)))
         symbols.append(Symbol(None, fitted(strokes, turn=-angle)))

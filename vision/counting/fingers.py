@@ -11,7 +11,7 @@ import numpy as np
 
 from ladon.vision.counting.showing import shown_hands
 from ladon.vision.frames.crops import Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import INDEX_KNUCKLE, KNUCKLES, LITTLE_KNUCKLE, MIDDLE_KNUCKLE, TIPS, WRIST, Hand
 
 THUMB_TIP = 4

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.crops import Crop
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import confirm, find_hands, hands_in, tiles, whole
 from ladon.vision.hands.hand import Hand, crop_round
 from ladon.vision.hands.mediapipe_nets import read_hand

@@ -35,7 +35,7 @@ _BREAK, _SLIP, _BRISK = 0.3, 0.15, 2.0  # seconds between two tips of one path; 
 _LEAP = 0.4  # palm lengths that no two tips of one path lie apart
 _MOVE = 0.12  # palm lengths that count as more than a tremor
 _SMALLEST = 0.15  # palm lengths; less is a poke or a resting finger
-_HAZY = 0.04  # palm lengths by which the tip is likely to be off, on average
+_NOISY = 0.04  # palm lengths by which the tip is likely to be off, on average
 
 
 class _Tip(NamedTuple):
@@ -184,5 +184,5 @@ def _drawing(tips: list[_Tip], track: Track) -> Drawing | None:
         ],
         trouble=usual_trouble(over),
         landmarks=track.to_json(),
-        hazy=sum(sample.spread or 0 for sample in over) > _HAZY * len(over),
+        noisy=sum(sample.spread or 0 for sample in over) > _NOISY * len(over),
     )

@@ -12,9 +12,8 @@ from typing import Any, cast
 import cv2
 
 from ladon.datasets.errors import NotFound
+from ladon.vision.frames.frame import Frame, Image
 from ladon.vision.frames.live_feed import Connection, LiveFeed
-from ladon.vision.frames.shots import Shot
-from ladon.vision.frames.timed_frame import Image
 
 WANTED_SIZE = (1280, 720)
 _PROBED = 8
@@ -155,7 +154,7 @@ def _read(capture: cv2.VideoCapture) -> Connection:
                 got = False
             if got:
                 failures = 0
-                yield Shot(cast(Image, image), time.perf_counter())
+                yield Frame(cast(Image, image), time.perf_counter())
             else:
                 failures += 1
                 time.sleep(0.02)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 Points = NDArray[np.float32]
 

@@ -9,15 +9,15 @@ from dataclasses import replace
 from typing import Self
 
 from ladon.datasets.errors import BadInput
-from ladon.vision.frames.shots import RisingClock, Shot
+from ladon.vision.frames.frame import Frame, RisingClock
 
 log = logging.getLogger(__name__)
 
-Connection = Generator[Shot, None, None]
+Connection = Generator[Frame, None, None]
 """Frames until the source ends (it returns) or breaks (it raises OSError). Closing it frees the device."""
 
 
-class LiveFeed(Iterator[Shot]):
+class LiveFeed(Iterator[Frame]):
     """Reads on a thread of its own, so a slow reader skips frames instead of falling behind.
 
     ``connect`` is called once here, so that a source which is not there is an error at once, and again
@@ -32,7 +32,7 @@ class LiveFeed(Iterator[Shot]):
         self.received = 0
         """How many frames have come, those that were skipped included."""
         self._connect = connect
-        self._waiting: Shot | None = None
+        self._waiting: Frame | None = None
         self._changed = threading.Condition()
         self._over = threading.Event()
         self._clock = RisingClock()
@@ -44,18 +44,18 @@ class LiveFeed(Iterator[Shot]):
         """It was closed, or the source ended by itself."""
         return self._over.is_set()
 
-    def newest(self, timeout: float | None = None) -> Shot | None:
+    def newest(self, timeout: float | None = None) -> Frame | None:
         """The latest frame not yet handed out, or ``None`` if none comes in time or the feed is over."""
         with self._changed:
             self._changed.wait_for(lambda: self._waiting is not None or self.over, timeout)
-            shot, self._waiting = self._waiting, None
-            return shot
+            frame, self._waiting = self._waiting, None
+            return frame
 
-    def __next__(self) -> Shot:
+    def __next__(self) -> Frame:
         # Short waits, because on Windows Ctrl-C cannot interrupt an endless one.
         while not self.over or self._waiting is not None:
-            if (shot := self.newest(timeout=0.5)) is not None:
-                return shot
+            if (frame := self.newest(timeout=0.5)) is not None:
+                return frame
         raise StopIteration
 
     def close(self) -> None:
@@ -93,13 +93,13 @@ class LiveFeed(Iterator[Shot]):
     def _relay(self, connection: Connection) -> None:
         began = None
         with closing(connection):
-            for shot in connection:
+            for frame in connection:
                 if self.over:
                     return
                 if began is None:
-                    began = time.monotonic() - shot.t
+                    began = time.monotonic() - frame.t
                 with self._changed:
-                    self._waiting = replace(shot, t=self._clock.tick(began + shot.t))
+                    self._waiting = replace(frame, t=self._clock.tick(began + frame.t))
                     self.connected = True
                     self.received += 1
                     self._changed.notify_all()

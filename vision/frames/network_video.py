@@ -11,8 +11,8 @@ import av
 from av.container import InputContainer
 
 from ladon.datasets.errors import NotFound, UnreadableFormat
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import Connection, LiveFeed
-from ladon.vision.frames.shots import Shot
 from ladon.vision.frames.video import CONTAINERS, LENIENT_TAGS, decode_video, open_video
 
 SCHEMES = ("http", "https", "rtsp", "rtsps", "rtmp", "rtmps", "srt", "tcp", "udp")
@@ -28,7 +28,7 @@ _OPTIONS = {
 
 
 @contextmanager
-def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
+def open_url(url: str, name: str) -> Iterator[Iterator[Frame]]:
     """Every frame of a recording; or the newest frame of a live stream, until its sender hangs up."""
     if url.partition(":")[0] not in SCHEMES:
         raise UnreadableFormat(f"{name}: a stream's URL must start with one of {', '.join(SCHEMES)}")
@@ -42,11 +42,11 @@ def open_url(url: str, name: str) -> Iterator[Iterator[Shot]]:
         container.close()
         with tempfile.TemporaryFile() as copy:
             _download(url, name, copy)
-            with closing(_recorded(open_video(copy, name), name)) as shots:
-                yield shots
+            with closing(_recorded(open_video(copy, name), name)) as frames:
+                yield frames
     else:
-        with closing(_recorded(container, name)) as shots:
-            yield shots
+        with closing(_recorded(container, name)) as frames:
+            yield frames
 
 
 def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
@@ -96,10 +96,10 @@ def _recorded(container: InputContainer, name: str) -> Connection:
 def _live(container: InputContainer, name: str) -> Connection:
     # A stream of JPEGs has no times of its own: FFmpeg would make up 25 a second.
     timed_here = container.format.name == "mpjpeg"
-    with container, closing(decode_video(container, name)) as shots:
+    with container, closing(decode_video(container, name)) as frames:
         try:
-            for shot in shots:
-                yield Shot(shot.image, time.perf_counter(), shot.scale) if timed_here else shot
+            for frame in frames:
+                yield Frame(frame.image, time.perf_counter(), frame.scale) if timed_here else frame
         except av.FFmpegError as error:
             if error.errno != errno.EIO:  # FFmpeg's word for a web server that has said all and hung up.
                 raise ConnectionError(error.strerror) from error

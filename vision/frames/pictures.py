@@ -12,8 +12,7 @@ import PIL.ImageOps
 from ladon.datasets.errors import TooLarge, UnreadableFormat
 from ladon.datasets.tracing.ink_map import PILLOW_DAMAGE
 from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS, check_pixels
-from ladon.vision.frames.shots import Shot, shrinkage
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Frame, Image, shrinkage
 
 HEAD = 16
 """How many of a file's first bytes tell a picture from a video."""
@@ -36,12 +35,12 @@ def decode_picture(data: bytes, *, max_pixels: int = MAX_PICTURE_PIXELS, name: s
     return read_picture(io.BytesIO(data), _format_of(data, name), name, max_pixels, shrink=False).image
 
 
-def decode_shrunk(data: bytes, *, name: str = "the picture") -> Shot:
+def decode_shrunk(data: bytes, *, name: str = "the picture") -> Frame:
     """The picture no larger than a video's frames, which costs a phone's photo far less than its full size."""
     return read_picture(io.BytesIO(data), _format_of(data, name), name, MAX_PICTURE_PIXELS)
 
 
-def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrink: bool = True) -> Shot:
+def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrink: bool = True) -> Frame:
     """A picture of the format ``kind``, as the only frame of a stream."""
     if kind == "HEIF":
         import pillow_heif
@@ -69,7 +68,7 @@ def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrin
         ) from error
     if scale < drafted:
         image = cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
-    return Shot(image, 0.0, scale)
+    return Frame(image, 0.0, scale)
 
 
 def _format_of(data: bytes, name: str) -> str:

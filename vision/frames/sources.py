@@ -14,13 +14,13 @@ from typing import BinaryIO
 from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
 from ladon.vision.frames.camera import Camera
 from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS, Limits
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.pictures import HEAD, picture_format, read_picture
-from ladon.vision.frames.shots import Shot
 
 Source = str | int | Path
 """A camera's number (also as text), a stream's URL, or the path of a video or picture."""
 
-Frames = AbstractContextManager[Iterator[Shot]]
+Frames = AbstractContextManager[Iterator[Frame]]
 
 
 def camera_number(source: Source) -> int | None:
@@ -85,10 +85,10 @@ def is_picture(source: Source) -> bool:
 
 
 @contextmanager
-def _open_file(path: str) -> Iterator[Iterator[Shot]]:
+def _open_file(path: str) -> Iterator[Iterator[Frame]]:
     # Python opens it, not FFmpeg or OpenCV, so that no character of its name can mean anything.
-    with _open_binary(path) as file, _decode(file, file.peek(HEAD)[:HEAD], path, None) as shots:
-        yield shots
+    with _open_binary(path) as file, _decode(file, file.peek(HEAD)[:HEAD], path, None) as frames:
+        yield frames
 
 
 def _open_binary(path: str) -> BufferedReader:
@@ -103,7 +103,7 @@ def _open_binary(path: str) -> BufferedReader:
 
 
 @contextmanager
-def _decode(file: BinaryIO, head: bytes, name: str, limits: Limits | None) -> Iterator[Iterator[Shot]]:
+def _decode(file: BinaryIO, head: bytes, name: str, limits: Limits | None) -> Iterator[Iterator[Frame]]:
     if not head:
         raise UnreadableFormat(f"{name}: the file is empty")
     if kind := picture_format(head):
@@ -111,5 +111,5 @@ def _decode(file: BinaryIO, head: bytes, name: str, limits: Limits | None) -> It
         return
     from ladon.vision.frames.video import decode_video, open_video
 
-    with open_video(file, name, limits) as container, closing(decode_video(container, name, limits)) as shots:
-        yield shots
+    with open_video(file, name, limits) as container, closing(decode_video(container, name, limits)) as frames:
+        yield frames

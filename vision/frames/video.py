@@ -16,8 +16,7 @@ from av.video.reformatter import VideoReformatter
 
 from ladon.datasets.errors import UnreadableFormat
 from ladon.vision.frames.decoding_limits import Limits, check_pixels
-from ladon.vision.frames.shots import RisingClock, Shot, shrinkage
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Frame, Image, RisingClock, shrinkage
 
 log = logging.getLogger(__name__)
 
@@ -55,7 +54,7 @@ def open_video(file: BinaryIO, name: str, limits: Limits | None = None) -> Input
         raise UnreadableFormat(f"{name}: not a video or picture that we can read, or it is damaged") from error
 
 
-def decode_video(container: InputContainer, name: str, limits: Limits | None = None) -> Generator[Shot, None, None]:
+def decode_video(container: InputContainer, name: str, limits: Limits | None = None) -> Generator[Frame, None, None]:
     """The frames of an open video, upright. What is wrong with its header is raised at once."""
     stream = _moving_pictures(container, name)
     decoder = stream.codec_context
@@ -88,7 +87,7 @@ def _stated_seconds(stream: av.VideoStream) -> float:
 
 def _shots(
     container: InputContainer, stream: av.VideoStream, name: str, limits: Limits | None
-) -> Generator[Shot, None, None]:
+) -> Generator[Frame, None, None]:
     rate = float(stream.average_rate or 0)
     clock = RisingClock(1 / rate if 1 <= rate <= 240 else 1 / 30)
     developer = None
@@ -98,12 +97,12 @@ def _shots(
             check_pixels(name, frame.width, frame.height, limits.pixels)
             limits.check_length(name, t, count)
         if developer is None or not developer.suits(frame):
-            developer = _Developer(frame, float(stream.sample_aspect_ratio or 1))
+            developer = _Converter(frame, float(stream.sample_aspect_ratio or 1))
         try:
             image = developer.develop(frame)
         except av.FFmpegError as error:
             raise UnreadableFormat(f"{name}: its colours are stored in a way that we cannot convert") from error
-        yield Shot(image, t, developer.scale)
+        yield Frame(image, t, developer.scale)
     if developer is None:
         raise UnreadableFormat(f"{name}: no frame of the video could be decoded; it is damaged or cut short")
 
@@ -139,7 +138,7 @@ def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator["av.
     yield None
 
 
-class _Developer:
+class _Converter:
     """Turns decoded frames of one shape into upright BGR pictures with square pixels.
 
     Colour conversion and shrinking are one pass of one reused converter, so a 4K frame never exists in BGR.

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from ladon.datasets.errors import BadInput
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
 _X264 = ("libx264", {"preset": "veryfast", "crf": "22"})

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ladon.vision.frames.crops import Crop, Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import KNUCKLES, WRIST, Hand, crop_round, palm_length, same_hand
 from ladon.vision.hands.mediapipe_nets import detect_palms, read_hand
 

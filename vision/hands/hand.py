@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.crops import Crop, Points, distance
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 WRIST, INDEX_KNUCKLE, INDEX_TIP, MIDDLE_KNUCKLE, LITTLE_KNUCKLE = 0, 5, 8, 9, 17
 KNUCKLES, TIPS = [5, 9, 13, 17], [8, 12, 16, 20]

@@ -18,7 +18,7 @@ from ai_edge_litert.interpreter import Interpreter
 from numpy.typing import NDArray
 
 from ladon.vision.frames.crops import Crop
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import Hand
 
 DETECTOR, DETECTOR_SIZE = "palm_detection/palm_detection_full.tflite", 192

@@ -4,7 +4,7 @@ import numpy as np
 
 from ladon.vision.drawing import Trouble
 from ladon.vision.frames.crops import Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import KNUCKLES, WRIST, palm_length
 from ladon.vision.hands.palm_plane import PalmPlane
 

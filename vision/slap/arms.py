@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.slap.motion import Floats
 
 FURTHEST_FROM_SEAT = 35.0

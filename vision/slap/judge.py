@@ -9,7 +9,7 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from ladon.vision.slap.arms import Arm, find_arms
 from ladon.vision.slap.landing import landing_times
 from ladon.vision.slap.motion import MotionMeter, Step, working_size

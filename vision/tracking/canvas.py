@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ladon.models import fingertip
 from ladon.models.fingertip import CANVAS, CLOSE_UP, MIDDLE, OVERVIEW, PIXELS_A_PALM, Fingertip
 from ladon.vision.frames.crops import Points, transform
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.palm_plane import palm_crop
 
 Affine = NDArray[np.float64]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ladon.models.fingertip import PIXELS_A_PALM, Fingertip
 from ladon.vision.frames.crops import Crop, Points, distance
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import PRESENT, RING_DIRECTIONS, confirm, reaching_crop, ring
 from ladon.vision.hands.hand import INDEX_TIP, WRIST, Hand, crop_round, palm_length, same_hand
 from ladon.vision.hands.mediapipe_nets import read_hand

@@ -7,7 +7,7 @@ are used together. It is measured from a key picture, not from the frame before,
 import cv2
 import numpy as np
 
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.tracking.canvas import Affine
 
 _MOST_CORNERS, _FEWEST_CORNERS = 44, 5

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ladon.models.fingertip import PIXELS_A_PALM, Fingertip
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.tracking.canvas import Affine, Canvas, inverse, spread_out, then
 
 _SIZE, _PALM = 80, 35  # pixels: of the picture of the hand, and of a palm's length in it

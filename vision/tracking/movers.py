@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.crops import Crop, Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 
 _SIZE = 160  # pixels on the longer side
 _SLOWEST = 0.5  # pixels between the two pictures

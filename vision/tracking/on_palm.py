@@ -4,7 +4,7 @@ import numpy as np
 
 from ladon.vision.drawing import Trouble
 from ladon.vision.frames.crops import distance
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import Hand, same_hand
 from ladon.vision.hands.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.hands.view_range import DARKEST, palm_trouble

@@ -9,7 +9,7 @@ import numpy as np
 
 from ladon.models.fingertip import CANVAS, MIDDLE, PIXELS_A_PALM
 from ladon.vision.frames.crops import Points, transform
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import PRESENT
 from ladon.vision.hands.hand import KNUCKLES, WRIST, Hand, crop_round, palm_length, silhouette
 from ladon.vision.hands.mediapipe_nets import read_hand

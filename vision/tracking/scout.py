@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.crops import Crop, Points
-from ladon.vision.frames.timed_frame import Image
+from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import hands_in, tiles, whole
 from ladon.vision.hands.hand import Hand
 

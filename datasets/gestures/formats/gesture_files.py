@@ -9,7 +9,7 @@ from typing import IO, Literal
 from ladon.datasets.errors import BadInput, UnreadableFormat
 from ladon.datasets.gestures.formats import dollar_xml, inkml, json_lines, point_table, tables, xml_events
 from ladon.datasets.gestures.formats.named_files import label_in_name
-from ladon.datasets.gestures.formats.reading import Note, Reading, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Note, ReadContext, ReadOptions
 from ladon.datasets.gestures.formats.text import Line, read_lines
 from ladon.datasets.gestures.gesture import Gesture
 
@@ -53,20 +53,20 @@ def read_gestures(
 
     What had to be assumed or left out is added to ``notes`` once the last gesture has been taken.
     """
-    reading = Reading(name, options or ReadOptions())
+    context = ReadContext(name, options or ReadOptions())
     try:
-        gestures = _read(read_lines(file, most_bytes), reading)
-        if reading.options.label_from:
-            gestures = _labelled_by_name(gestures, reading)
+        gestures = _read(read_lines(file, most_bytes), context)
+        if context.options.label_from:
+            gestures = _labelled_by_name(gestures, context)
         first = next(gestures, None)
         if first is None:
-            raise BadInput(_NO_REGIONS if "tasks_skipped" in reading.noted else "there are no gestures in it")
+            raise BadInput(_NO_REGIONS if "tasks_skipped" in context.noted else "there are no gestures in it")
         yield first
         yield from gestures
     except BadInput as error:
         raise error.within(name) from error
     if notes is not None:
-        notes += reading.notes()
+        notes += context.notes()
 
 
 def is_gesture_file(path: Path) -> bool:
@@ -98,33 +98,33 @@ def in_pieces(texts: Iterable[str]) -> Iterator[bytes]:
     yield bytes(piece)
 
 
-def _read(lines: Iterator[Line], reading: Reading) -> Iterator[Gesture]:
+def _read(lines: Iterator[Line], context: ReadContext) -> Iterator[Gesture]:
     """Lines of title may come first. One that looks like a damaged gesture is not passed over in silence."""
     title: list[Line] = []
     for number, line in lines:
         if json_lines.begins(line):
             if damaged := [at for at, text in title if "[[" in text or '":' in text]:
                 raise BadInput(f"line {damaged[0]}: not valid JSON (a gesture must begin with '{{')")
-            return json_lines.read(chain([(number, line)], lines), reading)
+            return json_lines.read(chain([(number, line)], lines), context)
         if xml_events.begins(line):
             root, document = xml_events.root_of(chain([(number, line)], lines))
             return inkml.read(document) if root == "ink" else dollar_xml.read(document)
         if not line.strip():
             continue
         if table := tables.under_header((number, line), lines):
-            return point_table.read(table, reading)
+            return point_table.read(table, context)
         title.append((number, line))
         if len(title) > _LONGEST_TITLE:
             break
     if table := tables.of_numbers(title, lines):
-        return point_table.read(table, reading)
+        return point_table.read(table, context)
     if title:
         raise UnreadableFormat(_NOT_OURS)
     return iter(())
 
 
-def _labelled_by_name(gestures: Iterator[Gesture], reading: Reading) -> Iterator[Gesture]:
-    label = label_in_name(reading)
+def _labelled_by_name(gestures: Iterator[Gesture], context: ReadContext) -> Iterator[Gesture]:
+    label = label_in_name(context)
     for gesture in gestures:
         is_bare = gesture.state == "waiting" and not gesture.suggested
         yield replace(gesture, verdict=replace(gesture.verdict, label=label)) if is_bare else gesture

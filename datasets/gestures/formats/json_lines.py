@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.datasets.gestures.formats import label_studio
-from ladon.datasets.gestures.formats.reading import Reading
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.formats.records import Record, details, on_line, parse_gesture
 from ladon.datasets.gestures.formats.text import LONGEST_LINE, Line, dump_json, load_json, milliseconds
 from ladon.datasets.gestures.gesture import Gesture
@@ -21,13 +21,13 @@ def begins(line: str) -> bool:
     return re.match(r"\s*(\{|\[\s*(\{|\]?\s*$))", line) is not None
 
 
-def read(lines: Iterator[Line], reading: Reading) -> Iterator[Gesture]:
+def read(lines: Iterator[Line], context: ReadContext) -> Iterator[Gesture]:
     for number, value in _values(lines):
         with on_line(number):
             if not isinstance(value, dict):
                 raise BadInput('a gesture must be a JSON object with "strokes"')
             record = {key.strip().lower(): item for key, item in value.items()}
-            rows = label_studio.rows_of(record, reading) if label_studio.is_task(record) else [record]
+            rows = label_studio.rows_of(record, context) if label_studio.is_task(record) else [record]
             gestures = [parse_gesture(_from_quick_draw(row) if "drawing" in row else row) for row in rows]
         yield from gestures
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import Any
 
 from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.formats.reading import Reading
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.formats.records import Record, tidy_name
 from ladon.datasets.strokes import Point, Stroke, Strokes, parse_strokes
 
@@ -17,7 +17,7 @@ def is_task(record: Record) -> bool:
     return "annotation_id" in record or bool(is_full and not record.keys() & {"strokes", "drawing"})
 
 
-def rows_of(task: Record, reading: Reading) -> list[Record]:
+def rows_of(task: Record, context: ReadContext) -> list[Record]:
     """Rows as in our own files. A prediction is used only where no person answered, and only as a suggestion."""
     if "annotation_id" in task:
         data, answers, by = task, [_unflattened(task)], "person"
@@ -37,10 +37,10 @@ def rows_of(task: Record, reading: Reading) -> list[Record]:
     rows = [
         {"label": label, "writer": writer or _annotator(answer), "strokes": strokes, "labelled_by": by}
         for answer in answers
-        for label, strokes in _drawings(answer, reading).items()
+        for label, strokes in _drawings(answer, context).items()
     ]
     if not rows:
-        reading.count("tasks_skipped")
+        context.count("tasks_skipped")
     return rows
 
 
@@ -60,7 +60,7 @@ def _annotator(answer: Record) -> str | None:
     return f"annotator-{who}" if isinstance(who, int | str) else None
 
 
-def _drawings(answer: Record, reading: Reading) -> dict[str | None, Strokes]:
+def _drawings(answer: Record, context: ReadContext) -> dict[str | None, Strokes]:
     """The regions of one label are the strokes of one gesture, and its key points in their order are one stroke."""
     results = _objects(answer.get("result"))
     by_region = {str(result["id"]): label for result in results if result.get("id") and (label := _label(result))}
@@ -71,14 +71,14 @@ def _drawings(answer: Record, reading: Reading) -> dict[str | None, Strokes]:
         label = _label(result) or by_region.get(str(result.get("id"))) or whole
         value = _value(result)
         if stroke := _line(value):
-            lines[label].append(_in_pixels(stroke, result, reading))
+            lines[label].append(_in_pixels(stroke, result, context))
         elif {"x", "y"} <= value.keys() and not value.keys() & {"height", "radiusX"}:
-            key_points[label] += _in_pixels([[value["x"], value["y"]]], result, reading)
+            key_points[label] += _in_pixels([[value["x"], value["y"]]], result, context)
     for label, stroke in key_points.items():
         if len(stroke) > 1:
             lines[label].append(stroke)
         else:
-            reading.count("points_skipped")
+            context.count("points_skipped")
     return lines
 
 
@@ -101,13 +101,13 @@ def _middle(box: Record) -> Point:
     return [x + width / 2, y + height / 2, *([box["time"]] if "time" in box else [])]
 
 
-def _in_pixels(points: list[Any], result: Record, reading: Reading) -> Stroke:
+def _in_pixels(points: list[Any], result: Record, context: ReadContext) -> Stroke:
     """Label Studio gives percentages of the picture's width and height."""
     size = [result.get("original_width"), result.get("original_height")]
     if None in size:
-        size = list(reading.options.picture or (100, 100))
-        if reading.options.picture is None:
-            reading.note("fractions_read_as_square")
+        size = list(context.options.picture or (100, 100))
+        if context.options.picture is None:
+            context.note("fractions_read_as_square")
     [[(width, height)]] = parse_strokes([[size]], "the picture's size")
     [stroke] = parse_strokes([points], "a region")
     return [[round(float(x) * width / 100, 6), round(float(y) * height / 100, 6), *time] for x, y, *time in stroke]

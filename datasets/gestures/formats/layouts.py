@@ -8,7 +8,7 @@ from itertools import pairwise
 from ladon.datasets.errors import BadInput, UnreadableFormat
 from ladon.datasets.gestures.formats import headings
 from ladon.datasets.gestures.formats.headings import FINGERTIP, HEADINGS, LANDMARKS, ROLE_OF, plain
-from ladon.datasets.gestures.formats.reading import Ambiguous, Reading
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext
 from ladon.datasets.gestures.formats.tables import Table, filled, is_number
 
 Roles = list[str | None]
@@ -46,17 +46,17 @@ def spelled(roles: Roles) -> str:
     return ",".join(role or "-" for role in roles)
 
 
-def layout_of(table: Table, reading: Reading) -> Layout:
-    if reading.options.columns:
-        layout = _as_told(reading.options.columns, table)
+def layout_of(table: Table, context: ReadContext) -> Layout:
+    if context.options.columns:
+        layout = _as_told(context.options.columns, table)
     elif table.header and headings.names_points(table.header):
-        layout = _by_header(table, table.header, reading)
+        layout = _by_header(table, table.header, context)
     else:
         columns = _by_numbers(table)
-        reading.note("columns_assumed", columns=columns)
+        context.note("columns_assumed", columns=columns)
         layout = _as_told(columns, table)
     if layout.of_landmarks:
-        reading.note("fingertip_path")
+        context.note("fingertip_path")
     return layout
 
 
@@ -84,7 +84,7 @@ def _as_told(columns: str, table: Table) -> Layout:
     return Layout(roles, of_landmarks="landmark" in roles)
 
 
-def _by_header(table: Table, header: list[str], reading: Reading) -> Layout:
+def _by_header(table: Table, header: list[str], context: ReadContext) -> Layout:
     roles = _roles(header, table.header_line)
     if "x" in roles and "y" in roles:
         if "landmark" not in roles:
@@ -93,7 +93,7 @@ def _by_header(table: Table, header: list[str], reading: Reading) -> Layout:
         if unused := [
             cell for cell, role in zip(header, roles, strict=True) if cell and not role and plain(cell) != "z"
         ]:
-            reading.note("columns_ignored", columns=", ".join(unused))
+            context.note("columns_ignored", columns=", ".join(unused))
         return Layout(roles, of_landmarks="landmark" in roles)
 
     hands = headings.points_by_hand(header)
@@ -106,7 +106,7 @@ def _by_header(table: Table, header: list[str], reading: Reading) -> Layout:
         if not (is_named or {"frame", "t", "ms", "timestamp"} & set(roles) or "z" in next(iter(points.values()))):
             raise _pose_or_path(table, roles[:first], 2)
         _check_counters(table, header, roles)
-        return _fingertip(roles, _drawing_tip(table, hands, reading))
+        return _fingertip(roles, _drawing_tip(table, hands, context))
     path = [points[number] for number in sorted(number for number in points if number is not None)]
     if len(path) == 1:
         return Layout(_fingertip(roles, path[0]).roles)
@@ -151,7 +151,7 @@ def _check_counters(table: Table, header: Sequence[str], roles: Roles) -> None:
         raise Ambiguous.asking("id_counts_rows", "columns", choices, table.preview, header[place])
 
 
-def _drawing_tip(table: Table, hands: dict[str, dict[int | None, Axes]], reading: Reading) -> Axes:
+def _drawing_tip(table: Table, hands: dict[str, dict[int | None, Axes]], context: ReadContext) -> Axes:
     tips = {}
     for hand, points in hands.items():
         from_one = LANDMARKS in points and 0 not in points
@@ -161,15 +161,15 @@ def _drawing_tip(table: Table, hands: dict[str, dict[int | None, Axes]], reading
         raise BadInput(f"line {table.header_line}: there are no columns for the index fingertip, landmark {FINGERTIP}")
     if len(tips) == 1:
         return next(iter(tips.values()))
-    if reading.options.hand in tips:
-        return tips[str(reading.options.hand)]
+    if context.options.hand in tips:
+        return tips[str(context.options.hand)]
 
     def is_seen(tip: Axes) -> bool:
         cells = ("".join(row.cells[tip["x"] : tip["x"] + 1]) for row in table.head)
         return any(not is_missing(cell) and cell.strip("0.,") for cell in cells)
 
     seen = [tip for tip in tips.values() if is_seen(tip)]
-    if len(seen) != 1 or reading.options.hand:
+    if len(seen) != 1 or context.options.hand:
         raise Ambiguous.asking("two_hands", "hand", list(tips), table.preview)
     return seen[0]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.formats.reading import Ambiguous, Reading
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext
 from ladon.datasets.gestures.formats.records import name_from
 
 _SAYS_NOTHING = re.compile(
@@ -13,18 +13,18 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-def label_in_name(reading: Reading, preview: Sequence[Sequence[str]] = ()) -> str | None:
+def label_in_name(context: ReadContext, preview: Sequence[Sequence[str]] = ()) -> str | None:
     """The file's name without its number, or else its folder's, unless the person has said which."""
-    *folders, file = reading.name.replace("\\", "/").split("/")
+    *folders, file = context.name.replace("\\", "/").split("/")
     stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz)?$", "", file[-255:], flags=re.IGNORECASE)
     bare = _without_counter(stem)
     folder = folders[-1] if folders and folders[-1].strip(".") else ""
-    source = reading.options.label_from
+    source = context.options.label_from
     if source is None:
         source = "file" if not _SAYS_NOTHING.fullmatch(bare) else "folder" if folder else None
         if source is None:
             raise Ambiguous.asking("label_source", "label_from", ["none", "file"], preview)
-        reading.note("label_from_name", label=bare if source == "file" else folder, source=source)
+        context.note("label_from_name", label=bare if source == "file" else folder, source=source)
     if source == "folder" and not folder:
         raise BadInput("--label-from folder needs the file's path to have a folder in it")
     return {"file": name_from(bare or stem), "folder": name_from(folder)}.get(source) or None

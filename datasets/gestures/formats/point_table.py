@@ -11,7 +11,7 @@ from ladon.datasets.errors import BadInput, TooLarge
 from ladon.datasets.gestures.formats.headings import HEADINGS, is_fingertip
 from ladon.datasets.gestures.formats.layouts import Layout, Roles, is_missing, layout_of, spelled
 from ladon.datasets.gestures.formats.named_files import label_in_name
-from ladon.datasets.gestures.formats.reading import Ambiguous, Reading
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext
 from ladon.datasets.gestures.formats.records import details, on_line, parse_gesture, tidy_name
 from ladon.datasets.gestures.formats.tables import Row, Table, filled
 from ladon.datasets.gestures.formats.text import Numbers, dump_json, load_json
@@ -76,9 +76,9 @@ class _Rows:
             raise TooLarge(f"this gesture has more than the limit of {MAX_POINTS:,} points")
 
 
-def read(table: Table, reading: Reading) -> Iterator[Gesture]:
+def read(table: Table, context: ReadContext) -> Iterator[Gesture]:
     if table.head:
-        yield from _Reader(table, layout_of(table, reading), reading).gestures()
+        yield from _Reader(table, layout_of(table, context), context).gestures()
 
 
 def write(gestures: Iterable[Gesture]) -> Iterator[str]:
@@ -96,15 +96,15 @@ def write(gestures: Iterable[Gesture]) -> Iterator[str]:
 
 
 class _Reader:
-    def __init__(self, table: Table, layout: Layout, reading: Reading) -> None:
-        self._table, self._layout, self._reading = table, layout, reading
+    def __init__(self, table: Table, layout: Layout, context: ReadContext) -> None:
+        self._table, self._layout, self._reading = table, layout, context
         self._numbers = Numbers(commas_may_group=table.delimiter == ",")
-        self._clock = Clock(table, layout, reading, self._numbers)
+        self._clock = Clock(table, layout, context, self._numbers)
         self._is_ours = "details" in layout.roles
         is_bare = table.header is None and not {"label", "gesture", "stroke"} & set(layout.roles)
-        self._label = label_in_name(reading, table.preview) if is_bare else None
+        self._label = label_in_name(context, table.preview) if is_bare else None
         is_double_spaced = len(table.head) > 2 and all(row.after_blank for row in table.head[1:])
-        self._blank_lines = reading.options.blank_lines or ("stroke" if is_bare and not is_double_spaced else "nothing")
+        self._blank_lines = context.options.blank_lines or ("stroke" if is_bare and not is_double_spaced else "nothing")
 
     def gestures(self) -> Iterator[Gesture]:
         rows = self._data_rows()

@@ -9,7 +9,7 @@ from statistics import median
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.headings import plain
 from ladon.datasets.gestures.formats.layouts import Layout, is_missing
-from ladon.datasets.gestures.formats.reading import TIME_SHIFTS, Ambiguous, Reading
+from ladon.datasets.gestures.formats.read_options import TIME_SHIFTS, Ambiguous, ReadContext
 from ladon.datasets.gestures.formats.tables import Table
 from ladon.datasets.gestures.formats.text import Numbers
 
@@ -24,18 +24,18 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d[T ]")
 class Clock:
     """``t`` is in seconds and ``ms`` in milliseconds, unless the person says otherwise. A timestamp's steps tell."""
 
-    def __init__(self, table: Table, layout: Layout, reading: Reading, numbers: Numbers) -> None:
+    def __init__(self, table: Table, layout: Layout, context: ReadContext, numbers: Numbers) -> None:
         self._numbers = numbers
-        unit = reading.options.time_unit
+        unit = context.options.time_unit
         self._shifts = {"t": 0, "ms": 3, "timestamp": 0}
         if unit:
             self._shifts = {} if unit == "none" else dict.fromkeys(TIME_ROLES, TIME_SHIFTS[unit])
         elif "timestamp" in layout.roles and not (layout.path or layout.repeats):
-            self._shifts["timestamp"] = _timestamp_shift(table, layout, reading)
+            self._shifts["timestamp"] = _timestamp_shift(table, layout, context)
         elif "t" in layout.roles and "details" not in layout.roles:
             steps = _steps(_cells(table, layout, "t"))
             if steps and _unit_of(median(steps)) == "ms":
-                reading.note("times_look_like_ms", column=heading(table, layout, "t"))
+                context.note("times_look_like_ms", column=heading(table, layout, "t"))
 
     def seconds(self, cells: dict[str, str]) -> list[float]:
         """The time of a point, if it has one."""
@@ -51,7 +51,7 @@ def heading(table: Table, layout: Layout, role: str) -> str:
     return table.header[place] if table.header and place < len(table.header) else role
 
 
-def _timestamp_shift(table: Table, layout: Layout, reading: Reading) -> int:
+def _timestamp_shift(table: Table, layout: Layout, context: ReadContext) -> int:
     column, cells = heading(table, layout, "timestamp"), _cells(table, layout, "timestamp")
     if not cells or _written_time(cells[0]) is not None:
         return 0
@@ -61,7 +61,7 @@ def _timestamp_shift(table: Table, layout: Layout, reading: Reading) -> int:
     unit = _unit_of(median(steps)) if steps else None
     if unit is None:
         raise Ambiguous.asking("time_unit", "time_unit", [*TIME_SHIFTS, "none"], table.preview, column)
-    reading.note("time_unit_inferred", column=column, unit=unit)
+    context.note("time_unit_inferred", column=column, unit=unit)
     return TIME_SHIFTS[unit]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 import PIL.Image
 
 from ladon.datasets import demo_round
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 
 CARD = json.loads(demo_round.CARD.read_bytes())
 TURNS = {"bottom": 0, "left": 1, "top": 2, "right": 3}

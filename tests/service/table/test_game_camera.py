@@ -8,7 +8,7 @@ import pytest
 
 from ladon.datasets import demo_round
 from ladon.service.palm.room import GameFeed
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 from tests.service.table import footage
 
 FILMING = {"source": "page", "watching": True}

@@ -7,8 +7,9 @@ import segno
 
 from ladon.service.http import seating
 from ladon.store import invitations
-from ladon.store.game_log import GameLog, Player
+from ladon.store.game_log import GameLog
 from ladon.store.invitations import Invitations
+from ladon.store.tokens import Player
 from tests.service.playing import bearer
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from ladon.datasets.demo_round import CLIPS
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.frames.timed_frame import Frame
 from ladon.vision.track import Track
 from ladon.vision.tracking import finger_track
 from ladon.vision.watcher import LandmarkWatcher, Watcher, replay
@@ -33,8 +33,10 @@ def plain(images):
 
 def watch(images, fps=30, **options):
     watcher = Watcher(**options)
-    sights = [watcher.see(Frame(image, number / fps)) for number, image in enumerate(images)]
-    return sights, [drawing for drawing in [*(sight.finished for sight in sights), watcher.finish()] if drawing]
+    observations = [watcher.see(Frame(image, number / fps)) for number, image in enumerate(images)]
+    return observations, [
+        drawing for drawing in [*(observation.finished for observation in observations), watcher.finish()] if drawing
+    ]
 
 
 def shape(points):
@@ -67,17 +69,22 @@ def test_the_drawing_is_what_touched_without_the_approach_or_retreat(plain):
 
 
 def test_the_tip_is_followed_over_a_palm_of_its_own_colour(plain):
-    sights, _ = plain
+    observations, _ = plain
     palm = np.array(TRUTH[FIRST]["palm_px"])
-    errors = np.linalg.norm([np.subtract(sights[n].tip, TRUTH[n]["drawer_px"][8]) for n in TOUCHING], axis=1)
+    errors = np.linalg.norm([np.subtract(observations[n].tip, TRUTH[n]["drawer_px"][8]) for n in TOUCHING], axis=1)
     assert np.mean(errors < 0.15 * np.linalg.norm(palm[9] - palm[0])) > 0.9
-    assert np.mean([sight.touching == frame["touching"] for sight, frame in zip(sights, TRUTH, strict=False)]) > 0.85
+    assert (
+        np.mean(
+            [observation.touching == frame["touching"] for observation, frame in zip(observations, TRUTH, strict=False)]
+        )
+        > 0.85
+    )
 
 
 def test_the_verdict_comes_soon_after_the_tip_leaves_the_palm(plain):
-    sights, _ = plain
+    observations, _ = plain
     left = next(number for number in range(LAST, len(TRUTH)) if np.hypot(*TRUTH[number]["tip_mm"][:2]) > 45)
-    (verdict,) = [sight.t for sight in sights if sight.finished]
+    (verdict,) = [observation.t for observation in observations if observation.finished]
     assert 0 < verdict - left / 30 <= 0.7
 
 
@@ -89,10 +96,10 @@ def test_a_drawing_keeps_its_raw_track_as_json(plain):
 
 
 def test_a_mirrored_clip_with_the_mirror_setting_gives_the_same_strokes(images, plain):
-    sights, drawings = watch([cv2.flip(image, 1) for image in images + [images[-1]] * 20], mirror=True)
+    observations, drawings = watch([cv2.flip(image, 1) for image in images + [images[-1]] * 20], mirror=True)
     assert drawings[0].strokes == plain[1][0].strokes
     x, y = plain[0][MIDDLE].tip
-    assert sights[MIDDLE].tip == pytest.approx((639 - x, y), abs=0.01)
+    assert observations[MIDDLE].tip == pytest.approx((639 - x, y), abs=0.01)
 
 
 def test_the_other_hand_is_not_mirrored_back(images):
@@ -110,11 +117,11 @@ def test_a_palm_that_turns_and_slides_does_not_bend_the_drawing(images):
 
 
 def test_a_large_frame_is_reported_in_its_own_pixels(images):
-    sights, drawings = watch((cv2.resize(image, (1920, 1440)) for image in images[::2]), fps=15)
+    observations, drawings = watch((cv2.resize(image, (1920, 1440)) for image in images[::2]), fps=15)
     assert_one_triangle(drawings)
-    assert sights[MIDDLE // 2].tip == pytest.approx(3 * np.array(TRUTH[MIDDLE // 2 * 2]["drawer_px"][8]), abs=36)
+    assert observations[MIDDLE // 2].tip == pytest.approx(3 * np.array(TRUTH[MIDDLE // 2 * 2]["drawer_px"][8]), abs=36)
     *_, last = (entry["tip"] for entry in drawings[0].landmarks if entry["tip"])
-    assert last in [pytest.approx(sight.tip, abs=0.3) for sight in sights if sight.tip]
+    assert last in [pytest.approx(observation.tip, abs=0.3) for observation in observations if observation.tip]
 
 
 @pytest.mark.parametrize("instead", ["the palm alone", "nothing"])
@@ -136,32 +143,34 @@ def test_a_two_second_hover_does_not_split_a_drawing(images):
 
 def test_an_idle_hand_nearby_is_ignored_and_does_not_keep_the_drawing_open(images):
     bystander = cv2.flip(images[0], 1)
-    sights, drawings = watch([np.hstack([bystander, image]) for image in [images[0]] * 20 + images + [images[-1]] * 20])
+    observations, drawings = watch(
+        [np.hstack([bystander, image]) for image in [images[0]] * 20 + images + [images[-1]] * 20]
+    )
     assert_one_triangle(drawings)
-    assert any(sight.finished for sight in sights)
+    assert any(observation.finished for observation in observations)
 
 
 @pytest.mark.parametrize("first", [0, 1])
 def test_a_finger_that_leaves_along_the_palms_own_fingers_leaves_no_tip_on_them(first):
     with open_frames(CLIPS[2]) as frames:
         images = [frame.image for frame in frames][first::2]
-    sights, _ = watch(images + [images[-1]] * 8, fps=15)
-    assert any(sight.finished for sight in sights)
-    assert sights[-1].tip is None
+    observations, _ = watch(images + [images[-1]] * 8, fps=15)
+    assert any(observation.finished for observation in observations)
+    assert observations[-1].tip is None
 
 
 def test_a_resting_finger_makes_no_drawing(images):
-    sights, drawings = watch([images[MIDDLE]] * 70, fps=15)
+    observations, drawings = watch([images[MIDDLE]] * 70, fps=15)
     assert drawings == []
-    assert sights[-1].tip is not None
-    assert not sights[-1].busy
+    assert observations[-1].tip is not None
+    assert not observations[-1].busy
 
 
 def test_a_waving_hand_makes_no_drawing(images):
     waving = [np.roll(images[0], round(60 * np.sin(number / 4)), axis=1) for number in range(45)]
-    sights, drawings = watch(waving)
+    observations, drawings = watch(waving)
     assert drawings == []
-    assert np.mean([sight.palm is not None for sight in sights]) > 0.8
+    assert np.mean([observation.palm is not None for observation in observations]) > 0.8
 
 
 def test_mediapipe_alone_reads_the_drawing_where_our_network_sees_nothing(images, monkeypatch):
@@ -170,9 +179,9 @@ def test_mediapipe_alone_reads_the_drawing_where_our_network_sees_nothing(images
 
 
 def test_another_camera_ends_the_drawing_and_loses_nothing(images):
-    sights, drawings = watch([*images[: LAST + 8 : 2], *[np.zeros((360, 640, 3), np.uint8)] * 15], fps=15)
+    observations, drawings = watch([*images[: LAST + 8 : 2], *[np.zeros((360, 640, 3), np.uint8)] * 15], fps=15)
     assert_one_triangle(drawings)
-    assert any(sight.finished for sight in sights)
+    assert any(observation.finished for observation in observations)
 
 
 @pytest.mark.parametrize("size", [(320, 240), (1280, 720)])
@@ -180,10 +189,10 @@ def test_a_change_of_frame_size_does_not_split_a_drawing(images, size):
     side = (size[0] - size[1] * 4 // 3) // 2
     resized = [cv2.resize(image, (size[1] * 4 // 3, size[1])) for image in images[MIDDLE::2]]
     padded = [cv2.copyMakeBorder(image, 0, 0, side, side, cv2.BORDER_REPLICATE) for image in resized]
-    sights, drawings = watch(images[:MIDDLE:2] + padded, fps=15)
+    observations, drawings = watch(images[:MIDDLE:2] + padded, fps=15)
     assert_one_triangle(drawings)
     true = np.array(TRUTH[MIDDLE + 4]["drawer_px"][8]) * size[1] / 480 + [side, 0]
-    assert sights[-len(padded) + 2].tip == pytest.approx(true, abs=size[1] / 40)
+    assert observations[-len(padded) + 2].tip == pytest.approx(true, abs=size[1] / 40)
 
 
 def test_a_stored_track_replays_to_the_same_drawing(plain):
@@ -194,24 +203,26 @@ def test_a_stored_track_replays_to_the_same_drawing(plain):
 @pytest.mark.parametrize("mirror", [False, True])
 def test_landmarks_alone_give_the_drawing_with_hands_in_any_order_and_frames_missing(mirror):
     rng, watcher = np.random.default_rng(0), LandmarkWatcher(mirror=mirror)
-    sights = []
+    observations = []
     for number, frame in enumerate(TRUTH):
         hands = (np.array([frame["palm_px"], frame["drawer_px"]]) + rng.normal(0, 1, (2, 21, 2))) * [1 - 2 * mirror, 1]
         if rng.random() > 0.1:
-            sights.append(watcher.see(number / 30, rng.permutation(hands)[: 1 + (rng.random() > 0.1)]))
-    assert_one_triangle([drawing for drawing in (*(sight.finished for sight in sights), watcher.finish()) if drawing])
+            observations.append(watcher.see(number / 30, rng.permutation(hands)[: 1 + (rng.random() > 0.1)]))
+    assert_one_triangle(
+        [drawing for drawing in (*(observation.finished for observation in observations), watcher.finish()) if drawing]
+    )
 
 
 @pytest.mark.parametrize(("level", "trouble"), [(5, "too_dark"), (128, "no_hands")])
 @pytest.mark.parametrize("size", [(480, 640), (1, 1), (2, 3000)])
 def test_an_empty_view_says_why(level, trouble, size):
-    sights, drawings = watch([np.full((*size, 3), level, np.uint8)] * 3)
-    assert (sights[-1].trouble, sights[-1].palm, drawings) == (trouble, None, [])
+    observations, drawings = watch([np.full((*size, 3), level, np.uint8)] * 3)
+    assert (observations[-1].trouble, observations[-1].palm, drawings) == (trouble, None, [])
 
 
 def test_a_palm_too_small_to_read_is_reported(images):
-    sights, _ = watch([cv2.resize(images[0], None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA)] * 3)
-    assert sights[-1].trouble == "too_far"
+    observations, _ = watch([cv2.resize(images[0], None, fx=0.22, fy=0.22, interpolation=cv2.INTER_AREA)] * 3)
+    assert observations[-1].trouble == "too_far"
 
 
 def test_watching_leaves_the_other_cores_alone():
@@ -221,6 +232,6 @@ def test_watching_leaves_the_other_cores_alone():
 
 
 def test_a_still_picture_shows_both_hands(images):
-    sight = Watcher().look(images[MIDDLE])
-    assert sight.tip == pytest.approx(TRUTH[MIDDLE]["drawer_px"][8], abs=12)
-    assert np.linalg.norm(sight.palm - TRUTH[MIDDLE]["palm_px"], axis=1).mean() < 20
+    observation = Watcher().look(images[MIDDLE])
+    assert observation.tip == pytest.approx(TRUTH[MIDDLE]["drawer_px"][8], abs=12)
+    assert np.linalg.norm(observation.palm - TRUTH[MIDDLE]["palm_px"], axis=1).mean() < 20

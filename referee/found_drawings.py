@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Any, get_args
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
-from ladon.referee.landmark_frames import LandmarkFrame, LandmarkViewing
+from ladon.referee.landmark_frames import LandmarkDrawingFinder, LandmarkFrame
 from ladon.vision.drawing import Drawing, Surface
-from ladon.vision.frames.timed_frame import Frame
+from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
     from ladon.referee.recogniser import Recogniser
 
 
 @dataclass(frozen=True)
-class Findings:
+class Recognitions:
     longest: Recognition
     """With no drawing it has no symbol, and its reason says what was wrong with the view."""
     all: list[Recognition]
@@ -31,18 +31,20 @@ class Findings:
 
 
 @dataclass(frozen=True)
-class Seen:
+class FoundDrawings:
     """Small enough to send between processes: the drawings come without their tracks."""
 
     drawings: list[Drawing]
     why_nothing: str
 
-    def recognised(self, recogniser: "Recogniser", among: Choices) -> Findings:
+    def recognised(self, recogniser: "Recogniser", among: Choices) -> Recognitions:
         if not self.drawings:
-            return Findings(Recognition.nothing(recogniser.matcher.version, self.why_nothing, len(among.symbols)), [])
+            return Recognitions(
+                Recognition.nothing(recogniser.matcher.version, self.why_nothing, len(among.symbols)), []
+            )
         found = [recogniser.recognize_drawing(among, drawing) for drawing in self.drawings]
         seconds = [drawing.end - drawing.start for drawing in self.drawings]
-        return Findings(found[seconds.index(max(seconds))], found)
+        return Recognitions(found[seconds.index(max(seconds))], found)
 
 
 def check_view(surface: object, mirror: object) -> None:
@@ -52,18 +54,18 @@ def check_view(surface: object, mirror: object) -> None:
         raise BadInput("mirror must be true or false")
 
 
-def see_track(frames: Iterable[LandmarkFrame], surface: Surface, mirror: bool) -> Seen:
-    viewing = LandmarkViewing(frames, surface, mirror)
-    return Seen(_light(viewing), viewing.why_nothing)
+def find_in_track(frames: Iterable[LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
+    finder = LandmarkDrawingFinder(frames, surface, mirror)
+    return FoundDrawings(_light(finder), finder.why_nothing)
 
 
-def see_video(frames: Iterable[Frame], surface: Surface, mirror: bool) -> Seen:
+def find_in_video(frames: Iterable[Frame], surface: Surface, mirror: bool) -> FoundDrawings:
     """A live source has no end to wait for, so it gives its first drawing."""
-    from ladon.referee.clips import Viewing
+    from ladon.referee.clips import DrawingFinder
     from ladon.vision.frames.live_feed import LiveFeed
 
-    viewing = Viewing(frames, surface, mirror)
-    return Seen(_light(islice(viewing, 1 if isinstance(frames, LiveFeed) else None)), viewing.why_nothing)
+    finder = DrawingFinder(frames, surface, mirror)
+    return FoundDrawings(_light(islice(finder, 1 if isinstance(frames, LiveFeed) else None)), finder.why_nothing)
 
 
 def _light(drawings: Iterable[Drawing]) -> list[Drawing]:

@@ -103,7 +103,7 @@ class Ambiguous(BadInput):
 
 
 @dataclass
-class Reading:
+class ReadContext:
     """One pass over one file."""
 
     name: str

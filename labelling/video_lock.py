@@ -1,4 +1,4 @@
-"""Turns at the video in a data folder. Whoever adds or deletes some takes one, whatever their process."""
+"""The lock on the video in a data folder. Whoever adds or deletes some takes it, whatever their process."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +8,7 @@ from filelock import FileLock
 
 
 @contextmanager
-def turn(data_dir: Path) -> Iterator[None]:
+def video_lock(data_dir: Path) -> Iterator[None]:
     """The system frees the lock when its process dies, so half-done work that is found under it is nobody's."""
     data_dir.mkdir(parents=True, exist_ok=True)
     with FileLock(data_dir / ".kept.lock"):

@@ -1,17 +1,22 @@
-"""What every frame source shares: the size that frames are shrunk to, and a clock that only goes forward."""
+"""One picture of a stream, the size that it is shrunk to, and a clock that only goes forward."""
 
 from dataclasses import dataclass
 
-from ladon.vision.frames.timed_frame import Frame
+import numpy as np
+from numpy.typing import NDArray
+
+Image = NDArray[np.uint8]
+"""Height x width x 3, in OpenCV's BGR order, upright."""
 
 LONGEST_SIDE = 1920
 """Larger frames are shrunk as they are decoded. At this size a palm two metres away is still 80 pixels long."""
 
 
 @dataclass(frozen=True)
-class Shot(Frame):
-    """A frame as a source gives it."""
-
+class Frame:
+    image: Image
+    t: float
+    """When it was captured, in seconds. Times rise through a stream."""
     scale: float = 1.0
     """Its pixels for each of the source's: divide a position by this to place it in the original."""
 

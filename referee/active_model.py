@@ -40,7 +40,7 @@ class _Examples:
     read: dict[str, list[Strokes]] = field(default_factory=dict)
 
 
-class Learned:
+class ActiveModel:
     """Asking costs a look at the clock. The database is asked a few times a second at most, for one row."""
 
     def __init__(self, data_dir: Path, database: Database) -> None:

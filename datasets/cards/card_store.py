@@ -54,7 +54,7 @@ class SavedCard:
         return sum(len(stroke) for symbol in self.card.symbols for stroke in symbol.strokes)
 
 
-class Shelf:
+class CardStore:
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
         self._decks = JsonFolder(data_dir / "decks", "added deck", _parse_deck)

@@ -1,4 +1,4 @@
-"""Drawings that the referee should not take at face value, made up for calibrating and measuring it."""
+"""Negative examples: drawings that the referee should not take at face value, made up to calibrate and measure it."""
 
 import numpy as np
 from numpy.random import Generator

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.records import name_from
 from ladon.datasets.gestures.gesture import identify
-from ladon.labelling.keeping import turn
-from ladon.labelling.kept_clips import clip_path, settle_clips, unsettled
+from ladon.labelling.kept_clips import clip_path, journalled, settle_clips
 from ladon.labelling.sittings.sitting_folders import SOURCE, Sittings
+from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store import open_imports
 from ladon.store.gesture_store import Entry, GestureStore
@@ -23,14 +23,14 @@ class Removed:
 
 def remove_gesture(workspace: Workspace, gesture_id: str) -> None:
     store = GestureStore(workspace.database)
-    with turn(workspace.data_dir), unsettled(workspace, [gesture_id] if store.get(gesture_id).clip else []):
+    with video_lock(workspace.data_dir), journalled(workspace, [gesture_id] if store.get(gesture_id).clip else []):
         store.remove(gesture_id)
 
 
 def remove_writer(workspace: Workspace, writer: str) -> Removed:
     """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in."""
     store, sittings, name = GestureStore(workspace.database), Sittings(workspace), name_from(writer)
-    with sittings.removing_person(name) as theirs, unsettled(workspace, store.with_clips(name)):
+    with sittings.removing_person(name) as theirs, journalled(workspace, store.with_clips(name)):
         removed = Removed(len(store.remove_writer(name)), theirs)
     if not (removed.gestures or removed.sittings):
         raise NotFound(f"there are no gestures by {writer[:80]!r}", code="no_writer", writer=name)
@@ -40,7 +40,7 @@ def remove_writer(workspace: Workspace, writer: str) -> Removed:
 def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
     """An id is made from the writer, so the gesture comes back under a new one."""
     store = GestureStore(workspace.database)
-    with turn(workspace.data_dir):
+    with video_lock(workspace.data_dir):
         old = store.get(gesture_id)
         if old.gesture.writer == writer:
             return old
@@ -50,7 +50,7 @@ def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
         with suppress(NotFound):
             store.get(new_id)
             raise BadInput(f"{writer!r} has this very gesture already", code="writer_has_it", writer=writer)
-        with unsettled(workspace, [gesture_id, new_id] if old.clip else []):
+        with journalled(workspace, [gesture_id, new_id] if old.clip else []):
             if old.clip:
                 with suppress(FileNotFoundError):
                     shutil.copyfile(clip_path(workspace.data_dir, gesture_id), clip_path(workspace.data_dir, new_id))
@@ -60,6 +60,6 @@ def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
 def tidy_up(workspace: Workspace) -> None:
     """Delete what a kill left half done."""
     if any((workspace.data_dir / folder).is_dir() for folder in ("sittings", "gesture-clips")):
-        with Sittings(workspace).turn():
+        with Sittings(workspace).video_lock():
             settle_clips(workspace)
     open_imports.sweep(workspace.database)

@@ -1,5 +1,0 @@
-"""Released pickles look for ``Frame`` here."""
-
-from ladon.vision.frames.timed_frame import Frame
-
-__all__ = ["Frame"]
