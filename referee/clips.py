@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card
@@ -69,26 +69,23 @@ class Ruling:
     broke_at: int | None
     """The index in ``chain`` of the link that broke. None if the chain held, or if the referee cannot tell."""
     chain: list[Recognition]
-    verdict: Outcome = "unclear"
-    between: tuple[int, int] | None = None
+    verdict: Outcome
+    between: tuple[int, int] | None
     """When it is unclear: it was one of these two links."""
-    likeness: list[float | None] = field(default_factory=list)
+    likeness: list[float | None]
     """From 0 to 1: how like the drawing before it each link is, or the first like the card's symbol."""
 
     @classmethod
-    def of(
-        cls, chain: Sequence[Recognition], die: int, card: Card | None = None, recogniser: Recogniser | None = None
-    ) -> "Ruling":
-        """As in a game that is scored by camera. Without the card, only the links' own scores tell of its symbols."""
+    def of(cls, chain: Sequence[Recognition], die: int, card: Card, recogniser: Recogniser) -> "Ruling":
+        """As in a game that is scored by camera."""
         check_die(die)
-        matcher, resemblances = (recogniser or Recogniser()).matcher, Resemblances()
-        symbols = [symbol.strokes for symbol in card.symbols] if card else []
+        matcher, resemblances = recogniser.matcher, Resemblances()
+        symbols = [symbol.strokes for symbol in card.symbols]
         heard = []
         for place, link in enumerate(chain):
             seen = None
             if link.strokes:
                 seen = resemblances.of(matcher, symbols, [earlier.strokes for earlier in chain[:place]], link.strokes)
-                seen["card"] = seen["card"] or _as_the_scores_suggest(link)
             if place and link.sure:
                 heard.append(LinkEvidence(as_logged(link), seen, link.symbol, "binding"))
             else:
@@ -106,17 +103,6 @@ class Ruling:
             "likeness": self.likeness,
             "chain": [link.to_json() for link in self.chain],
         }
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """A pickle of the first release has no verdict, and named a break wherever it saw one."""
-        verdict = "unbroken" if state["broke_at"] is None else "broken"
-        vars(self).update({"verdict": verdict, "between": None, "likeness": [], **state})
-
-
-def _as_the_scores_suggest(link: Recognition) -> list[float]:
-    """A typical resemblance for the best symbol, and an unrelated drawing's for the rest."""
-    best = 0.8 if link.sure else 0.45 if link.reason in ("no_match", "too_small") else 0.6
-    return [best if symbol == link.symbol else 0.3 for symbol in range(1, len(link.probabilities) + 1)]
 
 
 def check_die(die: object) -> int:
