@@ -3,6 +3,7 @@
 import importlib
 import io
 import os
+import pkgutil
 import re
 import sys
 from importlib import metadata
@@ -14,32 +15,27 @@ from typer.core import TyperGroup
 from ladon.cli.options import tell
 from ladon.datasets.errors import BadInput
 
-# In the order of `ladon --help`. Each has `register(app)`, `register_bench(bench)` or both.
-COMMAND_MODULES: list[str] = [
-    "serve",
-    "games",
-    "backups",
-    "rounds",
-    "tracking",
-    "doctor",
-    "tracker",
-    "stage",
-    "evaluate",
-    "deck",
-    "gestures",
-    "sittings",
-    "train",
-    "slap",
-    "matcher",
-]
+COMMAND_GROUPS = {
+    "Play": ("serve", "demo", "referee", "deck", "games", "doctor"),
+    "Teach it your drawings": ("label", "gestures", "sittings", "train", "models", "evaluate"),
+    "Call it from an app": ("recognize", "track"),
+    "Run it for others": ("keys", "backup", "restore"),
+    "Develop": ("bench", "stage", "train-matcher", "train-tracker"),
+}
+"""The headings of ``ladon --help``."""
 
 BAD_INPUT = 2
 
 
-class PlainErrors(TyperGroup):
-    """Ends a command that cannot go on with one line that names the cause, and no traceback."""
+class Root(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in COMMAND_GROUPS.items():
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names])
 
     def invoke(self, ctx: Any) -> Any:
+        """Ends a command that cannot go on with one line that names the cause, and no traceback."""
         try:
             return super().invoke(ctx)
         except BadInput as error:
@@ -68,10 +64,10 @@ class PlainErrors(TyperGroup):
 
 
 def build_app() -> typer.Typer:
-    """Every command under one root."""
+    """Every command under one root. A module here adds its own with ``register(app)`` and ``register_bench(bench)``."""
     app = typer.Typer(
         name="ladon",
-        cls=PlainErrors,
+        cls=Root,
         help="A camera referee for the party game «Всё на ладони».",
         no_args_is_help=True,
         add_completion=False,
@@ -81,8 +77,8 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_root)
     bench = typer.Typer(help="Measure speed beside a baseline. Alone, it measures hand tracking.")
-    for name in COMMAND_MODULES:
-        module = importlib.import_module(f"ladon.cli.{name}")
+    for found in pkgutil.iter_modules(__path__):
+        module = importlib.import_module(f"{__name__}.{found.name}")
         if hasattr(module, "register"):
             module.register(app)
         if hasattr(module, "register_bench"):

@@ -98,3 +98,9 @@ def test_frames_of_ones_own(referee):
 def test_bad_arguments_raise_bad_input(referee, call, words):
     with pytest.raises(ladon.BadInput, match=words):
         call(referee)
+
+
+def test_the_help_shows_every_command_once_under_a_heading(ladon):
+    _, *groups = ladon("--help").stdout.partition("\nPlay:\n")
+    shown = re.findall(r"^  (\S+)", "".join(groups), re.MULTILINE)
+    assert sorted(shown) == sorted(typer.main.get_command(build_app()).commands)
