@@ -13,7 +13,7 @@ from ladon.datasets.cards.card_limits import MOST_PIXELS, accept_card, accept_sy
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput, NotFound, TooLarge
 from ladon.datasets.gestures.formats.records import tidy_name
-from ladon.models.recent import Recent
+from ladon.datasets.lru_cache import LruCache
 from ladon.models.vocabulary import FEWEST_SYMBOLS, MOST_SYMBOLS, Choices, Vocabulary
 from ladon.referee.recogniser import Recogniser
 
@@ -35,8 +35,8 @@ class _Checked:
 
 
 # Programs send the same symbols with every drawing, and checking or tracing them costs more than recognising it.
-_cards = Recent[Card](MOST_POINTS // 2)
-_vocabularies = Recent[_Checked](3 * MOST_POINTS)
+_cards = LruCache[Card](MOST_POINTS // 2)
+_vocabularies = LruCache[_Checked](3 * MOST_POINTS)
 
 
 def choose(

@@ -2,11 +2,10 @@
 
 import hashlib
 import marshal
-import threading
-from collections import OrderedDict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ladon.datasets.lru_cache import LruCache
 from ladon.datasets.strokes import Strokes
 from ladon.rules.palm.aids import Resemblance
 
@@ -24,8 +23,7 @@ class Resemblances:
     """Thread-safe."""
 
     def __init__(self) -> None:
-        self._embeddings: OrderedDict[tuple[str, bytes], NDArray[np.float32]] = OrderedDict()
-        self._lock = threading.Lock()
+        self._embeddings: LruCache[NDArray[np.float32]] = LruCache(REMEMBERED)
 
     def of(
         self, matcher: "Matcher", symbols: Sequence[Strokes], earlier: Sequence[Strokes], strokes: Strokes
@@ -40,12 +38,5 @@ class Resemblances:
     def _embedded(self, matcher: "Matcher", strokes: Strokes) -> "NDArray[np.float32]":
         # Version 2 writes the same bytes for equal lists, whichever of their parts are shared.
         key = matcher.version, hashlib.sha256(marshal.dumps(strokes, 2)).digest()
-        with self._lock:
-            embedding = self._embeddings.pop(key, None)
-        if embedding is None:
-            embedding = matcher.embed([strokes])
-        with self._lock:
-            self._embeddings[key] = embedding
-            if len(self._embeddings) > REMEMBERED:
-                self._embeddings.popitem(last=False)
-        return embedding
+        known = self._embeddings.get(key)
+        return self._embeddings.put(key, matcher.embed([strokes])) if known is None else known

@@ -7,12 +7,12 @@ import secrets
 import threading
 import time
 import weakref
-from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.lru_cache import LruCache
 from ladon.referee.game_aids import aids_of
 from ladon.referee.game_archive import Archive
 from ladon.referee.held_game import HeldGame, Retry, Subscriber, no_game
@@ -60,7 +60,7 @@ class Games:
         self._aids = aids_of(workspace)
         self._lock = threading.Lock()
         self._held: weakref.WeakValueDictionary[str, HeldGame] = weakref.WeakValueDictionary()
-        self._recent: OrderedDict[str, HeldGame] = OrderedDict()
+        self._recent = LruCache[HeldGame | None](KEPT_IN_MEMORY)
         self._closed = False
         self._listener = ChangeListener(database, self._heard_of_move, self._catch_up_all) if database.shared else None
 
@@ -231,7 +231,7 @@ class Games:
         if game.gone:
             with self._lock:
                 self._held.pop(game.id, None)
-                self._recent.pop(game.id, None)
+                self._recent.put(game.id, None)
 
     def _plan_self_move(self, game: HeldGame, at_least_seconds: float = 0.0) -> None:
         """Every process that holds the game plans it, and only one of them makes it."""
@@ -259,10 +259,8 @@ class Games:
         game = self._held.get(game_id) or HeldGame(game_id, self._log, self._tokens, self._changed)
         with self._lock:
             is_new = game_id not in self._held
-            game = self._recent[game_id] = self._held.setdefault(game_id, game)
-            self._recent.move_to_end(game_id)
-            if len(self._recent) > KEPT_IN_MEMORY:
-                self._recent.popitem(last=False)
+            game = self._held.setdefault(game_id, game)
+            self._recent.put(game_id, game)
         if is_new:
             self._changed(game)
         return game

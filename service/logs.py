@@ -10,6 +10,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from logging.handlers import QueueHandler
 
 from ladon.datasets.errors import BadInput
 
@@ -34,41 +35,14 @@ class JsonLines(logging.Formatter):
         return _SECRET.sub("[secret]", json.dumps(line, default=str))
 
 
-class BackgroundWriter(logging.Handler):
-    """Writes from a thread of its own. If the reader stalls or the disk fills, lines are lost and games go on."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._records: queue.Queue[logging.LogRecord] = queue.Queue(_BACKLOG)
-        self._closing = threading.Event()
-        self._thread = threading.Thread(target=self._keep_writing, name="ladon-log", daemon=True)
-        self._thread.start()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        with suppress(queue.Full):
-            self._records.put_nowait(record)
-
-    def close(self) -> None:
-        self._closing.set()
-        self._thread.join(timeout=2)
-        super().close()
-
-    def _keep_writing(self) -> None:
-        closing = False
-        while not closing:
-            closing = self._closing.wait(_BATCH_SECONDS)
-            text = "".join(self._line(self._records.get()) for _ in range(self._records.qsize())).encode()
-            # Not sys.stderr: a thread stuck inside it would keep the interpreter from exiting.
-            with suppress(OSError):
-                while text:
-                    text = text[os.write(2, text) :]
-
-    def _line(self, record: logging.LogRecord) -> str:
-        try:
-            return self.format(record) + "\n"
-        except Exception:  # A library's bad format must not end the log.
-            self.handleError(record)
-            return ""
+def _keep_writing(records: queue.Queue[logging.LogRecord], closing: threading.Event) -> None:
+    """On a thread of its own. If the reader stalls or the disk fills, lines are lost and games go on."""
+    while not (closing.wait(_BATCH_SECONDS) and records.empty()):
+        text = "".join(f"{records.get().msg}\n" for _ in range(records.qsize())).encode()
+        # Not sys.stderr: a thread stuck inside it would keep the interpreter from exiting.
+        with suppress(OSError):
+            while text:
+                text = text[os.write(2, text) :]
 
 
 @contextmanager
@@ -77,7 +51,11 @@ def structured_logs() -> Iterator[None]:
     level = os.environ.get("LADON_LOG") or ("warning" if sys.stderr.isatty() else "info")
     if level.lower() not in ("debug", "info", "warning", "error"):
         raise BadInput(f"LADON_LOG must be debug, info, warning or error, not {level!r}")
-    handler = BackgroundWriter()
+    records, closing = queue.Queue[logging.LogRecord](_BACKLOG), threading.Event()
+    writer = threading.Thread(target=_keep_writing, args=(records, closing), name="ladon-log", daemon=True)
+    writer.start()
+    logging.raiseExceptions = False  # Or a full queue would be reported to the very reader that has stalled.
+    handler = QueueHandler(records)
     handler.setFormatter(JsonLines())
     root = logging.getLogger()
     root.addHandler(handler)
@@ -91,4 +69,5 @@ def structured_logs() -> Iterator[None]:
         logging.captureWarnings(False)
         logging.getLogger("ladon").setLevel(logging.NOTSET)
         root.removeHandler(handler)
-        handler.close()
+        closing.set()
+        writer.join(timeout=2)

@@ -3,9 +3,7 @@
 It signs itself and is no authority, so accepting it on a phone trusts this one server and nothing else.
 """
 
-import os
 import ssl
-import tempfile
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address
@@ -17,6 +15,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from filelock import FileLock
 
+from ladon.datasets.files import write_whole
 from ladon.service.lan import lan_addresses
 
 LIFETIME = timedelta(days=365)
@@ -39,7 +38,7 @@ def certificate(data_dir: Path) -> tuple[Path, Path]:
         named = _addresses_still_good(certfile, keyfile)
         if not set(addresses) <= set(named):
             wanted = list(dict.fromkeys([*addresses, *named[:_EARLIER_ADDRESSES]]))
-            _write(certfile, _sign(_kept_or_new_key(keyfile), wanted).public_bytes(_PEM))
+            write_whole(certfile, _sign(_kept_or_new_key(keyfile), wanted).public_bytes(_PEM), private=True)
     return certfile, keyfile
 
 
@@ -49,7 +48,8 @@ def _kept_or_new_key(keyfile: Path) -> ec.EllipticCurvePrivateKey:
         if isinstance(key, ec.EllipticCurvePrivateKey):
             return key
     key = ec.generate_private_key(ec.SECP256R1())
-    _write(keyfile, key.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
+    pem = key.private_bytes(_PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    write_whole(keyfile, pem, private=True)
     return key
 
 
@@ -82,14 +82,3 @@ def _sign(key: ec.EllipticCurvePrivateKey, addresses: list[IPv4Address]) -> x509
         .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .sign(key, hashes.SHA256())
     )
-
-
-def _write(path: Path, content: bytes) -> None:
-    """Whole or not at all, and readable by its owner alone."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-        Path(name).replace(path)
-    finally:
-        Path(name).unlink(missing_ok=True)

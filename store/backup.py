@@ -22,9 +22,10 @@ from sqlalchemy import exc as sql
 from sqlalchemy import inspect
 
 from ladon.datasets.errors import BadInput, NotFound, TooLarge, UnreadableFormat
+from ladon.datasets.files import sync, written_whole
 from ladon.store.database import FILE_NAME, UNFINISHED_RESTORE, Database, cause
 from ladon.store.revisions import known_revisions, revision_of
-from ladon.store.snapshots import BEFORE_UPGRADE, copy_database, sqlite_file, sync, write_snapshot
+from ladon.store.snapshots import BEFORE_UPGRADE, copy_database, sqlite_file, write_snapshot
 
 FORMAT = 1
 MANIFEST = "backup.json"
@@ -53,8 +54,10 @@ def back_up(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
     if not db_url and not data_dir.is_dir():
         raise NotFound(f"{data_dir}: there is no such data folder")
     archive.parent.mkdir(parents=True, exist_ok=True)
-    with closing(Database(data_dir, db_url)) as database, _workbench(archive) as bench:
-        snapshot, draft = bench / FILE_NAME, bench / "archive"
+    # Private, since it holds the players' names and the key of the HTTPS certificate.
+    with closing(Database(data_dir, db_url)) as database, written_whole(archive, private=True) as draft:
+        snapshot = draft.with_name(f"{draft.name[:20]}.snapshot") / FILE_NAME
+        snapshot.parent.mkdir()
         # The database first: a model's or a clip's file is there before any row names it.
         _snapshot_or_blank(database, snapshot)
         own = [archive, *(Path(f"{database}{ending}") for ending in ("", "-wal", "-shm", "-journal"))]
@@ -66,12 +69,7 @@ def back_up(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
                     packed.write(file, _FILES + file.relative_to(data_dir).as_posix(), method)
             created, files = datetime.now(UTC).isoformat(timespec="seconds"), len(packed.infolist()) - 1
             packed.writestr(MANIFEST, json.dumps({"format": FORMAT, "created": created, "files": files}))
-        contents = Contents(created, *_counts(snapshot), files)
-        draft.chmod(0o600)  # It holds the players' names, and the key of the HTTPS certificate.
-        sync(draft)
-        draft.replace(archive)
-        sync(archive.parent)
-    return contents
+        return Contents(created, *_counts(snapshot), files)
 
 
 def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Contents:
@@ -81,11 +79,8 @@ def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
             created, members = _read_index(packed, archive)
         if not data_dir.exists() and not db_url:
             data_dir.parent.mkdir(parents=True, exist_ok=True)
-            with _workbench(data_dir) as bench:
-                contents = _unpack(packed, members, bench / "data", created, archive)
-                (bench / "data").rename(data_dir)
-            sync(data_dir.parent)
-            return contents
+            with written_whole(data_dir) as draft:
+                return _unpack(packed, members, draft, created, archive)
         # A mounted folder cannot be renamed, nor a database filled in the same step. So the folder is marked meanwhile.
         with _marked_unfinished(data_dir, {path.parts[0] for path in members.values()}) as mark:
             contents = _unpack(packed, members, mark / "data", created, archive)
@@ -95,28 +90,6 @@ def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
                 entry.rename(data_dir / entry.name)
             sync(data_dir)
         return contents
-
-
-@contextmanager
-def _workbench(target: Path) -> Iterator[Path]:
-    """A private folder beside ``target``, so on the same disk. What a killed run left there goes first."""
-    prefix = f".{target.name[:100]}."
-    for earlier in target.parent.iterdir():
-        if earlier.name.startswith(prefix) and earlier.name.endswith(".ladon-part"):
-            _remove_if_abandoned(earlier, earlier.name.removeprefix(prefix).partition("-")[0])
-    bench = target.with_name(f"{prefix}{os.getpid()}-{secrets.token_hex(4)}.ladon-part")
-    bench.mkdir(mode=0o700)
-    try:
-        yield bench
-    finally:
-        shutil.rmtree(bench, ignore_errors=True)
-
-
-def _remove_if_abandoned(bench: Path, maker: str) -> None:
-    import psutil
-
-    if maker.isdecimal() and not psutil.pid_exists(int(maker)):
-        shutil.rmtree(bench, ignore_errors=True)
 
 
 def _snapshot_or_blank(database: Database, file: Path) -> None:

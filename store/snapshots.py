@@ -1,6 +1,5 @@
 """A database at one moment, as a SQLite file, whichever kind it is. Reflection finds the tables, so misses none."""
 
-import os
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, MetaData, Table, delete, func, insert, select
 
+from ladon.datasets.files import written_whole
 from ladon.store.revisions import migrate, revision_of
 from ladon.store.sqlite import sqlite_engine
 
@@ -48,14 +48,8 @@ def keep_before_upgrade(engine: Engine, data_dir: Path, revision: str) -> None:
     """A migration is one transaction, but cannot be undone, and the earlier release refuses what it leaves."""
     folder = data_dir / BEFORE_UPGRADE
     folder.mkdir(parents=True, exist_ok=True)
-    draft = folder / ".copy.part"
-    try:
-        _remove_drafts(folder)
+    with written_whole(folder / f"ladon-{revision}-{time.strftime('%Y%m%d-%H%M%S')}.db") as draft:
         write_snapshot(engine, draft)
-        sync(draft)
-        draft.replace(folder / f"ladon-{revision}-{time.strftime('%Y%m%d-%H%M%S')}.db")
-    finally:
-        _remove_drafts(folder)
 
 
 def copy_database(source: Connection, target: Connection) -> None:
@@ -72,21 +66,6 @@ def copy_database(source: Connection, target: Connection) -> None:
             for rows in source.execute(query).mappings().partitions(_ROWS_AT_ONCE):
                 target.execute(insert(table), [dict(row) for row in rows])
             _continue_numbering(target, table)
-
-
-def sync(path: Path) -> None:
-    """Have a file, or a folder's list of names, on the disk. Windows cannot open a folder, and needs no such thing."""
-    if os.name != "nt" or path.is_file():
-        descriptor = os.open(path, os.O_RDWR if path.is_file() else os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
-def _remove_drafts(folder: Path) -> None:
-    for draft in folder.glob(".copy.part*"):
-        draft.unlink()
 
 
 @contextmanager

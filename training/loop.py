@@ -11,6 +11,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import written_whole
 from ladon.models.matcher.sketch import batch_of
 from ladon.training.matcher.batches import Symbol
 from ladon.training.optimiser import Optimiser
@@ -62,9 +63,8 @@ def tensors(symbols: list[Symbol]) -> tuple[Tensor, Tensor]:
 
 def _save(checkpoint: Path, network: nn.Module, optimiser: Optimiser, done: int) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
-    draft = checkpoint.with_name(f"{checkpoint.name}.part")
-    torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, draft)
-    draft.replace(checkpoint)
+    with written_whole(checkpoint) as draft:
+        torch.save({"network": network.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, draft)
 
 
 def _restore(checkpoint: Path, network: nn.Module, optimiser: Optimiser) -> int:

@@ -22,6 +22,7 @@ from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, t
 from ladon.cli.progress import progress_bar
 from ladon.cli.serve import DbOption
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.files import written_whole
 
 if TYPE_CHECKING:
     from ladon.referee.workspace import Workspace
@@ -192,7 +193,7 @@ def export_gestures(
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:
-            with written_whole(out) as file:
+            with written_whole(out) as draft, draft.open("wb") as file:
                 file.writelines(pieces)
 
 
@@ -254,24 +255,6 @@ def opened_to_import(path: Path) -> Iterator[BinaryIO]:
         if not file.seekable():
             raise BadInput(f"{path}: a pipe cannot be imported; save it as a file first")
         yield file
-
-
-@contextmanager
-def written_whole(out: Path) -> Iterator[BinaryIO]:
-    """An export that fails half way must not replace a good one."""
-    if out.exists() and not out.is_file():
-        with out.open("wb") as device:
-            yield device
-        return
-    if not out.parent.is_dir():
-        raise NotFound(f"{out}: there is no folder {out.parent}")
-    partial = out.with_name(f"{out.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(out)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _files(path: Path) -> list[Path]:

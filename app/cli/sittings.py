@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ladon.cli.gestures import opened_to_import, workspace_of, written_whole
+from ladon.cli.gestures import opened_to_import, workspace_of
 from ladon.cli.options import DataOption, JsonOption, print_json, tell
 from ladon.cli.progress import progress_bar
 from ladon.cli.serve import DbOption
+from ladon.datasets.files import written_whole
 
 if TYPE_CHECKING:
     from ladon.labelling.retracking import Comparison
@@ -94,7 +95,7 @@ def export_sitting(
     from ladon.labelling.sittings.sitting_archive import export_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with workspace_of(data, db) as workspace, written_whole(out) as file:
+    with workspace_of(data, db) as workspace, written_whole(out) as draft, draft.open("wb") as file:
         is_cropped = Sittings(workspace).get(sitting_id).cropped or not whole
         export_archive(workspace, sitting_id, file, whole=whole)
     tell(f"Wrote {out}, {'cropped to the hands' if is_cropped else 'with whole pictures'}.")

@@ -9,6 +9,7 @@ from typing import Any
 from ladon.bench.slap.slap_film import SlapStage
 from ladon.bench.slap.slap_scenes import SlapScene, random_scene
 from ladon.datasets.errors import NotFound
+from ladon.datasets.files import written_whole
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.hands.seats import Seating
 from ladon.vision.slap.judge import Slap, judge_slap
@@ -39,9 +40,8 @@ def call_slaps(folder: Path, seeds: range, mesh: Path | None) -> Iterator[Call]:
                 raise NotFound(f"{video}: no such clip; give --stage to film it")
             stage = stage or SlapStage(mesh)
             folder.mkdir(parents=True, exist_ok=True)
-            unfinished = video.with_suffix(".part")
-            stage.record(scene, unfinished)
-            unfinished.replace(video)
+            with written_whole(video) as draft:
+                stage.record(scene, draft)
         started = time.process_time()
         with open_frames(video) as frames:
             verdict = judge_slap(frames, Seating.even(len(scene.hands)).bearings)

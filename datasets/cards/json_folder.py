@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import tempfile
 import time
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -15,6 +14,7 @@ from typing import Any, Generic, TypeVar
 from ladon.datasets.cards.card import read_json_file
 from ladon.datasets.cards.names import file_name
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import sync, write_whole
 
 T = TypeVar("T")
 Stamp = tuple[int, int, int]
@@ -57,17 +57,7 @@ class JsonFolder(Generic[T]):
         old = self._files_of(files, was or name)
         target = self._path / (old[0] if old else file_name(name, files))
         self._path.mkdir(parents=True, exist_ok=True)
-        for left_by_a_kill in self._path.glob(".*.part"):
-            left_by_a_kill.unlink(missing_ok=True)
-        handle, draft = tempfile.mkstemp(dir=self._path, prefix=".", suffix=".part")
-        try:
-            with os.fdopen(handle, "w", encoding="utf-8") as file:
-                file.write(json.dumps(value, ensure_ascii=False))
-                file.flush()
-                os.fsync(handle)
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        write_whole(target, json.dumps(value, ensure_ascii=False).encode(), private=True)
         if was:
             with suppress(OSError):  # It has its new name already. Only a person reads the file's.
                 target.rename(self._path / file_name(name, files.keys() - {target.name}))
@@ -86,12 +76,7 @@ class JsonFolder(Generic[T]):
 
     def _changed(self) -> None:
         self._listing = _Listing(None, 0.0, self._listing.files, self._listing.things)
-        with suppress(OSError):  # Windows cannot open a folder, and needs no such step to outlast a power cut.
-            folder = os.open(self._path, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
+        sync(self._path)
 
     def _list(self) -> _Listing[T]:
         known, stamp, files = self._listing, _stamp(self._path), {}

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import av
 import numpy as np
 
+from ladon.datasets.files import write_whole
 from ladon.datasets.stage.renderer import Picture
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.stage.space import Array
@@ -42,9 +43,8 @@ def record(camera: Camera, strokes: Strokes, scene: Scene, video: Path, **labels
             yield image
 
     encode(images(), (scene.width, scene.height), scene.fps, video)
-    draft = video.with_suffix(".part")
-    draft.write_text(json.dumps({**labels, "scene": asdict(scene), "frames": frames}, separators=(",", ":")))
-    draft.replace(video.with_suffix(".json"))
+    truth = json.dumps({**labels, "scene": asdict(scene), "frames": frames}, separators=(",", ":"))
+    write_whole(video.with_suffix(".json"), truth.encode())
 
 
 def encode(images: Iterable[Picture], size: tuple[int, int], fps: int, video: Path) -> None:

@@ -5,16 +5,16 @@ it was left by a kill, and goes.
 """
 
 import logging
-import os
 import re
 import secrets
 import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.files import DRAFTS, sync, written_whole
 from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
@@ -166,8 +166,8 @@ class Sittings:
                 sitting = _manifest(folder)
                 self._forget([example_of(sitting, take) for take in _summaries(folder)])
             shutil.rmtree(folder)
-        for path in self._root.glob("*/.take-*"):
-            path.unlink()
+        for drafts in self._root.glob(f"*/{DRAFTS}"):
+            shutil.rmtree(drafts)
         for clip in self._root.glob("*/take-*.webm"):
             if not clip.with_suffix(".json").exists():
                 clip.unlink()
@@ -181,24 +181,17 @@ class Sittings:
         """The new files are on disk before the old ones are touched, so a full disk loses nothing."""
         folder, sitting = self.folder(sitting_id), self.get(sitting_id)
         label, video = (folder / take_name(new.number, suffix) for suffix in (".json", ".webm"))
-        label_draft, video_draft = (path.with_name(f".{path.name}") for path in (label, video))
         before, after = example_of(sitting, old) if old else None, example_of(sitting, new)
         is_same = before and after and (before.drawn, before.verdict) == (after.drawn, after.verdict)
-        try:
-            _write(label_draft, new.model_dump_json().encode())
+        with ExitStack() as drafts:  # The clip takes its place first.
+            _write(drafts.enter_context(written_whole(label)), new.model_dump_json().encode())
             if clip:
-                _write(video_draft, clip)
+                _write(drafts.enter_context(written_whole(video)), clip)
             if not is_same:
                 self._forget([before])
             if is_new_film:
                 label.unlink(missing_ok=True)
                 video.unlink(missing_ok=True)
-            if clip:
-                video_draft.replace(video)
-            label_draft.replace(label)
-        finally:
-            label_draft.unlink(missing_ok=True)
-            video_draft.unlink(missing_ok=True)
         if not is_same:
             self._teach([after])
 
@@ -234,7 +227,5 @@ def _summaries(folder: Path, number: int | None = None) -> list[TakeSummary]:
 
 
 def _write(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+    path.write_bytes(content)
+    sync(path)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ladon.datasets.lru_cache import LruCache
 from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.example_habits import Habits
 from ladon.models.matcher.likeness import PHASES, UPRIGHT, Embeddings, Scores, angle_priors, likeness, odds_by_angle
 from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
-from ladon.models.recent import Recent
 
 LONE_EXAMPLE_PENALTY = 0.06
 """One drawing alone speaks for its symbol a little less than the average of all of them does."""
@@ -75,8 +75,8 @@ class SymbolCache:
 
     def __init__(self, embed: Callable[[Sequence[Sketch]], Embeddings]) -> None:
         self._embed = embed
-        self._known = Recent[EmbeddedSymbol](2048)
-        self._cards = Recent[SymbolScorer](256)
+        self._known = LruCache[EmbeddedSymbol](2048)
+        self._cards = LruCache[SymbolScorer](256)
 
     def get(self, symbols: Sequence[Sequence[Strokes]]) -> SymbolScorer:
         """Each symbol is given as its own strokes, followed by any examples of it."""

@@ -15,13 +15,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from ladon.datasets.lru_cache import LruCache
 from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.embedded_symbols import CONTENDER, NETWORK_SHARE, EmbeddedSymbol, SymbolScorer, with_average
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.example_habits import Habits, Lineup
 from ladon.models.matcher.likeness import ANY_ANGLE, SHARPNESS, UPRIGHT, Embeddings, Scores, odds_by_angle
 from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
-from ladon.models.recent import Recent
 from ladon.models.vocabulary import Vocabulary
 
 # Chosen on the alphabets and doodles that are kept out of training. Penalties are in units of likeness.
@@ -117,7 +117,7 @@ class Rankers:
 
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
-        self._entries = Recent[_Entry](_REMEMBERED_POINTS)
+        self._entries = LruCache[_Entry](_REMEMBERED_POINTS)
         self._rankers = WeakKeyDictionary[Vocabulary, tuple[list[Sequence[Strokes]], Ranker]]()
 
     def get(self, vocabulary: Vocabulary, examples: Mapping[str, Sequence[Strokes]]) -> Ranker:

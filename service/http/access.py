@@ -3,7 +3,6 @@
 import ipaddress
 import re
 import socket
-from collections import OrderedDict
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
@@ -14,6 +13,7 @@ from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from ladon.datasets.lru_cache import LruCache
 from ladon.service.http.problems import Problem, as_problem
 from ladon.service.http.services import Services
 from ladon.service.settings import Settings
@@ -182,15 +182,13 @@ class RateLimit:
 
     def __init__(self, per_second: int) -> None:
         self.per_second = per_second
-        self._buckets: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        self._buckets = LruCache[tuple[float, float]](_ADDRESSES_REMEMBERED)
 
     def count(self, address: str) -> None:
         now, depth = monotonic(), self.per_second * _BURST_SECONDS
-        left, then = self._buckets.pop(address, (depth, now))
+        left, then = self._buckets.get(address) or (depth, now)
         left = min(depth, left + (now - then) * self.per_second)
-        self._buckets[address] = (left - 1 if left >= 1 else left, now)
-        if len(self._buckets) > _ADDRESSES_REMEMBERED:
-            self._buckets.popitem(last=False)
+        self._buckets.put(address, (left - 1 if left >= 1 else left, now))
         if left < 1:
             raise Problem(429, f"this address is past the limit of {self.per_second:,} requests a second")
 

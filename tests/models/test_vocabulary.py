@@ -5,13 +5,13 @@ import pytest
 
 from ladon.datasets.cards.card import Symbol
 from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.lru_cache import LruCache
 from ladon.models.matcher import negatives
 from ladon.models.matcher.encoder import SHIPPED, Encoder
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
 from ladon.models.matcher.sketch import to_strokes
 from ladon.models.matcher.written_digits import written_digits
-from ladon.models.recent import Recent
 from ladon.models.vocabulary import Vocabulary
 from tests.models.sketches import PLAIN, SHAPES, card_of, turned
 
@@ -125,7 +125,7 @@ def test_known_symbols_are_not_embedded_again():
 
 
 def test_a_cache_forgets_by_weight_what_was_used_longest_ago():
-    cache = Recent(10)
+    cache = LruCache(10)
     for key, weight in [(b"a", 4), (b"b", 4), (b"a", 4), (b"c", 4)]:
         cache.put(key, key, weight)
     assert [cache.get(key) for key in (b"a", b"b", b"c")] == [b"a", None, b"c"]

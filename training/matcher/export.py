@@ -12,6 +12,7 @@ import onnx
 import torch
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import written_whole
 from ladon.models.matcher.calibration import Calibration
 from ladon.models.matcher.encoder import FORMAT, Encoder
 from ladon.models.matcher.sketch import Sketch, batch_of
@@ -27,17 +28,13 @@ def export(network: Network, out: Path, version: str, calibration: Calibration, 
     metadata = {"format": FORMAT, "version": version, "calibration": json.dumps(asdict(calibration))}
     onnx.helper.set_model_props(model, metadata)
     out.parent.mkdir(parents=True, exist_ok=True)
-    draft = out.with_name(f"{out.name}.part")
-    try:
+    with written_whole(out) as draft:
         draft.write_bytes(model.SerializeToString())
         with torch.no_grad():
             expected = torch.view_as_complex(network(pieces).contiguous()).numpy()
         difference = float(np.abs(Encoder(draft)(checks) - expected).max())
         if not difference < TOLERANCE:
             raise RuntimeError(f"the exported model differs from the trained network by {difference:.2g}")
-        draft.replace(out)
-    finally:
-        draft.unlink(missing_ok=True)
     return difference
 
 

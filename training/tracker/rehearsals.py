@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.files import write_whole
 from ladon.datasets.stage.clip_files import Camera, record
 from ladon.datasets.stage.collage import Collage
 from ladon.datasets.stage.mesh_film import Stage
@@ -67,9 +68,7 @@ def _film(number: int, drawings: Sequence[Strokes], stage: Stage, collage: Colla
     with open_frames(video) as frames:
         track = Track([tracker.see(frame.image, frame.t).as_stored() for frame in frames])
     truth = json.loads(video.with_suffix(".json").read_bytes())
-    draft = file.with_suffix(".part")
-    draft.write_text(json.dumps({**truth, "track": track.to_json()}))
-    draft.replace(file)
+    write_whole(file, json.dumps({**truth, "track": track.to_json()}).encode())
 
 
 def _scene(seed: int, is_flat: bool, rng: Generator) -> Scene:

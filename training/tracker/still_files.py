@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ladon.datasets.files import written_whole
 from ladon.datasets.stage.rig import Rig
 from ladon.training.loop import Progress
 from ladon.training.tracker.layers import Layers
@@ -32,9 +33,8 @@ def rendered_stills(shoot: Shoot, mesh: Path, work: Path, progress: Progress) ->
             studio = studio or Studio(Puppet(Rig.load(mesh)))
             rng = np.random.default_rng(shoot.seed + number)
             stills = list(islice(studio.stills(rng, shoot.hooked), min(shoot.count, _IN_A_FILE)))
-            draft = file.with_suffix(".part.npz")
-            np.savez(draft, **{field: [getattr(still, field) for still in stills] for field in vars(stills[0])})
-            draft.replace(file)
+            with written_whole(file) as draft:
+                np.savez(draft, **{field: [getattr(still, field) for still in stills] for field in vars(stills[0])})
             progress(number + 1, len(files))
     return [still for file in files for still in _read(file)]
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import written_whole
 from ladon.datasets.gestures.episodes import read_rows
 from ladon.training.loop import Progress
 from ladon.training.tracker.corrected_stills import corrected_stills
@@ -36,8 +37,8 @@ def train(
     corrected, cutouts = corrected_stills(clips) if clips else [], out / "cutouts"
     out.mkdir(parents=True, exist_ok=True)
     if photos and not cutouts.exists():
-        cut_out_hands(photos, out / "cutouts.part", doing("Cutting out hands"))
-        (out / "cutouts.part").replace(cutouts)
+        with written_whole(cutouts) as draft:
+            cut_out_hands(photos, draft, doing("Cutting out hands"))
     stills = partial(rendered_stills, mesh=mesh, work=out, progress=doing("Rendering"))
     train_fingertip(stills, cutouts, corrected, out, scale, doing("Training a fingertip network"))
     drawings = list(filter(is_simple, every))

@@ -2,12 +2,15 @@
 
 import io
 import math
+from collections.abc import Sequence
+from importlib import import_module
 from typing import BinaryIO, cast
 
 import cv2
 import numpy as np
 import PIL.Image
 import PIL.ImageOps
+import pillow_heif
 
 from ladon.datasets.errors import TooLarge, UnreadableFormat
 from ladon.datasets.tracing.ink_map import PILLOW_DAMAGE
@@ -17,17 +20,16 @@ from ladon.vision.frames.frame import Frame, Image, shrinkage
 HEAD = 16
 """How many of a file's first bytes tell a picture from a video."""
 
-_SIGNATURES = {b"\xff\xd8\xff": "JPEG", b"\x89PNG": "PNG", b"BM": "BMP", b"II*\0": "TIFF", b"MM\0*": "TIFF"}
-_BRANDS = {b"heic": "HEIF", b"heix": "HEIF", b"mif1": "HEIF", b"avif": "AVIF"}
+_FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "HEIF", "AVIF"]
+
+for _plugin in ("Jpeg", "Png", "WebP", "Bmp", "Tiff", "Avif", "Gif"):  # All fifty would take a fifth of a second.
+    import_module(f"PIL.{_plugin}ImagePlugin")
+pillow_heif.register_heif_opener()
 
 
-def picture_format(head: bytes) -> str | None:
+def picture_format(head: bytes, formats: Sequence[str] = _FORMATS) -> str | None:
     """Pillow's name for the still picture that starts with these bytes. A file's name is never trusted."""
-    if head[:4] == b"RIFF" and head[8:12] == b"WEBP":
-        return "WEBP"
-    if head[4:8] == b"ftyp":
-        return _BRANDS.get(head[8:12])
-    return next((name for signature, name in _SIGNATURES.items() if head.startswith(signature)), None)
+    return next((name for name in formats if (accepts := PIL.Image.OPEN[name][1]) and accepts(head)), None)
 
 
 def decode_picture(data: bytes, *, max_pixels: int = MAX_PICTURE_PIXELS, name: str = "the picture") -> Image:
@@ -42,12 +44,8 @@ def decode_shrunk(data: bytes, *, name: str = "the picture") -> Frame:
 
 def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrink: bool = True) -> Frame:
     """A picture of the format ``kind``, as the only frame of a stream."""
-    if kind == "HEIF":
-        import pillow_heif
-
-        pillow_heif.register_heif_opener()
     try:
-        with PIL.Image.open(file, formats=[kind]) as picture:
+        with PIL.Image.open(file, formats=[kind, *_FORMATS]) as picture:
             full_width = picture.width
             scale = shrinkage(*picture.size) if shrink else 1.0
             if scale < 1:  # A JPEG can be decoded straight to a half, a quarter or an eighth. A little under will do.
@@ -72,7 +70,7 @@ def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrin
 
 
 def _format_of(data: bytes, name: str) -> str:
-    kind = "GIF" if data.startswith(b"GIF8") else picture_format(data[:HEAD])
+    kind = picture_format(data[:HEAD], [*_FORMATS, "GIF"])
     if kind is None:
         message = f"{name}: not a picture in a format that we read (JPEG, PNG, HEIC, WebP, BMP, TIFF)"
         raise UnreadableFormat(message, code="picture_unreadable")
