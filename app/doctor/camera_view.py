@@ -80,7 +80,7 @@ def _first_seconds(frames: Iterator[Frame]) -> Iterator[Frame]:
     """A camera that opens but sends nothing must not hang the doctor."""
     if isinstance(frames, LiveFeed):
         feed = frames
-        frames = iter(lambda: feed.newest(timeout=PATIENCE), None)
+        frames = iter(lambda: feed.take(timeout=PATIENCE), None)
     for frame in frames:
         yield frame
         if frame.t >= SECONDS:

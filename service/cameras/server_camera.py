@@ -23,7 +23,7 @@ async def server_frames(source: str) -> AsyncGenerator[Frame | None, None]:
         frames = await run_in_threadpool(lambda: stack.enter_context(open_frames(source)))
         if isinstance(frames, LiveFeed):
             while not frames.over:
-                yield await run_in_threadpool(frames.newest, _PATIENCE_SECONDS)
+                yield await run_in_threadpool(frames.take, _PATIENCE_SECONDS)
             return
         shown_at, shown_time = time.monotonic(), 0.0
         while frame := await run_in_threadpool(lambda: next(frames, None)):

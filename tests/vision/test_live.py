@@ -1,4 +1,4 @@
-"""Cameras and network streams: the newest frame, and life after a broken connection."""
+"""Cameras and network streams: the backlog, and life after a broken connection."""
 
 import functools
 import http.server
@@ -6,16 +6,17 @@ import socket
 import threading
 import time
 import weakref
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pytest
 
 from ladon.datasets.errors import NotFound, UnreadableFormat
 from ladon.vision.frames import network_video
+from ladon.vision.frames.backlog import Backlog
 from ladon.vision.frames.camera import Camera
 from ladon.vision.frames.live_feed import LiveFeed
-from ladon.vision.frames.sources import open_frames
+from ladon.vision.frames.sources import is_picture, open_frames
 from tests.cameras import Rolling, Webcam, plug_in, wait_until
 from tests.videos import assert_quarters, picture_bytes, quarters, read, write_video
 
@@ -43,20 +44,45 @@ def camera(webcam):
         webcam.plugged_in = False
 
 
-def test_a_slow_reader_gets_the_newest_frame_and_the_rest_are_let_go(webcam, camera):
+def test_a_slow_reader_ends_on_the_newest_frame_and_most_are_let_go(webcam, camera):
     pictures = [numbered(number) for number in range(100)]
     alive = [weakref.ref(picture) for picture in pictures]
     while pictures:
         webcam.pictures.put(pictures.pop(0))
     wait_until(lambda: camera.received == 100)
-    assert sum(picture() is not None for picture in alive) == 1
-    assert next(camera).image[0, 0, 0] == 99
-    assert camera.newest(timeout=0) is None
+    kept = sum(picture() is not None for picture in alive)
+    waiting = list(iter(lambda: camera.take(timeout=0), None))
+    assert kept == len(waiting) < 50
+    assert waiting[-1].image[0, 0, 0] == 99
+
+
+def read_through_a_backlog(cost):
+    """The times of the frames that a reader gets from ten seconds of a camera, and how late it gets each."""
+    backlog, free_at, taken = Backlog(), 0, []
+    for t in np.arange(300) / 30:
+        backlog.add(t, t)
+        if t >= free_at:
+            taken.append((frame := backlog.take(), t - frame))
+            free_at = t + cost(t)
+    return np.array(taken).T
+
+
+def test_a_reader_that_was_held_up_catches_up_and_leaves_no_hole():
+    times, late = read_through_a_backlog(lambda t: 0.5 if 2 < t < 4 else 0.04)
+    assert np.diff(times).max() <= 0.14
+    assert late.max() > 1
+    assert late[-1] < 0.1
+
+
+def test_a_reader_that_stays_too_slow_is_never_far_behind():
+    times, late = read_through_a_backlog(lambda t: 0.5)
+    assert late.max() <= 3
+    assert np.diff(times)[-1] >= 0.4
 
 
 def test_an_unplugged_camera_is_picked_up_again_and_the_gap_counts_as_time(webcam, camera, caplog):
     webcam.pictures.put(numbered(1))
-    before = camera.newest(timeout=60)
+    before = camera.take(timeout=60)
     webcam.plugged_in, pulled = False, time.monotonic()
     wait_until(lambda: not camera.connected)
     assert webcam.holders == 0
@@ -64,7 +90,7 @@ def test_an_unplugged_camera_is_picked_up_again_and_the_gap_counts_as_time(webca
     gap = time.monotonic() - pulled
     webcam.pictures.put(numbered(2))
     webcam.plugged_in = True
-    after = camera.newest(timeout=60)
+    after = camera.take(timeout=60)
     assert after.image[0, 0, 0] == 2
     assert after.t - before.t >= gap
     assert camera.connected
@@ -96,7 +122,7 @@ def test_on_macos_the_first_opening_waits_for_permission(monkeypatch, caplog):
     monkeypatch.setattr("ladon.vision.frames.camera.SYSTEM", "darwin")
     monkeypatch.setattr("ladon.vision.frames.camera.log.warning", lambda _: webcams.update({0: Rolling(quarters())}))
     with Camera(0) as camera:
-        assert camera.newest(timeout=60) is not None
+        assert camera.take(timeout=60) is not None
 
 
 @pytest.mark.parametrize("number", [9, 200])
@@ -164,10 +190,54 @@ def test_a_phones_mjpeg_stream_is_live_and_outlasts_a_stall(monkeypatch):
             finish.wait(60)
 
     with serving(Phone) as url, open_frames(f"{url}/video") as frames:
-        before = frames.newest(timeout=60)
+        before = frames.take(timeout=60)
         assert_quarters(before.image)
         stall.set()
         after = next(frame for frame in frames if frame.image.shape[1] == 128)
         assert after.t - before.t >= 1
         finish.set()
         wait_until(lambda: frames.over)
+
+
+def part(jpeg):
+    return f"Content-Type: image/jpeg\r\nContent-Length: {len(jpeg)}\r\n\r\n".encode() + jpeg
+
+
+WRAPPINGS = {
+    "bare": lambda jpeg: jpeg,
+    "padded": lambda jpeg: jpeg + bytes(7),
+    "boundary first": lambda jpeg: b"--frame\r\n" + part(jpeg) + b"\r\n",
+    "boundary last, as from an ESP32": lambda jpeg: part(jpeg) + b"\r\n--frame\r\n",
+}
+
+
+@pytest.mark.parametrize("wrapping", WRAPPINGS)
+def test_a_saved_row_of_jpegs_is_a_video(tmp_path, wrapping):
+    (saved := tmp_path / "camera.jpg").write_bytes(WRAPPINGS[wrapping](picture_bytes(quarters(), "JPEG")) * 6)
+    frames = read(saved)
+    assert [frame.t for frame in frames] == pytest.approx(np.arange(6) / 15)
+    assert_quarters(frames[-1].image)
+    assert not is_picture(saved)
+
+
+def test_a_photo_with_a_depth_map_after_it_is_still_a_picture(tmp_path):
+    (photo := tmp_path / "photo.jpg").write_bytes(picture_bytes(quarters(), "JPEG") * 2)
+    assert is_picture(photo)
+    assert len(read(photo)) == 1
+
+
+@pytest.mark.parametrize("wrapping", WRAPPINGS)
+def test_a_small_cameras_stream_opens_however_it_wraps_its_pictures(wrapping):
+    class SmallCamera(http.server.BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            kind = "multipart/x-mixed-replace;boundary=frame" if "boundary" in wrapping else "video/x-motion-jpeg"
+            self.send_header("Content-Type", kind)
+            self.end_headers()
+            with suppress(OSError):
+                while True:
+                    self.wfile.write(WRAPPINGS[wrapping](picture_bytes(quarters(), "JPEG")))
+                    time.sleep(0.003)
+
+    with serving(SmallCamera) as url, open_frames(f"{url}/stream") as frames:
+        assert_quarters(frames.take(timeout=20).image)

@@ -43,7 +43,7 @@ class CameraInfo:
 
 
 class Camera(LiveFeed):
-    """The newest frame of a camera. Unplugged, it gives nothing until it is plugged in again."""
+    """The frames of a camera. Unplugged, it gives nothing until it is plugged in again."""
 
     def __init__(self, number: int) -> None:
         unread = [_open_or_explain(number)]

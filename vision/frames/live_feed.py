@@ -1,4 +1,4 @@
-"""A source that does not wait for its reader: it keeps the newest frame only, and outlasts a broken connection."""
+"""A source that does not wait for its reader: it keeps a short backlog, and outlasts a broken connection."""
 
 import logging
 import threading
@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Self
 
 from ladon.datasets.errors import BadInput
+from ladon.vision.frames.backlog import Backlog
 from ladon.vision.frames.frame import Frame, RisingClock
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ Connection = Generator[Frame, None, None]
 
 
 class LiveFeed(Iterator[Frame]):
-    """Reads on a thread of its own, so a slow reader skips frames instead of falling behind.
+    """Reads on a thread of its own, so a slow reader skips frames instead of falling far behind.
 
     ``connect`` is called once here, so that a source which is not there is an error at once, and again
     whenever the connection breaks. Times are seconds from the start, with any outage counted in.
@@ -32,7 +33,7 @@ class LiveFeed(Iterator[Frame]):
         self.received = 0
         """How many frames have come, those that were skipped included."""
         self._connect = connect
-        self._waiting: Frame | None = None
+        self._waiting: Backlog[Frame] = Backlog()
         self._changed = threading.Condition()
         self._over = threading.Event()
         self._clock = RisingClock()
@@ -44,17 +45,16 @@ class LiveFeed(Iterator[Frame]):
         """It was closed, or the source ended by itself."""
         return self._over.is_set()
 
-    def newest(self, timeout: float | None = None) -> Frame | None:
-        """The latest frame not yet handed out, or ``None`` if none comes in time or the feed is over."""
+    def take(self, timeout: float | None = None) -> Frame | None:
+        """The next frame of the backlog, or ``None`` if none comes in time or the feed is over."""
         with self._changed:
-            self._changed.wait_for(lambda: self._waiting is not None or self.over, timeout)
-            frame, self._waiting = self._waiting, None
-            return frame
+            self._changed.wait_for(lambda: self._waiting or self.over, timeout)
+            return self._waiting.take() if self._waiting else None
 
     def __next__(self) -> Frame:
         # Short waits, because on Windows Ctrl-C cannot interrupt an endless one.
-        while not self.over or self._waiting is not None:
-            if (frame := self.newest(timeout=0.5)) is not None:
+        while not self.over or self._waiting:
+            if (frame := self.take(timeout=0.5)) is not None:
                 return frame
         raise StopIteration
 
@@ -99,7 +99,8 @@ class LiveFeed(Iterator[Frame]):
                 if began is None:
                     began = time.monotonic() - frame.t
                 with self._changed:
-                    self._waiting = replace(frame, t=self._clock.tick(began + frame.t))
+                    t = self._clock.tick(began + frame.t)
+                    self._waiting.add(t, replace(frame, t=t))
                     self.connected = True
                     self.received += 1
                     self._changed.notify_all()

@@ -24,18 +24,19 @@ _OPTIONS = {
     "format_whitelist": f"{CONTAINERS},rtsp,rtp,sdp,hls,mpjpeg,live_flv,data",
     "rtsp_flags": "prefer_tcp",
     "analyzeduration": "1000000",
+    "formatprobesize": "32768",
 }
 
 
 @contextmanager
 def open_url(url: str, name: str) -> Iterator[Iterator[Frame]]:
-    """Every frame of a recording; or the newest frame of a live stream, until its sender hangs up."""
+    """Every frame of a recording; or those of a live stream, until its sender hangs up."""
     if url.partition(":")[0] not in SCHEMES:
         raise UnreadableFormat(f"{name}: a stream's URL must start with one of {', '.join(SCHEMES)}")
-    container = _connect(url, name)
+    container = _connect_to_video(url, name)
     if not _is_recording(container):
         unread = [container]
-        with LiveFeed(name, lambda: _live(unread.pop() if unread else _connect(url, name), name)) as feed:
+        with LiveFeed(name, lambda: _live(unread.pop() if unread else _connect_to_video(url, name), name)) as feed:
             yield feed
     elif "mov" in container.format.name.split(","):
         # An MP4's index is often at its end, and a simple server cannot go back to the start.
@@ -47,6 +48,18 @@ def open_url(url: str, name: str) -> Iterator[Iterator[Frame]]:
     else:
         with closing(_recorded(container, name)) as frames:
             yield frames
+
+
+def _connect_to_video(url: str, name: str) -> InputContainer:
+    """Small cameras wrap their JPEGs more loosely than FFmpeg allows, so failing all else it looks for bare ones."""
+    try:
+        return _connect(url, name)
+    except UnreadableFormat:
+        container = _connect(url, name, "mjpeg")
+        if not container.streams.video[0].codec_context.width:
+            container.close()
+            raise
+        return container
 
 
 def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
@@ -95,7 +108,7 @@ def _recorded(container: InputContainer, name: str) -> Connection:
 
 def _live(container: InputContainer, name: str) -> Connection:
     # A stream of JPEGs has no times of its own: FFmpeg would make up 25 a second.
-    timed_here = container.format.name == "mpjpeg"
+    timed_here = container.format.name in ("mpjpeg", "mjpeg")
     with container, closing(decode_video(container, name)) as frames:
         try:
             for frame in frames:

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Sequence
 from importlib import import_module
 from typing import BinaryIO, cast
@@ -20,6 +21,7 @@ from ladon.vision.frames.frame import Frame, Image, shrinkage
 HEAD = 16
 """How many of a file's first bytes tell a picture from a video."""
 
+_A_FEW_FRAMES = 2**21  # bytes
 _FORMATS = ["JPEG", "PNG", "WEBP", "BMP", "TIFF", "HEIF", "AVIF"]
 
 for _plugin in ("Jpeg", "Png", "WebP", "Bmp", "Tiff", "Avif", "Gif"):  # All fifty would take a fifth of a second.
@@ -30,6 +32,19 @@ pillow_heif.register_heif_opener()
 def picture_format(head: bytes, formats: Sequence[str] = _FORMATS) -> str | None:
     """Pillow's name for the still picture that starts with these bytes. A file's name is never trusted."""
     return next((name for name in formats if (accepts := PIL.Image.OPEN[name][1]) and accepts(head)), None)
+
+
+def is_mjpeg(file: BinaryIO) -> bool:
+    """Whether a file is a row of JPEGs, bare or with the headers of a web camera's stream between them.
+
+    A photo may hold a few more JPEGs, such as a thumbnail or a depth map, but they do not begin as it does.
+    """
+    if not file.seekable():
+        return False
+    start = file.read(_A_FEW_FRAMES)
+    file.seek(0)
+    first = re.match(rb"[\s -~]{0,400}(\xff\xd8\xff.{7})", start, re.DOTALL)
+    return first is not None and len(re.findall(rb"\xff\xd9[\0\s -~]*" + re.escape(first[1]), start)) >= 2
 
 
 def decode_picture(data: bytes, *, max_pixels: int = MAX_PICTURE_PIXELS, name: str = "the picture") -> Image:

@@ -15,7 +15,7 @@ from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
 from ladon.vision.frames.camera import Camera
 from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS, Limits
 from ladon.vision.frames.frame import Frame
-from ladon.vision.frames.pictures import HEAD, picture_format, read_picture
+from ladon.vision.frames.pictures import HEAD, is_mjpeg, picture_format, read_picture
 
 Source = str | int | Path
 """A camera's number (also as text), a stream's URL, or the path of a video or picture."""
@@ -50,7 +50,7 @@ def source_name(source: Source) -> str:
 
 
 def open_frames(source: Source) -> Frames:
-    """Frames from a source that the user named. A live one skips to its newest frame."""
+    """Frames from a source that the user named. A live one skips frames for a reader that is slow."""
     if (number := camera_number(source)) is not None:
         return Camera(number)
     if is_url(source):
@@ -81,7 +81,7 @@ def is_picture(source: Source) -> bool:
     if not is_file(source) or not Path(str(source)).is_file():
         return False
     with _open_binary(str(source)) as file:
-        return picture_format(file.read(HEAD)) is not None
+        return picture_format(file.peek(HEAD)[:HEAD]) is not None and not is_mjpeg(file)
 
 
 @contextmanager
@@ -106,10 +106,11 @@ def _open_binary(path: str) -> BufferedReader:
 def _decode(file: BinaryIO, head: bytes, name: str, limits: Limits | None) -> Iterator[Iterator[Frame]]:
     if not head:
         raise UnreadableFormat(f"{name}: the file is empty")
-    if kind := picture_format(head):
+    mjpeg = is_mjpeg(file)
+    if not mjpeg and (kind := picture_format(head)):
         yield iter([read_picture(file, kind, name, limits.picture_pixels if limits else MAX_PICTURE_PIXELS)])
         return
     from ladon.vision.frames.video import decode_video, open_video
 
-    with open_video(file, name, limits) as container, closing(decode_video(container, name, limits)) as frames:
+    with open_video(file, name, limits, mjpeg) as container, closing(decode_video(container, name, limits)) as frames:
         yield frames

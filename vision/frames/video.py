@@ -20,8 +20,9 @@ from ladon.vision.frames.frame import Frame, Image, RisingClock, shrinkage
 
 log = logging.getLogger(__name__)
 
-CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,h264,hevc,ivf,yuv4mpegpipe"
+CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,h264,hevc,ivf,yuv4mpegpipe,mjpeg"
 """Formats that hold their own pictures. Playlists and scripts, which name other files or hosts, are left out."""
+_BARE = {"framerate": "15"}  # A row of JPEGs has no times, and small cameras send about so many.
 
 
 class _Tags(TypedDict, total=False):
@@ -39,13 +40,18 @@ _ONE_THREAD: _Threads = {"threads": 1} if _RELEASE >= 17 else {}
 """From release 17, PyAV converts colours on every core unless told this."""
 
 
-def open_video(file: BinaryIO, name: str, limits: Limits | None = None) -> InputContainer:
+def open_video(file: BinaryIO, name: str, limits: Limits | None = None, mjpeg: bool = False) -> InputContainer:
     """Open a video by its content alone. FFmpeg may read this file and nothing else."""
     try:
         return av.open(
             file,
             "r",
-            container_options={"format_whitelist": CONTAINERS, "protocol_whitelist": "none"},
+            "mjpeg" if mjpeg else None,
+            container_options={
+                "format_whitelist": CONTAINERS,
+                "protocol_whitelist": "none",
+                **(_BARE if mjpeg else {}),
+            },
             # FFmpeg decodes a frame or two while it opens a file, before we can look at their size.
             options={"max_pixels": str(2 * limits.pixels)} if limits else {},
             **LENIENT_TAGS,
