@@ -4,7 +4,7 @@ import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +18,8 @@ from ladon.models.vocabulary import Choices
 from ladon.referee import clips
 from ladon.referee.choosing import as_lists, choose
 from ladon.referee.clips import Ruling
-from ladon.referee.found_drawings import find_in_video
-from ladon.referee.landmark_frames import LandmarkDrawingFinder, read_stream
+from ladon.referee.found_drawings import DrawingFinder, find_drawings
+from ladon.referee.landmark_frames import read_stream
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.vision.counting import fingers
@@ -85,9 +85,9 @@ class Referee:
         mirror: bool = False,
     ) -> Recognition:
         """The longest drawing of a recording, or the first from a camera. With none, ``symbol`` is ``None``."""
-        among, surface = self._among(card, symbols, directed), _check_surface(surface)
+        among = self._among(card, symbols, directed)
         with _frames(video) as frames:
-            return find_in_video(frames, surface, mirror).recognised(self._recogniser, among).longest
+            return find_drawings(frames, surface, mirror).recognised(self._recogniser, among).longest
 
     def watch(
         self,
@@ -100,9 +100,9 @@ class Referee:
         mirror: bool = False,
     ) -> Generator[Recognition, None, None]:
         """Each drawing as soon as it ends. Closing the generator frees the camera."""
-        among, surface = self._among(card, symbols, directed), _check_surface(surface)
+        among = self._among(card, symbols, directed)
         with _frames(video) as frames:
-            for drawing in clips.DrawingFinder(frames, surface, mirror):
+            for drawing in DrawingFinder(frames, surface, mirror):
                 yield self._recogniser.recognize_drawing(among, drawing)
 
     def recognize_track(
@@ -135,8 +135,8 @@ class Referee:
         size: Sequence[float] | None = None,
     ) -> Generator[Recognition, None, None]:
         """The same for frames that are still coming: each drawing as soon as it ends."""
-        among, surface = self._among(card, symbols, directed), _check_surface(surface)
-        for drawing in LandmarkDrawingFinder(read_stream(frames, size), surface, mirror):
+        among = self._among(card, symbols, directed)
+        for drawing in DrawingFinder(read_stream(frames, size), surface, mirror):
             yield self._recogniser.recognize_drawing(among, drawing)
 
     def score_round(
@@ -152,7 +152,7 @@ class Referee:
         clips.check_die(die)
         sources = [videos] if isinstance(videos, Source) else list(videos)
         known = self.card(card)
-        chain = clips.read_chain(self._recogniser, sources, known, _check_surface(surface), mirror)
+        chain = clips.read_chain(self._recogniser, sources, known, surface, mirror)
         return Ruling.of(list(chain), die, known, self._recogniser)
 
     def close(self) -> None:
@@ -224,9 +224,3 @@ def _check_image(image: Image) -> Image:
     if not isinstance(image, np.ndarray) or image.dtype != np.uint8 or image.shape[2:] != (3,) or not image.size:
         raise BadInput("a picture must be an array of height x width x 3 bytes, in BGR order")
     return np.ascontiguousarray(image)
-
-
-def _check_surface(surface: Surface) -> Surface:
-    if surface not in get_args(Surface):
-        raise BadInput("the surface must be 'palm' or 'air'")
-    return surface

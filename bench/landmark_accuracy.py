@@ -13,7 +13,8 @@ from ladon.bench.tracking.clip_truth import read_truth
 from ladon.datasets.cards.card import read_json_file
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
-from ladon.referee.landmark_frames import LandmarkDrawingFinder, LandmarkFrame, read_track
+from ladon.referee.found_drawings import DrawingFinder
+from ladon.referee.landmark_frames import LandmarkFrame, read_track
 from ladon.referee.recogniser import Recogniser
 
 NOISE = 1.0
@@ -47,7 +48,7 @@ def measure_accuracy(truths: Iterable[Path]) -> Accuracy:
     recogniser, library, rng = Recogniser(), CardLibrary(), np.random.default_rng(0)
     clips = []
     for path in truths:
-        truth, finder = read_truth(path, library), LandmarkDrawingFinder(_noisy(path, rng), "palm", mirror=False)
+        truth, finder = read_truth(path, library), DrawingFinder(_noisy(path, rng))
         found = [recogniser.recognize_drawing(truth.card, drawing) for drawing in finder]
         clips.append([(one.symbol == truth.answer, one.sure) for one in found])
     return Accuracy(

@@ -29,3 +29,11 @@ class TooLarge(BadInput):
 
 class UnreadableFormat(BadInput):
     """Not a format that we read: 415."""
+
+
+class Conflict(BadInput):
+    """Well formed, but not possible as things stand, as with a name in use or an undo with nothing to undo: 409."""
+
+
+class Forbidden(BadInput):
+    """Another's to change, such as a card that someone else saved: 403."""

@@ -3,7 +3,7 @@
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,12 +14,11 @@ from ladon.labelling.kept_clips import clip_path
 from ladon.labelling.sittings import filming
 from ladon.labelling.sittings.sitting_folders import Sittings, take_name
 from ladon.labelling.sittings.takes import Take, TakeFrame
-from ladon.referee.clips import NO_DRAWING, DrawingFinder
+from ladon.referee.found_drawings import NO_DRAWING, DrawingFinder
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry, GestureStore
 from ladon.vision.drawing import Drawing, Observation, Surface
-from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_upload
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST
 
@@ -51,16 +50,6 @@ class Comparison:
             "left_out": self.left_out,
             "saved": self.saved,
         }
-
-
-class _KeepingObservations(DrawingFinder):
-    def __init__(self, frames: Iterable[Frame], surface: Surface, mirror: bool) -> None:
-        super().__init__(frames, surface, mirror)
-        self.observations: list[Observation] = []
-
-    def notice(self, frame: Frame, observation: Observation) -> None:
-        super().notice(frame, observation)
-        self.observations.append(observation)
 
 
 class Retracking:
@@ -97,12 +86,11 @@ class Retracking:
         return self._found
 
     def _take(self, name: str, sitting_id: str, take: Take) -> None:
-        finder, drawings = _watch(self._sittings.clip(sitting_id, take.number), "palm", take.mirror)
-        if len(finder.observations) != len(take.tracked):
+        drawings, observations, trouble = _watch(self._sittings.clip(sitting_id, take.number), "palm", take.mirror)
+        if len(observations) != len(take.tracked):
             raise BadInput("its clip is damaged")
-        trouble = None if finder.why_nothing == NO_DRAWING else finder.why_nothing
-        reading = filming.read(self._recogniser, take, drawings, finder.observations[0].t, trouble)
-        tracked = filming.tracked(finder.observations, drawings)
+        reading = filming.read(self._recogniser, take, drawings, observations[0].t, trouble)
+        tracked = filming.tracked(observations, drawings)
         self._compare(name, take.card.to_card(), take.answer, take.reading.strokes, reading.strokes)
         if take.frames:
             self._found.totals.update("touching_frames" if frame.touching else "other_frames" for frame in take.frames)
@@ -126,7 +114,7 @@ class Retracking:
             card, answer = _card_with(meant[0], symbols, str(gesture.id)), 1
         has_palm = any(frame.get("palm") for frame in gesture.landmarks)
         path = clip_path(self._workspace.data_dir, str(gesture.id))
-        _, drawings = _watch(path, note.get("surface", "palm" if has_palm else "air"), note.get("mirror", False))
+        drawings, *_ = _watch(path, note.get("surface", "palm" if has_palm else "air"), note.get("mirror", False))
         longest = max(drawings, key=lambda drawing: drawing.end - drawing.start, default=None)
         self._compare(name, card, answer, gesture.drawn, longest.strokes if longest else [])
 
@@ -145,11 +133,13 @@ class Retracking:
             (found.mended if rights[1] else found.broken).append(name)
 
 
-def _watch(path: Path, surface: Surface, mirror: bool) -> tuple[_KeepingObservations, list[Drawing]]:
-    """A clip may have come in a stranger's archive, so it is opened as an upload is."""
+def _watch(path: Path, surface: Surface, mirror: bool) -> tuple[list[Drawing], list[Observation], str | None]:
+    """Also the view's usual trouble. A clip may have come in a stranger's archive, so it is opened as an upload is."""
+    observations: list[Observation] = []
     with path.open("rb") as file, open_upload(file, name=path.name) as frames:
-        finder = _KeepingObservations(frames, surface, mirror)
-        return finder, [drawing for drawing in finder if drawing.strokes]
+        finder = DrawingFinder(frames, surface, mirror, lambda _, seen: observations.append(seen))
+        drawings = [drawing for drawing in finder if drawing.strokes]
+    return drawings, observations, None if finder.why_nothing == NO_DRAWING else finder.why_nothing
 
 
 def _card_with(meant: Symbol, symbols: Sequence[Symbol], seed: str) -> Card:

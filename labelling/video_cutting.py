@@ -17,6 +17,7 @@ from ladon.labelling.collecting import base_name
 from ladon.labelling.kept_clips import between, clip_path, encode_clip, journalled
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.video_lock import video_lock
+from ladon.referee.found_drawings import DrawingFinder
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Added, Entry, GestureStore
 from ladon.vision.drawing import Drawing, Surface
@@ -51,8 +52,7 @@ def import_video(
 
     ``since`` is the store's revision when this was asked for, if it has waited its turn.
     """
-    from ladon.referee.clips import DrawingFinder  # These load the hand tracker, which an import of text never needs.
-    from ladon.vision.frames.sources import open_upload
+    from ladon.vision.frames.sources import open_upload  # It loads OpenCV, which an import of text never needs.
 
     store = GestureStore(workspace.database)
     since = store.revision() if since is None else since

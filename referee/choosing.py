@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol, picture_pixels
-from ladon.datasets.cards.card_limits import MOST_PIXELS, accept_card, accept_symbol
+from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol
+from ladon.datasets.cards.card_limits import accept_card, accept_symbol, check_pictures
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput, NotFound, TooLarge
 from ladon.datasets.gestures.formats.records import tidy_name
@@ -83,7 +83,7 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     key = _digest((given[:: 1 + len(given) // 8], len(given), directed))
     if (checked := _vocabularies.get(key)) and checked.named == named and _is_same(checked.given, given):
         return checked.vocabulary
-    _check_pictures(given)
+    check_pictures(given, "the symbols'")
     found, points = iter(named), 0
     symbols = []
     for number, item in enumerate(given, start=1):
@@ -98,16 +98,6 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     weight = _weight(symbols) + len(copy) // _POINT_BYTES
     _vocabularies.put(key, _Checked(pickle.loads(copy), vocabulary, named), weight)
     return vocabulary
-
-
-def _check_pictures(given: Sequence[object]) -> None:
-    pixels = sum(
-        picture_pixels(item["image"], f"the image of symbol {number}")
-        for number, item in enumerate(given, start=1)
-        if isinstance(item, Mapping) and item.get("image") is not None
-    )
-    if pixels > MOST_PIXELS:
-        raise TooLarge(f"the symbols' pictures may have {MOST_PIXELS:,} pixels in all", code="picture_too_large")
 
 
 def _look_up(names: list[str], library: CardLibrary, recogniser: Recogniser) -> list[Symbol]:

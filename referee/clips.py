@@ -1,64 +1,21 @@
 """From frames to recognitions, and from a round's recordings to its score."""
 
-from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
+from ladon.referee.found_drawings import DrawingFinder, find_drawings
 from ladon.referee.palm_aids import as_logged
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.resemblance import Resemblances
 from ladon.rules.palm.scoring import right_in_a_row
 from ladon.rules.palm.state import Outcome
 from ladon.rules.palm.verdict import LinkEvidence, judge, likeness
-from ladon.vision.drawing import Drawing, Observation, Surface
-from ladon.vision.frames.frame import Frame
-from ladon.vision.frames.live_feed import LiveFeed
+from ladon.vision.drawing import Surface
 from ladon.vision.frames.sources import Source, check_readable, open_frames
-from ladon.vision.watcher import Watcher
-
-NO_DRAWING = "no_drawing"
-
-
-class DrawingFinder:
-    """One pass over a stream. Iterating gives its drawings, and holds on to none of them."""
-
-    def __init__(self, frames: Iterable[Frame], surface: Surface = "palm", mirror: bool = False) -> None:
-        self._frames = frames
-        self._watcher = Watcher(surface=surface, mirror=mirror)
-        self._troubles: Counter[str] = Counter()
-
-    def __iter__(self) -> Iterator[Drawing]:
-        for frame in self._frames:
-            observation = self._watcher.see(frame)
-            self.notice(frame, observation)
-            if observation.finished:
-                yield observation.finished
-        if last := self._watcher.finish():
-            yield last
-
-    def notice(self, frame: Frame, observation: Observation) -> None:
-        """Called with each frame and what it showed."""
-        self._troubles[observation.trouble or NO_DRAWING] += 1
-
-    @property
-    def why_nothing(self) -> str:
-        """The likeliest reason that no drawing was seen: what was most often wrong with the view."""
-        return max(self._troubles, key=self._troubles.__getitem__, default=NO_DRAWING)
-
-    def longest(self) -> tuple[Drawing | None, int]:
-        """The longest drawing and how many there were. A live source has no end to wait for, so it gives its first."""
-        best, count = None, 0
-        for drawing in self:
-            count += 1
-            if best is None or drawing.end - drawing.start > best.end - best.start:
-                best = drawing
-            if isinstance(self._frames, LiveFeed):
-                break
-        return best, count
 
 
 @dataclass(frozen=True)
@@ -111,18 +68,6 @@ def check_die(die: object) -> int:
     return die
 
 
-def find_drawings(frames: Iterable[Frame], surface: Surface = "palm", mirror: bool = False) -> Iterator[Drawing]:
-    """Each drawing as soon as it ends."""
-    return iter(DrawingFinder(frames, surface, mirror))
-
-
-def _longest_link(recogniser: Recogniser, finder: DrawingFinder, card: Card) -> Recognition:
-    drawing, _ = finder.longest()
-    if drawing is None:
-        return Recognition.nothing(recogniser.matcher.version, finder.why_nothing)
-    return recogniser.recognize_drawing(card, drawing)
-
-
 def read_chain(
     recogniser: Recogniser, sources: Sequence[Source], card: Card, surface: Surface = "palm", mirror: bool = False
 ) -> Generator[Recognition, None, None]:
@@ -138,8 +83,8 @@ def read_chain(
     check_readable(sources)
     for source in sources:
         with open_frames(source) as frames:
-            link = _longest_link(recogniser, DrawingFinder(frames, surface, mirror), card)
-        yield link
+            found = find_drawings(frames, surface, mirror)
+        yield found.recognised(recogniser, card).longest
 
 
 def _links_of_recording(

@@ -1,6 +1,7 @@
-"""All the drawings of one recording, and their recognitions."""
+"""Finding the drawings in a stream of pictures or landmarks, and recognising them."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, get_args
@@ -8,12 +9,61 @@ from typing import TYPE_CHECKING, Any, get_args
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
-from ladon.referee.landmark_frames import LandmarkDrawingFinder, LandmarkFrame
-from ladon.vision.drawing import Drawing, Surface
+from ladon.referee.landmark_frames import LandmarkFrame
+from ladon.vision.drawing import Drawing, Observation, Surface
 from ladon.vision.frames.frame import Frame
+from ladon.vision.frames.live_feed import LiveFeed
 
 if TYPE_CHECKING:
     from ladon.referee.recogniser import Recogniser
+
+NO_DRAWING = "no_drawing"
+
+
+class DrawingFinder:
+    """One pass over a stream of pictures or of landmarks. Iterating gives its drawings, and holds on to none of them.
+
+    ``notice`` is called with each frame and what it showed.
+    """
+
+    def __init__(
+        self,
+        frames: Iterable[Frame | LandmarkFrame],
+        surface: Surface = "palm",
+        mirror: bool = False,
+        notice: Callable[[Any, Observation], None] = lambda *_: None,
+    ) -> None:
+        check_view(surface, bool(mirror))
+        self._frames, self._view, self._notice = frames, (surface, mirror), notice
+        self._troubles: Counter[str] = Counter()
+
+    def __iter__(self) -> Iterator[Drawing]:
+        from ladon.vision.watcher import LandmarkWatcher, Watcher  # They load OpenCV.
+
+        watcher: Any = None
+        for frame in self._frames:
+            watcher = watcher or (Watcher if isinstance(frame, Frame) else LandmarkWatcher)(*self._view)
+            observation = watcher.see(frame) if isinstance(frame, Frame) else watcher.see(frame.t, frame.hands)
+            self._troubles[observation.trouble or NO_DRAWING] += 1
+            self._notice(frame, observation)
+            if observation.finished:
+                yield observation.finished
+        if watcher and (last := watcher.finish()):
+            yield last
+
+    @property
+    def why_nothing(self) -> str:
+        """The likeliest reason that no drawing was seen: what was most often wrong with the view."""
+        return max(self._troubles, key=self._troubles.__getitem__, default=NO_DRAWING)
+
+    def until_done(self) -> Iterator[Drawing]:
+        """A live source has no end to wait for, so it gives its first drawing."""
+        return islice(self, 1 if isinstance(self._frames, LiveFeed) else None)
+
+    def longest(self) -> tuple[Drawing | None, int]:
+        """The longest drawing, and how many there were."""
+        drawings = list(self.until_done())
+        return max(drawings, key=lambda drawing: drawing.end - drawing.start, default=None), len(drawings)
 
 
 @dataclass(frozen=True)
@@ -54,19 +104,6 @@ def check_view(surface: object, mirror: object) -> None:
         raise BadInput("mirror must be true or false")
 
 
-def find_in_track(frames: Iterable[LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
-    finder = LandmarkDrawingFinder(frames, surface, mirror)
-    return FoundDrawings(_light(finder), finder.why_nothing)
-
-
-def find_in_video(frames: Iterable[Frame], surface: Surface, mirror: bool) -> FoundDrawings:
-    """A live source has no end to wait for, so it gives its first drawing."""
-    from ladon.referee.clips import DrawingFinder
-    from ladon.vision.frames.live_feed import LiveFeed
-
+def find_drawings(frames: Iterable[Frame | LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
     finder = DrawingFinder(frames, surface, mirror)
-    return FoundDrawings(_light(islice(finder, 1 if isinstance(frames, LiveFeed) else None)), finder.why_nothing)
-
-
-def _light(drawings: Iterable[Drawing]) -> list[Drawing]:
-    return [replace(drawing, landmarks=[]) for drawing in drawings]
+    return FoundDrawings([replace(drawing, landmarks=[]) for drawing in finder.until_done()], finder.why_nothing)

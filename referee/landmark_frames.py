@@ -2,7 +2,6 @@
 
 import math
 import statistics
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -13,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ladon.datasets.errors import BadInput, TooLarge
-from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.frames.frame import RisingClock
 
 JOINTS = 21
@@ -98,30 +96,6 @@ def read_stream(frames: object, size: object = None) -> Iterator[LandmarkFrame]:
         raise BadInput('frames must be a list, each {"t": seconds, "hands": [hand, ...]}')
     reader = LandmarkReader(size)
     return (reader.read(frame, f"frames[{place}]") for place, frame in enumerate(frames))
-
-
-class LandmarkDrawingFinder:
-    """One pass over a stream of landmarks. Iterating gives its drawings."""
-
-    def __init__(self, frames: Iterable[LandmarkFrame], surface: Surface, mirror: bool) -> None:
-        from ladon.vision.watcher import LandmarkWatcher
-
-        self._frames = frames
-        self._watcher = LandmarkWatcher(surface, mirror)
-        self._troubles: Counter[str] = Counter()
-
-    def __iter__(self) -> Iterator[Drawing]:
-        for frame in self._frames:
-            observation = self._watcher.see(frame.t, frame.hands)
-            self._troubles[observation.trouble or "no_drawing"] += 1
-            if observation.finished:
-                yield observation.finished
-        if last := self._watcher.finish():
-            yield last
-
-    @property
-    def why_nothing(self) -> str:
-        return max(self._troubles, key=self._troubles.__getitem__, default="no_drawing")
 
 
 def _scale_of(size: Any) -> NDArray[np.float64] | None:

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from ladon.datasets.cards.card import parse_card
 from ladon.referee.palm_aids import as_logged
-from ladon.referee.running_games import Games, Player
+from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.rules.match import Match
 from ladon.rules.palm.moves import Draw
 from ladon.rules.palm.state import PalmState
 from ladon.rules.refusals import NotNow, Refused
+from ladon.store.tokens import Player
 from ladon.vision.drawing import Drawing, Observation
 
 

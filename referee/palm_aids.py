@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from ladon.datasets.cards import card as cards
+from ladon.datasets.cards.card_limits import exceeds
 from ladon.datasets.errors import TooLarge
 from ladon.datasets.strokes import Strokes, parse_strokes
 from ladon.referee.resemblance import Resemblances
@@ -68,9 +69,6 @@ def thinned(strokes: Strokes) -> Strokes:
 
 
 def _refuse_if_huge(strokes: object, what: str) -> None:
-    """Before any point is looked at."""
-    if isinstance(strokes, list) and (
-        len(strokes) > MOST_STROKES or sum(len(stroke) for stroke in strokes if isinstance(stroke, list)) > MOST_POINTS
-    ):
+    if exceeds(strokes, MOST_STROKES, MOST_POINTS):
         reason = f"in a game, {what} is limited to {MOST_STROKES} strokes and {MOST_POINTS:,} points"
         raise TooLarge(reason, code="too_many_points", points=MOST_POINTS, strokes=MOST_STROKES)

@@ -7,8 +7,8 @@ import secrets
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ladon.datasets.errors import BadInput, NotFound
@@ -28,8 +28,6 @@ from ladon.store.game_log import GameLog, NewGame, NextGameOpening
 from ladon.store.invitations import Invitations
 from ladon.store.keys import digest
 from ladon.store.tokens import Player, Tokens, UnknownToken
-
-__all__ = ["Games", "NewGame", "NextGame", "Player", "UnknownToken"]
 
 KEPT_IN_MEMORY = 512
 """Games that nobody is watching. Any other is replayed from the log when it is next wanted."""
@@ -54,7 +52,7 @@ class Games:
     """Every game of one workspace. Thread-safe; each call may wait on the database."""
 
     def __init__(self, workspace: Workspace) -> None:
-        database = workspace.database
+        database = self._database = workspace.database
         self._log, self._tokens, self._invitations = GameLog(database), Tokens(database), Invitations(database)
         self.archive = Archive(self._log)
         self._aids = aids_of(workspace)
@@ -90,13 +88,13 @@ class Games:
         """With its names and drawings. Its subscribers are told."""
         if not self._delete(game_id):
             raise no_game()
-        self._log.scrub()
+        self._database.scrub()
 
     def forget_older_than(self, seconds: float) -> int:
         """Delete the games whose last move is older, one at a time, and say how many there were."""
         moment = time.time() - seconds
         if forgotten := sum(self._delete(game_id, moment) for game_id in self._log.idle_since(moment)):
-            self._log.scrub()
+            self._database.scrub()
         return forgotten
 
     def authorise(self, game_id: str, token: str | None) -> Player:
@@ -175,15 +173,6 @@ class Games:
         game, subscriber = self._find(player.game_id), Subscriber(player, show, end)
         game.add(subscriber)
         return lambda: game.remove(subscriber)
-
-    @contextmanager
-    def watch(self, player: Player, show: Callable[[Json], None]) -> Iterator[None]:
-        """A subscription that lasts for a ``with`` block."""
-        unsubscribe = self.subscribe(player, show)
-        try:
-            yield
-        finally:
-            unsubscribe()
 
     def close(self) -> None:
         self._closed = True

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from ladon.referee.found_drawings import FoundDrawings, find_in_track, find_in_video
+from ladon.referee.found_drawings import FoundDrawings, find_drawings
 from ladon.referee.landmark_frames import LandmarkFrame
 from ladon.referee.lent_files import lent_to_workers
 from ladon.referee.worker_processes import Workers
@@ -19,11 +19,11 @@ class VideoWorkers(Workers):
             return self.run(partial(_watch, path, limits, surface, mirror))
 
     def cut(self, frames: list[LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
-        return self.run(partial(find_in_track, frames, surface, mirror))
+        return self.run(partial(find_drawings, frames, surface, mirror))
 
 
 def _watch(path: Path, limits: Limits, surface: Surface, mirror: bool) -> FoundDrawings:
     from ladon.vision.frames.sources import open_upload
 
     with path.open("rb") as file, open_upload(file, limits, "the video") as frames:
-        return find_in_video(frames, surface, mirror)
+        return find_drawings(frames, surface, mirror)

@@ -3,12 +3,12 @@
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, make_url, text
+from sqlalchemy import URL, Connection, Engine, Executable, make_url, text
 from sqlalchemy import exc as sql
 
 from ladon.datasets.errors import BadInput
@@ -25,7 +25,7 @@ _GLANCE_SECONDS = 0.01
 
 
 class Database:
-    """A pool of connections. Read through ``engine``, and write inside ``write()``."""
+    """A pool of connections. Read with ``rows`` or ``scalars``, and write inside ``write()``."""
 
     def __init__(self, data_dir: Path, url: str | None = None) -> None:
         """The database at ``url``, or else the SQLite file in ``data_dir``, as it is. ``open`` also migrates it."""
@@ -57,6 +57,14 @@ class Database:
         """Whether this is PostgreSQL, where other processes play the same games."""
         return self.engine.dialect.name == "postgresql"
 
+    def rows(self, query: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Any]:
+        with self.engine.connect() as connection:
+            return connection.execute(query, values).all()
+
+    def scalars(self, query: Executable) -> list[Any]:
+        """The first column."""
+        return [row[0] for row in self.rows(query)]
+
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One transaction, on disk by the time the block ends."""
@@ -74,6 +82,11 @@ class Database:
             connection.execute(text("SELECT 1"))
             if self._last_write_failed and not self.shared:  # A real write costs a sync, so only when in doubt.
                 connection.exec_driver_sql("PRAGMA user_version = 0")
+
+    def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, which still holds what was deleted. A long reader can prevent that."""
+        if not self.shared:
+            self.rows(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def close(self) -> None:
         self.engine.dispose()

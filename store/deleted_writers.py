@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, insert, select
 
 from ladon.datasets.errors import BadInput
-from ladon.store.gesture_tables import deleted_writers
 from ladon.store.learning import read_learning
+from ladon.store.schema import deleted_writers
 
 
 class WriterDeleted(BadInput):

@@ -111,35 +111,29 @@ class GameLog:
 
     def rows(self, game_id: str, first: int = 0) -> list[Logged]:
         """The log from version ``first`` on. It is empty for a game that does not exist."""
-        with self._database.engine.connect() as connection:
-            return [Logged(*row) for row in connection.execute(_ROWS, {"game_id": game_id, "first": first})]
+        return [Logged(*row) for row in self._database.rows(_ROWS, {"game_id": game_id, "first": first})]
 
     def entries(self, game_id: str, first: int = 0) -> list[Json]:
         return [row.entry for row in self.rows(game_id, first)]
 
     def exists(self, game_id: str) -> bool:
-        with self._database.engine.connect() as connection:
-            return connection.scalar(select(games.c.id).filter_by(id=game_id)) is not None
+        return bool(self._database.rows(select(games.c.id).filter_by(id=game_id)))
 
     def version_made_by(self, game_id: str, retry_key: str) -> int | None:
         query = select(moves.c.version).where(moves.c.game_id == game_id, moves.c.retry_key == digest(retry_key))
-        with self._database.engine.connect() as connection:
-            version: int | None = connection.scalar(query)
-        return version
+        return next(iter(self._database.scalars(query)), None)
 
     def newest(self, count: int, before: tuple[float, str] | None = None) -> list[Listed]:
         """By when they were started. ``before`` is that time and the id of the last game of the page before."""
         query = select(games.c.id, games.c.created, _LAST_TIME, _LAST_VERSION)
         if before:
             query = query.where(tuple_(games.c.created, games.c.id) < before)
-        with self._database.engine.connect() as connection:
-            rows = connection.execute(query.order_by(games.c.created.desc(), games.c.id.desc()).limit(count))
-            return [Listed(*row) for row in rows]
+        rows = self._database.rows(query.order_by(games.c.created.desc(), games.c.id.desc()).limit(count))
+        return [Listed(*row) for row in rows]
 
     def idle_since(self, moment: float) -> list[str]:
         """The ids of the games with no move after that."""
-        with self._database.engine.connect() as connection:
-            return list(connection.scalars(select(games.c.id).where(func.coalesce(_LAST_TIME, 0) < moment)))
+        return self._database.scalars(select(games.c.id).where(func.coalesce(_LAST_TIME, 0) < moment))
 
     def delete(self, game_id: str, *, if_idle_since: float | None = None) -> bool:
         """The game with its log, tokens and codes. False if there was none."""
@@ -153,12 +147,6 @@ class GameLog:
             if deleted and self._database.shared:
                 announce(connection, game_id, DELETED)
         return deleted
-
-    def scrub(self) -> None:
-        """Empty SQLite's write-ahead log, which still holds what was deleted. A long reader can prevent that."""
-        if not self._database.shared:
-            with self._database.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 @dataclass

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from sqlalchemy import ColumnElement, Connection, Row, Select, delete, insert, select, update
 from sqlalchemy.exc import SQLAlchemyError
 
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.errors import Conflict, NotFound
 from ladon.datasets.gestures.formats.gesture_files import FormatName, in_pieces, write_gestures
 from ladon.datasets.gestures.formats.records import parse_gesture
 from ladon.datasets.gestures.formats.text import dump_json
@@ -19,19 +19,15 @@ from ladon.datasets.gestures.gesture import Gesture, State, Verdict, identify
 from ladon.store import open_imports
 from ladon.store.database import Database
 from ladon.store.deleted_writers import note_deletion, refuse_deleted
-from ladon.store.gesture_tables import gestures, learning
-from ladon.store.learning import changing, read_learning
+from ladon.store.learning import changing
 from ladon.store.open_imports import SHOWN
-from ladon.store.tallies import Counted, Kind, Tally, read_tallies, recount
+from ladon.store.schema import gestures, learning, tallies
+from ladon.store.tallies import Counted, Kind, Tally, recount
 
 Listing = Literal["waiting", "doubted", "confirmed", "marked"]
 
 _BATCH = 250
 _RECENT_EXAMPLES = 200
-
-
-class NothingToUndo(BadInput):
-    """Nobody has decided anything about the gesture since it was added."""
 
 
 @dataclass(frozen=True)
@@ -120,8 +116,7 @@ class GestureStore:
 
     def revision(self) -> int:
         """It rises with every change."""
-        with self._database.engine.connect() as connection:
-            return read_learning(connection).revision
+        return int(self._database.scalars(select(learning.c.revision))[0])
 
     def get(self, gesture_id: str) -> Entry:
         with self._database.engine.connect() as connection:
@@ -137,10 +132,10 @@ class GestureStore:
             if changes is not None and changes != len(gesture.history):
                 if [change.action for change in gesture.history[changes:]] == ["undone"]:
                     return gesture
-                raise NothingToUndo(f"gesture {gesture_id} was changed elsewhere since", code="changed_elsewhere")
+                raise Conflict(f"gesture {gesture_id} was changed elsewhere since", code="changed_elsewhere")
             if before := gesture.undone():
                 return before
-            raise NothingToUndo(f"there is no decision about gesture {gesture_id} to undo", code="nothing_to_undo")
+            raise Conflict(f"there is no decision about gesture {gesture_id} to undo", code="nothing_to_undo")
 
         return self._change(gesture_id, undone)
 
@@ -187,9 +182,7 @@ class GestureStore:
             note_deletion(connection, writer)
             removed = self._remove(connection, SHOWN & (gestures.c.writer == writer))
             connection.execute(delete(gestures).where(gestures.c.writer == writer))
-        if not self._database.shared:
-            with self._database.engine.connect() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")  # The log holds old pages too.
+        self._database.scrub()
         return removed
 
     def page(
@@ -239,17 +232,18 @@ class GestureStore:
         return [found[number] for number in sorted(found)]
 
     def tallies(self, kind: Kind, most: int | None = None) -> list[Tally]:
-        with self._database.engine.connect() as connection:
-            return read_tallies(connection, kind, most)
+        """Largest first."""
+        query = select(tallies).where(tallies.c.kind == kind).order_by(tallies.c.total.desc()).limit(most)
+        found = [Tally(*row[1:]) for row in self._database.rows(query)]
+        return sorted(found, key=lambda tally: (-tally.total, tally.name))
 
     def total(self) -> Tally:
         return next(iter(self.tallies("all")), Tally(""))
 
     def unchecked_revision(self) -> int | None:
         """The store's revision, if it has changed since it was searched for mislabels and duplicates."""
-        with self._database.engine.connect() as connection:
-            state = read_learning(connection)
-        return None if state.revision == state.checked else state.revision
+        (state,) = self._database.rows(select(learning))
+        return None if state.revision == state.checked else int(state.revision)
 
     def set_checked(self, revision: int) -> None:
         with self._database.write() as connection:
@@ -278,8 +272,7 @@ class GestureStore:
             yield from rows
 
     def _rows(self, query: Select[Any]) -> Sequence[Row[Any]]:
-        with self._database.engine.connect() as connection:
-            return connection.execute(query.where(SHOWN)).all()
+        return self._database.rows(query.where(SHOWN))
 
 
 def _unknown(gesture_id: str) -> NotFound:

@@ -49,5 +49,4 @@ class Invitations:
         return self._seats(used.union(select(tokens.c.seat).filter_by(game_id=game_id, phone=PHONE)))
 
     def _seats(self, query: Executable) -> list[int]:
-        with self._database.engine.connect() as connection:
-            return sorted({seat for seat in connection.scalars(query) if seat is not None})
+        return sorted({seat for seat in self._database.scalars(query) if seat is not None})

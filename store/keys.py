@@ -48,13 +48,11 @@ class Keys:
         return key
 
     def find(self, key: str) -> ApiKey | None:
-        with self._database.engine.connect() as connection:
-            row = connection.execute(select(*_COLUMNS).where(api_keys.c.digest == digest(key))).first()
-        return ApiKey(*row) if row else None
+        rows = self._database.rows(select(*_COLUMNS).where(api_keys.c.digest == digest(key)))
+        return ApiKey(*rows[0]) if rows else None
 
     def all(self) -> list[ApiKey]:
-        with self._database.engine.connect() as connection:
-            return [ApiKey(*row) for row in connection.execute(select(*_COLUMNS).order_by(api_keys.c.name))]
+        return [ApiKey(*row) for row in self._database.rows(select(*_COLUMNS).order_by(api_keys.c.name))]
 
     def revoke(self, name: str) -> None:
         with self._database.write() as connection:

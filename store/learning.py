@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, select, update
 
 from ladon.store.database import Database
-from ladon.store.gesture_tables import learning
+from ladon.store.schema import learning
 
 _tickets = itertools.count(1)
 _last_ticket = 0

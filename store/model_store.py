@@ -9,17 +9,13 @@ from typing import Any
 
 from sqlalchemy import Connection, insert, select, update
 
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.errors import BadInput, Conflict, NotFound
 from ladon.store.database import Database
-from ladon.store.gesture_tables import learning, model_versions
 from ladon.store.learning import changing, read_learning
+from ladon.store.schema import learning, model_versions
 
 SHIPPED = "shipped"
 """Stands for the model that came with this release, whatever its own version."""
-
-
-class NothingToRollBack(BadInput):
-    """The shipped model serves, or another than the caller thought."""
 
 
 @dataclass(frozen=True)
@@ -37,9 +33,8 @@ class ModelStore:
 
     def versions(self) -> list[ModelVersion]:
         """Newest first."""
-        with self._database.engine.connect() as connection:
-            rows = connection.execute(select(model_versions).order_by(model_versions.c.created.desc()))
-            return [ModelVersion(row.version, row.created, row.sha256, json.loads(row.report)) for row in rows]
+        rows = self._database.rows(select(model_versions).order_by(model_versions.c.created.desc()))
+        return [ModelVersion(row.version, row.created, row.sha256, json.loads(row.report)) for row in rows]
 
     def get(self, version: str) -> ModelVersion:
         versions = {model.version: model for model in self.versions()}
@@ -94,11 +89,11 @@ class ModelStore:
         with changing(self._database) as connection:
             promoted = read_learning(connection).promoted
             if not promoted:
-                raise NothingToRollBack(
+                raise Conflict(
                     "there is nothing to roll back: the shipped model is serving", code="nothing_to_roll_back"
                 )
             if active not in (None, promoted[-1]):
-                raise NothingToRollBack(
+                raise Conflict(
                     f"the active model is {promoted[-1]} by now, so nothing was rolled back",
                     code="model_changed",
                     active=promoted[-1],

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, delete, insert, or_, select, update
 
 from ladon.datasets.errors import BadInput
 from ladon.store.database import Database
-from ladon.store.gesture_tables import gestures, imports
+from ladon.store.schema import gestures, imports
 
 SHOWN = or_(gestures.c.part_of.is_(None), gestures.c.part_of.not_in(select(imports.c.id)))
 """Every read of gestures asks for this."""
@@ -63,9 +63,7 @@ def claim(connection: Connection, ids: list[str], import_id: str | None) -> set[
 
 def sweep(database: Database) -> None:
     """Delete what abandoned imports left, and those that have long been silent."""
-    with database.engine.connect() as connection:
-        dead = connection.scalars(select(imports.c.id).where(imports.c.touched < time.time() - _SILENT_SECONDS)).all()
-    for import_id in dead:
+    for import_id in database.scalars(select(imports.c.id).where(imports.c.touched < time.time() - _SILENT_SECONDS)):
         hidden = (gestures.c.part_of == import_id) & ~SHOWN
         some = gestures.c.number.in_(select(gestures.c.number).where(hidden).limit(_SWEPT_AT_ONCE))
         is_swept = False

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection, delete
 from sqlalchemy.dialects import postgresql, sqlite
 
 from ladon.datasets.gestures.gesture import State
-from ladon.store.gesture_tables import tallies
+from ladon.store.schema import tallies
 
 Kind = Literal["all", "label", "writer"]
 Counted = tuple[str | None, str, State]
@@ -25,13 +25,6 @@ class Tally:
     waiting: int = 0
     confirmed: int = 0
     marked: int = 0
-
-
-def read_tallies(connection: Connection, kind: Kind, most: int | None = None) -> list[Tally]:
-    """Largest first."""
-    query = select(tallies).where(tallies.c.kind == kind).order_by(tallies.c.total.desc()).limit(most)
-    found = [Tally(row.name, row.total, row.waiting, row.confirmed, row.marked) for row in connection.execute(query)]
-    return sorted(found, key=lambda tally: (-tally.total, tally.name))
 
 
 def recount(connection: Connection, added: Iterable[Counted] = (), removed: Iterable[Counted] = ()) -> None:

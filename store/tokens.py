@@ -46,15 +46,13 @@ class Tokens:
     def holder(self, token: str) -> Player | None:
         """In whichever game."""
         query = select(tokens.c.game_id, tokens.c.seat, tokens.c.digest).filter_by(digest=digest(token))
-        with self._database.engine.connect() as connection:
-            row = connection.execute(query.where(tokens.c.phone.is_distinct_from(_SHUT_OUT)).limit(1)).first()
-        return Player(*row) if row else None
+        rows = self._database.rows(query.where(tokens.c.phone.is_distinct_from(_SHUT_OUT)).limit(1))
+        return Player(*rows[0]) if rows else None
 
     def player(self, game_id: str, token_digest: str) -> Player:
         """Raises `UnknownToken`."""
         query = select(tokens.c.seat, tokens.c.phone).filter_by(game_id=game_id, digest=token_digest)
-        with self._database.engine.connect() as connection:
-            row = connection.execute(query).first()
+        row = next(iter(self._database.rows(query)), None)
         if row is None:
             raise UnknownToken("that token is not one of this game's", code="unknown_token")
         if row.phone == _SHUT_OUT:

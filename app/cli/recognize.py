@@ -109,7 +109,7 @@ def _read_request(path: Path) -> dict[str, Any]:
 
 def _symbols(given: str) -> list[object]:
     from ladon.datasets.cards.card import Symbol, read_json_file
-    from ladon.datasets.cards.symbol_files import read_symbol_folder
+    from ladon.datasets.cards.symbol_files import read_symbol_files
 
     if given.lower().endswith(".json"):
         value = read_json_file(Path(given))
@@ -118,20 +118,20 @@ def _symbols(given: str) -> list[object]:
             raise BadInput(f'{given} must hold a list of symbols, or {{"symbols": [...]}}')
         return listed
     if "," not in given and given and Path(given).is_dir():
-        drawn = read_symbol_folder(Path(given), "")
+        drawn = [file.symbol for file in read_symbol_files(Path(given), "")]
         return [Symbol(str(symbol.name).removeprefix("/"), symbol.strokes) for symbol in drawn]
     return [name.strip() for name in given.split(",") if name.strip()]
 
 
 def _see(source: str, request: dict[str, Any], surface: "Surface", mirror: bool) -> "FoundDrawings":
-    from ladon.referee.found_drawings import check_view, find_in_track, find_in_video
+    from ladon.referee.found_drawings import check_view, find_drawings
     from ladon.referee.landmark_frames import read_stream
     from ladon.vision.frames.sources import is_file, open_frames, source_name
 
     check_view(surface, mirror)
     if "frames" in request:
-        return find_in_track(read_stream(request["frames"], request.get("size")), surface, mirror)
+        return find_drawings(read_stream(request["frames"], request.get("size")), surface, mirror)
     with open_frames(source) as frames:
         if not is_file(source):
             tell(f"Watching {source_name(source)} for a drawing. Ctrl-C stops.")
-        return find_in_video(frames, surface, mirror)
+        return find_drawings(frames, surface, mirror)

@@ -1,5 +1,6 @@
 """Accuracy on clips that each have a card and an answer: rendered ones, or a table's own camera checks."""
 
+import itertools
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -9,11 +10,13 @@ from typing import Any
 
 from ladon.bench.dollar_p import cloud, dollar_p
 from ladon.bench.figures import commonest, confusion_lines, percent, share, table
-from ladon.bench.tracking.clip_truth import TIP_TOLERANCE, CheckedFinder, read_truth
+from ladon.bench.tracking.clip_truth import TIP_TOLERANCE, read_truth
 from ladon.bench.tracking.faithfulness import is_faithful
 from ladon.datasets.cards.library import CardLibrary
+from ladon.referee.found_drawings import DrawingFinder
 from ladon.referee.recogniser import Recogniser
-from ladon.vision.drawing import Surface
+from ladon.vision.drawing import Observation, Surface
+from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
 
 _ROLES = ("palm", "drawer")
@@ -111,8 +114,15 @@ def evaluate_clips(
 
 def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Surface, mirror: bool) -> ClipResult:
     truth = read_truth(clip.with_suffix(".json"), library)
+    tip_errors, touches = [], map(truth.touches.get, itertools.count())
+
+    def note_error(frame: Frame, observation: Observation) -> None:
+        """Where the finger truly touched. A frame in which the tip or the palm was missed gets no entry."""
+        if (touch := next(touches)) and (error := touch.error(observation, frame.scale)) is not None:
+            tip_errors.append(error)
+
     with open_frames(clip) as frames:
-        finder = CheckedFinder(frames, truth, truth.surface or surface, truth.mirror or mirror)
+        finder = DrawingFinder(frames, truth.surface or surface, truth.mirror or mirror, note_error)
         drawing, count = finder.longest()
     found = recogniser.recognize_drawing(truth.card, drawing) if drawing else None
     symbols = truth.card.symbols
@@ -126,7 +136,7 @@ def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Su
         baseline=dollar_p([cloud(symbol.strokes) for symbol in symbols], drawing.strokes) if drawing else None,
         drawings=count,
         touching_frames=len(truth.touches),
-        tip_errors=finder.errors,
+        tip_errors=tip_errors,
         skins=truth.skins,
         faithful=bool(found and is_faithful(found.strokes, truth.strokes)) if truth.strokes else None,
         fouls=tuple(found.fouls) if found else (),

@@ -1,6 +1,5 @@
 """The JSON beside a labelled clip, and how closely the tracker followed the truth in it."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
@@ -12,11 +11,9 @@ from ladon.datasets.cards.card import Card, read_json_file
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
-from ladon.referee.clips import DrawingFinder
 from ladon.vision.drawing import Observation, Surface
 from ladon.vision.frame_labels import frame_labels
 from ladon.vision.frames.crops import Points, distance
-from ladon.vision.frames.frame import Frame
 from ladon.vision.hands.hand import KNUCKLES, MIDDLE_KNUCKLE, WRIST
 
 TIP_TOLERANCE = 0.15
@@ -90,21 +87,3 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
 
 def _skins(scene: Any) -> tuple[int, int] | None:
     return (int(scene["palm_skin"]), int(scene["drawer_skin"])) if "palm_skin" in scene else None
-
-
-class CheckedFinder(DrawingFinder):
-    """Notes the tip's error in each frame where the finger truly touched."""
-
-    def __init__(self, frames: Iterable[Frame], truth: ClipTruth, surface: Surface, mirror: bool) -> None:
-        super().__init__(frames, surface, mirror)
-        self.errors: list[float] = []
-        """Frames in which the tip or the palm was missed have no entry."""
-        self._touches = truth.touches
-        self._number = 0
-
-    def notice(self, frame: Frame, observation: Observation) -> None:
-        super().notice(frame, observation)
-        touch = self._touches.get(self._number)
-        self._number += 1
-        if touch and (error := touch.error(observation, frame.scale)) is not None:
-            self.errors.append(error)

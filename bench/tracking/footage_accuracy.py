@@ -15,7 +15,7 @@ from ladon.bench.figures import commonest, confusion_lines, percent, share, tabl
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, read_rows
-from ladon.referee.clips import DrawingFinder, find_drawings
+from ladon.referee.found_drawings import DrawingFinder
 from ladon.referee.recogniser import Recogniser
 from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.frames.sources import open_frames
@@ -177,6 +177,6 @@ def _judge_no_drawing(
     video: Path, cards: list[Card], recogniser: Recogniser, surface: Surface, mirror: bool
 ) -> NotDrawn:
     with open_frames(video) as frames:
-        drawings = list(find_drawings(frames, surface, mirror))
+        drawings = list(DrawingFinder(frames, surface, mirror))
     sure = sum(any(recogniser.recognize_drawing(card, drawing).sure for drawing in drawings) for card in cards)
     return NotDrawn(video.name, surface, len(drawings), sure)

@@ -46,10 +46,10 @@ COLUMNS = {
     "held": "unbroken held",
 }
 
-FoundDrawings = tuple[SimulatedRound, Chain]
+Watched = tuple[SimulatedRound, Chain]
 
 
-def watch(rounds: Iterable[SimulatedRound], recogniser: Recogniser) -> Iterator[FoundDrawings]:
+def watch(rounds: Iterable[SimulatedRound], recogniser: Recogniser) -> Iterator[Watched]:
     """Each round with its links, as a game would log them."""
     resemblances = Resemblances()
     for round_ in rounds:
@@ -65,7 +65,7 @@ def watch(rounds: Iterable[SimulatedRound], recogniser: Recogniser) -> Iterator[
         yield round_, chain
 
 
-def verdicts(watched: Sequence[FoundDrawings], way: Way, seed: int) -> list[Verdict]:
+def verdicts(watched: Sequence[Watched], way: Way, seed: int) -> list[Verdict]:
     rng, found = np.random.default_rng(seed), []
     for truth, chain in watched:
         answers = dict(enumerate(truth.answers(rng, way.misfelt), start=1))
@@ -77,7 +77,7 @@ def verdicts(watched: Sequence[FoundDrawings], way: Way, seed: int) -> list[Verd
     return found
 
 
-def fairness(watched: Sequence[FoundDrawings], way: Way, seed: int) -> dict[str, float | None]:
+def fairness(watched: Sequence[Watched], way: Way, seed: int) -> dict[str, float | None]:
     """``wrong`` is a share of all rounds, ``held`` of the unbroken ones, and the others of the breaks."""
     judged = [(truth, verdict) for (truth, _), verdict in zip(watched, verdicts(watched, way, seed), strict=True)]
     breaks = [(truth, verdict) for truth, verdict in judged if truth.broke_at is not None]
@@ -100,7 +100,7 @@ def fairness(watched: Sequence[FoundDrawings], way: Way, seed: int) -> dict[str,
     }
 
 
-def report(watched: Sequence[FoundDrawings], drifting: Sequence[FoundDrawings], seed: int) -> dict[str, Any]:
+def report(watched: Sequence[Watched], drifting: Sequence[Watched], seed: int) -> dict[str, Any]:
     outcomes = Counter(verdict.outcome for verdict in verdicts(drifting, WAYS["verdict"], seed))
     hops: dict[str, list[float]] = {"faithful": [], "break": [], "drift": []}
     for truth, chain in (*watched, *drifting):

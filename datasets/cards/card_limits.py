@@ -3,6 +3,7 @@
 ``parse_card`` has no such limits, since it also opens what was stored.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import hypot
 
@@ -21,13 +22,9 @@ MOST_PIXELS = 25_000_000
 def accept_card(value: object) -> Card:
     given = value.get("symbols") if isinstance(value, dict) else None
     if isinstance(given, list | tuple) and len(given) == SYMBOLS_ON_A_CARD:
-        pixels = 0
         for number, symbol in enumerate(given, start=1):
             _check_size(symbol, f"symbol {number}")
-            if isinstance(symbol, dict) and symbol.get("image") is not None and symbol.get("strokes") is None:
-                pixels += picture_pixels(symbol["image"], f"the image of symbol {number}")
-        if pixels > MOST_PIXELS:
-            raise TooLarge(f"a card's pictures may have {MOST_PIXELS:,} pixels in all", code="picture_too_large")
+        check_pictures(given, "a card's")
     card = parse_card(value)
     return replace(card, symbols=tuple(map(thinned, card.symbols)))
 
@@ -35,6 +32,23 @@ def accept_card(value: object) -> Card:
 def accept_symbol(value: object, where: str = "the symbol") -> Symbol:
     _check_size(value, where)
     return thinned(parse_symbol(value, where))
+
+
+def check_pictures(symbols: Sequence[object], whose: str) -> None:
+    pixels = sum(
+        picture_pixels(symbol["image"], f"the image of symbol {number}")
+        for number, symbol in enumerate(symbols, start=1)
+        if isinstance(symbol, Mapping) and symbol.get("image") is not None and symbol.get("strokes") is None
+    )
+    if pixels > MOST_PIXELS:
+        raise TooLarge(f"{whose} pictures may have {MOST_PIXELS:,} pixels in all", code="picture_too_large")
+
+
+def exceeds(strokes: object, most_strokes: int, most_points: int) -> bool:
+    """Told before any point is looked at. What is no list of strokes is left for the parser to refuse."""
+    return isinstance(strokes, list | tuple) and (
+        len(strokes) > most_strokes or sum(len(one) for one in strokes if isinstance(one, list | tuple)) > most_points
+    )
 
 
 def thinned(symbol: Symbol) -> Symbol:
@@ -59,12 +73,6 @@ def _spaced(stroke: Stroke, gap: float) -> Stroke:
 
 
 def _check_size(symbol: object, where: str) -> None:
-    strokes = symbol.get("strokes") if isinstance(symbol, dict) else None
-    if not isinstance(strokes, list | tuple):
-        return
-    if (
-        len(strokes) > MOST_STROKES
-        or sum(len(each) for each in strokes if isinstance(each, list | tuple)) > MOST_POINTS
-    ):
+    if isinstance(symbol, dict) and exceeds(symbol.get("strokes"), MOST_STROKES, MOST_POINTS):
         message = f"{where} is past the limit of {MOST_POINTS:,} points in {MOST_STROKES} strokes"
         raise TooLarge(message, code="card_too_large", most=MOST_POINTS)

@@ -11,8 +11,8 @@ from ladon.datasets.cards.card_store import WITHDRAWN, CardStore, Deck, Hand, Sa
 from ladon.datasets.cards.catalogue import Catalogue
 from ladon.datasets.cards.dealing import deal_more, with_symbols
 from ladon.datasets.cards.deck import DECK_NAME, LEVELS, our_cards, our_symbols
-from ladon.datasets.cards.names import NameUsed, check_name, loosely
-from ladon.datasets.errors import BadInput, NotFound, TooLarge
+from ladon.datasets.cards.names import check_name, loosely
+from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge
 
 SAVED_LEVEL = "saved"
 """The level of a saved card that was given none."""
@@ -20,10 +20,6 @@ MOST_SAVED = 5_000
 """By any one caller."""
 MOST_POINTS_SAVED = 1_000_000
 """By a caller who is not the owner. Saved cards are held in memory."""
-
-
-class AnothersCard(BadInput):
-    """A caller who is not the owner may change only what it saved itself."""
 
 
 class CardLibrary:
@@ -116,10 +112,6 @@ class CardLibrary:
             if not self._writable().remove_card(card_id, damaged_too=by is None):
                 raise _not_saved(card_id)
 
-    def add_deck(self, deck: Deck) -> None:
-        """Keep a deck, in place of any of the same name."""
-        self.change_deck(deck.name, lambda _: deck)
-
     def change_deck(self, name: str, change: Callable[[Deck], Deck]) -> Deck:
         """Keep what ``change`` makes of a user's deck, which is empty if it is new. No other change comes between."""
         name = check_deck_name(name)
@@ -155,7 +147,7 @@ class CardLibrary:
 
         def grown(old: Deck) -> Deck:
             if not replace and any(str(named.name).casefold() == str(each.name).casefold() for each in old.symbols):
-                raise NameUsed(f"there is a symbol {named.name!r} already", code="symbol_name_used", name=named.name)
+                raise Conflict(f"there is a symbol {named.name!r} already", code="symbol_name_used", name=named.name)
             symbols = tuple({each.name: each for each in (*old.symbols, named)}.values())
             return Deck(name, symbols, deal_more(old.hands, len(symbols)))
 
@@ -213,13 +205,13 @@ def _check_not_dealt(now: Catalogue, card_id: str, strictly: bool) -> None:
 def _check_unused(now: Catalogue, card_id: str, but: Card | None = None) -> None:
     if used := [card.id for card in now.saved_like(card_id) if card is not but]:
         name = card_id if card_id in used else used[0]
-        raise NameUsed(f"a saved card has the id {name!r} already", code="card_name_used", id=name)
+        raise Conflict(f"a saved card has the id {name!r} already", code="card_name_used", id=name)
 
 
 def _check_own(saved: SavedCard, by: str | None) -> None:
     if by is not None and saved.saved_by != by:
         message = f"the card {saved.card.id!r} was saved by someone else; only they or the owner may change it"
-        raise AnothersCard(message, code="card_not_yours", id=saved.card.id)
+        raise Forbidden(message, code="card_not_yours", id=saved.card.id)
 
 
 def _check_level(now: Catalogue, level: str, by: str) -> None:
@@ -227,7 +219,7 @@ def _check_level(now: Catalogue, level: str, by: str) -> None:
     others = {str(saved.card.level) for saved in now.saved.values() if saved.saved_by != by}
     if level != SAVED_LEVEL and loosely(level) in map(loosely, {*LEVELS, *now.decks, *others}):
         message = f"the level {level!r} has cards of someone else's; only the owner may add to it"
-        raise AnothersCard(message, code="level_not_yours", level=level)
+        raise Forbidden(message, code="level_not_yours", level=level)
 
 
 def _check_room(now: Catalogue, new: SavedCard) -> None:

@@ -17,10 +17,6 @@ _UNPRINTABLE = ("Cc", "Cs", "Zl", "Zp")
 Loose = tuple[str | int, ...]
 
 
-class NameUsed(BadInput):
-    """Going on would replace something that was saved before."""
-
-
 def check_name(name: str, what: str) -> str:
     """A name that can be shown, and be one part of a URL's path."""
     name = unicodedata.normalize("NFC", name)

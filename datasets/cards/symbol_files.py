@@ -29,10 +29,6 @@ class SymbolFile:
     warnings: tuple[str, ...]
 
 
-def read_symbol_folder(folder: Path, deck: str) -> list[Symbol]:
-    return [file.symbol for file in read_symbol_files(folder, deck)]
-
-
 def read_symbol_files(
     folder: Path, deck: str, progress: Callable[[float, str], None] = lambda share, name: None
 ) -> list[SymbolFile]:

@@ -38,11 +38,6 @@ class _Shape:
     is_rectangle: bool
 
 
-def svg_strokes(data: bytes) -> Strokes:
-    """The strokes of the whole drawing, scaled to fit 0 to 100."""
-    return svg_tracing(data).strokes
-
-
 def svg_tracing(data: bytes) -> Tracing:
     document = open_svg(data)
     shapes = _read_shapes(document)

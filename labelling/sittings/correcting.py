@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import BadInput, Conflict
 from ladon.datasets.strokes import Stroke, Strokes
 from ladon.labelling.sittings.takes import Corrections, Pin, Take, TakeFrame, TakeResult, check_frame_numbers
 from ladon.models.matcher.matching import Matcher
@@ -23,14 +23,10 @@ _TIP_SECONDS = 0.07
 Tip = tuple[float, float] | None
 
 
-class TakeChanged(BadInput):
-    """The corrections were made on an earlier version of the take."""
-
-
 def corrected(take: Take, corrections: Corrections | None, matcher: Matcher, version: int | None = None) -> Take:
     """With None, the take goes back to what the tracker saw."""
     if version not in (None, take.version):
-        raise TakeChanged(f"take {take.number} was changed elsewhere since it was read", code="changed_elsewhere")
+        raise Conflict(f"take {take.number} was changed elsewhere since it was read", code="changed_elsewhere")
     if corrections is None:
         return take.model_copy(update={"corrections": None, "frames": None, "corrected": None})
     if take.size is None:

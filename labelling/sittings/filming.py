@@ -47,17 +47,17 @@ class Filming:
         allowed = BLANK_SECONDS if self._prompt.answer is None else _SECONDS_TO_DRAW
         return min(1.0, (self._film[-1][0].t - self._palm_since) / allowed)
 
-    def add(self, frame: Frame, observation: Observation) -> None:
-        if self._film and frame.t - self._film[-1][0].t < 0.002 and not observation.finished:
+    def add(self, frame: Frame, seen: Observation) -> None:
+        if self._film and frame.t - self._film[-1][0].t < 0.002 and not seen.finished:
             return  # A clip counts in milliseconds.
         self._began = frame.t if self._began is None else self._began
         self._size = (frame.image.shape[1], frame.image.shape[0])
         jpeg = cv2.imencode(".jpg", frame.image, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes()
-        self._film.append((observation, jpeg))
-        if self._palm_since is None and observation.palm is not None:
+        self._film.append((seen, jpeg))
+        if self._palm_since is None and seen.palm is not None:
             self._palm_since = frame.t
             self._troubles.clear()
-        self._troubles[observation.trouble or ""] += 1
+        self._troubles[seen.trouble or ""] += 1
         if self._palm_since is None:
             while self._film[0][0].t < frame.t - _LEAD_IN_SECONDS:
                 self._film.popleft()
@@ -66,20 +66,22 @@ class Filming:
             return
         self._bytes += len(jpeg)
         is_full = len(self._film) >= MOST_FRAMES or self._bytes > _MOST_BYTES
-        is_finishing = self._prompt.answer and observation.busy
+        is_finishing = self._prompt.answer and seen.busy
         is_late = frame.t - self._palm_since > _SECONDS_TO_DRAW + _SECONDS_TO_FINISH
-        if observation.finished and observation.finished.strokes:
+        if seen.finished and seen.finished.strokes:
             self._drawn_at = frame.t
-        elif observation.touching:
+        elif seen.touching:
             self._drawn_at = None
         is_drawn = self._prompt.answer and self._drawn_at is not None and frame.t - self._drawn_at >= _LINGER_SECONDS
         self.is_over = bool(is_drawn or is_full or is_late or (self.progress >= 1 and not is_finishing))
 
     def cut(self, recogniser: Recogniser, unfinished: Drawing | None, crop: bool) -> tuple[Take, bytes | None]:
         """The take and its clip. ``unfinished`` is the drawing that was still under way, if any."""
-        observations = [observation for observation, _ in self._film]
+        observations = [seen for seen, _ in self._film]
         drawings = [
-            drawing for drawing in (*(s.finished for s in observations), unfinished) if drawing and drawing.strokes
+            drawing
+            for drawing in (*(seen.finished for seen in observations), unfinished)
+            if drawing and drawing.strokes
         ]
         seconds = observations[-1].t - observations[0].t
         take = Take(
@@ -105,10 +107,8 @@ class Filming:
         return cropped(take) if crop else take, clip
 
     def _frames(self) -> Iterator[Frame]:
-        for observation, jpeg in self._film:
-            yield Frame(
-                np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8), observation.t
-            )
+        for seen, jpeg in self._film:
+            yield Frame(np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8), seen.t)
 
 
 def read(
@@ -127,16 +127,14 @@ def tracked(observations: Sequence[Observation], drawings: Sequence[Drawing]) ->
     """A frame touches if it is part of a finished stroke, which is better known than it was at the time."""
     spans = [(stroke[0][2] - 0.001, stroke[-1][2] + 0.001) for drawing in drawings for stroke in drawing.strokes]
     frames, stamp = [], -1
-    for observation in observations:
-        stamp = max(stamp + 1, round((observation.t - observations[0].t) * 1000))
+    for seen in observations:
+        stamp = max(stamp + 1, round((seen.t - observations[0].t) * 1000))
         frames.append(
             TakeFrame(
                 t=stamp / 1000,
-                touching=any(start <= observation.t <= end for start, end in spans),
-                palm_px=None if observation.palm is None else observation.palm.astype(float).round(1).tolist(),
-                tip_px=None
-                if observation.tip is None
-                else (round(float(observation.tip[0]), 1), round(float(observation.tip[1]), 1)),
+                touching=any(start <= seen.t <= end for start, end in spans),
+                palm_px=None if seen.palm is None else seen.palm.astype(float).round(1).tolist(),
+                tip_px=None if seen.tip is None else (round(float(seen.tip[0]), 1), round(float(seen.tip[1]), 1)),
             )
         )
     return frames

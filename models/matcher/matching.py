@@ -18,8 +18,6 @@ from ladon.models.matcher.sketch import is_point, to_sketch
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices, Vocabulary
 
-__all__ = ["SHIPPED", "Matcher"]
-
 CLOSE_CALL = 0.07
 """With a smaller lead over the runner-up, the mirror images are compared too."""
 PLAIN_RESTART = 3.0

@@ -19,8 +19,8 @@ from ladon.datasets.errors import BadInput
 from ladon.service.cameras.server_camera import server_frames
 from ladon.service.cameras.stream import unpack_frame
 from ladon.service.http.problems import Busy, Problem, as_problem
-from ladon.service.http.services import Services
-from ladon.service.http.sockets import receive, until_one_ends
+from ladon.service.http.services import Services, services_of
+from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
 from ladon.vision.drawing import Observation
 from ladon.vision.frames.frame import Frame
 
@@ -115,6 +115,20 @@ class Feed(ABC, Generic[W]):
 
     def forget_stream(self) -> None:
         self._last = (-math.inf, ())
+
+
+def pen_report(frame: Frame, observation: Observation) -> Report:
+    """What the labelling page needs to paint the ink over its own picture."""
+    touch = observation.tip if observation.touching else None
+    return {"size": frame.image.shape[1::-1], "touch": touch, "busy": observation.busy, "trouble": observation.trouble}
+
+
+async def serve_new_feed(socket: WebSocket, make: Callable[[Services], Feed[W]]) -> None:
+    """The whole life of a socket whose first message is its wishes."""
+    async with refusing(socket):
+        feed = make(services_of(socket))
+        feed.wish(await first_message(socket))
+        await serve_feed(socket, feed)
 
 
 async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:

@@ -51,11 +51,11 @@ class _Body:
         self._scope, self._receive, self._limits = scope, receive, limits
         self.headers = Headers(scope=scope)
         self._is_json = is_json(self.headers)
-        self._rank = scope["ladon.role"]
+        self._role = scope["ladon.role"]
         self.limit = limits.json_bytes
         if _media_type(self.headers) == "multipart/form-data":  # No phone sends more than a picture.
             self.limit = (
-                min(limits.upload_bytes, MAX_PICTURE_BYTES) if self._rank < Role.CALLER else limits.upload_bytes
+                min(limits.upload_bytes, MAX_PICTURE_BYTES) if self._role < Role.CALLER else limits.upload_bytes
             )
         self._size, self._waited, self._is_over = 0, 0.0, False
         self._chunks: list[bytes] = []
@@ -69,7 +69,7 @@ class _Body:
         self._is_over = not message.get("more_body")
         if self._size > self.limit:
             raise too_large("the body", self.limit)
-        if self._size > SMALL_BYTES and self._rank == Role.STRANGER:
+        if self._size > SMALL_BYTES and self._role == Role.STRANGER:
             await self._ask_for_a_token()
         if self._is_json and message["type"] == "http.request":
             self._chunks.append(chunk)
@@ -94,10 +94,10 @@ class _Body:
     async def _ask_for_a_token(self) -> None:
         """A game's routes check the token themselves, but only once the body has been parsed."""
         try:
-            self._rank = await role_of_secret(self._scope["app"].state.services, bearer_of(self.headers))
+            self._role = await role_of_secret(self._scope["app"].state.services, bearer_of(self.headers))
         except Exception as error:  # FastAPI would report any other error here as a malformed body.
             raise as_problem(error) or error from None
-        if self._rank == Role.STRANGER:
+        if self._role == Role.STRANGER:
             raise Problem(
                 401, f"a body of over {SMALL_BYTES:,} bytes needs a valid token, as Authorization: Bearer TOKEN"
             )

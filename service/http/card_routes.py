@@ -1,7 +1,5 @@
 """Routes for cards: the deck, reading a printed card from a photo, and saving, renaming or removing one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Body, File, Path, Query, Response, UploadFile
@@ -9,11 +7,9 @@ from pydantic import BaseModel, Field
 
 from ladon.datasets.cards.card import Card
 from ladon.datasets.cards.card_limits import accept_card
-from ladon.datasets.cards.library import AnothersCard, CardLibrary
-from ladon.datasets.cards.names import NameUsed
+from ladon.datasets.cards.library import CardLibrary
 from ladon.service.http.bodies import read_picture
 from ladon.service.http.dependencies import CallerDep, VisionDep, WorkspaceDep
-from ladon.service.http.problems import Problem
 from ladon.service.http.schemas import EXAMPLE_CARD, CardIn, CardOut, described_as, json_reply
 from ladon.service.http.unknown_fields import NamesIgnored
 
@@ -68,32 +64,19 @@ def save_card(
 
     An ordinary API key may replace only the cards that it saved, and add to no level with another's cards but `saved`.
     """
-    with _refusals():
-        return json_reply(workspace.library.save(accept_card(card), card_id, by=caller, overwrite=replace).to_json())
+    return json_reply(workspace.library.save(accept_card(card), card_id, by=caller, overwrite=replace).to_json())
 
 
 @router.patch("/{card_id}", summary="Rename a saved card", response_model=CardOut)
 def rename_card(card_id: SavedId, new: CardRenaming, workspace: WorkspaceDep, caller: CallerDep) -> Response:
     """An id that is in use gets 409."""
-    with _refusals():
-        return json_reply(workspace.library.rename(card_id, new.id, by=caller).to_json())
+    return json_reply(workspace.library.rename(card_id, new.id, by=caller).to_json())
 
 
 @router.delete("/{card_id}", summary="Remove a saved card", status_code=204)
 def remove_card(card_id: SavedId, workspace: WorkspaceDep, caller: CallerDep) -> None:
     """A card of a deck cannot be removed."""
-    with _refusals():
-        workspace.library.forget(card_id, by=caller)
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except NameUsed as error:
-        raise Problem(409, str(error), code=error.code, params=error.params) from error
-    except AnothersCard as error:
-        raise Problem(403, str(error), code=error.code, params=error.params) from error
+    workspace.library.forget(card_id, by=caller)
 
 
 def _read(photo: bytes, library: CardLibrary) -> Card:

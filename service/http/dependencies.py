@@ -1,54 +1,45 @@
 """What a route can ask for. The getters are ``async`` so that FastAPI does not spend a thread on each."""
 
-from typing import Annotated
+from operator import attrgetter
+from typing import Annotated, Any
 
 from fastapi import Depends, Path
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.requests import HTTPConnection
 
-from ladon.referee.running_games import Games, Player
+from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service.http.access import Role, require
 from ladon.service.http.problems import Problem
-from ladon.service.http.services import services_of
 from ladon.service.pools import VisionPool
 from ladon.service.settings import Settings
+from ladon.store.tokens import Player
 
 
 def role_of(connection: HTTPConnection) -> Role:
     return Role(connection.scope["ladon.role"])
 
 
-def caller_of(connection: HTTPConnection) -> str | None:
+async def _caller(connection: HTTPConnection) -> str | None:
     """Whose it is, for what a caller saves: ``key:NAME`` or ``site:ORIGIN``, or None for the owner."""
     return None if role_of(connection) == Role.OWNER else str(connection.scope["ladon.caller"])
 
 
-async def _caller(connection: HTTPConnection) -> str | None:
-    return caller_of(connection)
+def from_state(name: str) -> Any:
+    """A dependency on something that the running app holds, by its dotted name in ``app.state``."""
 
+    async def get(connection: HTTPConnection) -> Any:
+        return attrgetter(name)(connection.app.state)
 
-async def _settings(connection: HTTPConnection) -> Settings:
-    return services_of(connection).settings
-
-
-async def _workspace(connection: HTTPConnection) -> Workspace:
-    return services_of(connection).workspace
-
-
-async def _games(connection: HTTPConnection) -> Games:
-    return services_of(connection).games
-
-
-async def _vision(connection: HTTPConnection) -> VisionPool:
-    return services_of(connection).vision
+    return Depends(get)
 
 
 CallerDep = Annotated[str | None, Depends(_caller)]
-SettingsDep = Annotated[Settings, Depends(_settings)]
-WorkspaceDep = Annotated[Workspace, Depends(_workspace)]
-GamesDep = Annotated[Games, Depends(_games)]
-VisionDep = Annotated[VisionPool, Depends(_vision)]
+SettingsDep = Annotated[Settings, from_state("services.settings")]
+WorkspaceDep = Annotated[Workspace, from_state("services.workspace")]
+GamesDep = Annotated[Games, from_state("services.games")]
+VisionDep = Annotated[VisionPool, from_state("services.vision")]
 
 _bearer = HTTPBearer(
     scheme_name="gameToken", description="A seat's token or the host's, from `POST /v1/games`.", auto_error=False
@@ -84,3 +75,11 @@ async def _owner(connection: HTTPConnection) -> None:
 
 
 owner_only = Depends(_owner)
+
+
+def id_in_path(kind: str, pattern: str) -> Any:
+    """Has ``{name:KIND}`` in a route match ids alone, so that a path such as ``/import`` is never taken for one."""
+    convertor = StringConvertor()
+    convertor.regex = pattern  # type: ignore[misc]
+    register_url_convertor(kind, convertor)
+    return Path(description=f"A {kind}'s `id`.", pattern=f"^{pattern}$")

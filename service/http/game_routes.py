@@ -9,7 +9,6 @@ from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from ladon.datasets.errors import BadInput
-from ladon.referee.running_games import NewGame
 from ladon.rules.engine import Json
 from ladon.rules.match import Match
 from ladon.rules.refusals import NotYours
@@ -21,6 +20,7 @@ from ladon.service.http.schemas import described_as, json_reply
 from ladon.service.http.services import services_of
 from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
 from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.store.game_log import NewGame
 
 LONGEST_PAGE = 100
 UNSENT_VIEWS = 64

@@ -3,13 +3,21 @@
 import mimetypes
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 # Resolved, because an editable install is a tree of links, and Starlette serves no link that leads out of its folder.
 WEB = Path(__file__).resolve().parent.parent / "web"
+
+PAGES = {
+    "/": "table/index.html",
+    "/join": "phone/join.html",
+    "/label": "label/index.html",
+    "/playground": "playground/index.html",
+}
+"""Those that have a short address of their own."""
 
 PAGE_HEADERS = {
     "Content-Security-Policy": (
@@ -29,24 +37,13 @@ class _Pages(StaticFiles):
         return response
 
 
-def page(path: str) -> FileResponse:
-    """One of the files under ``web/``, for a page that has a short address of its own."""
-    return FileResponse(WEB / path, headers=PAGE_HEADERS)
-
-
 def add_pages(app: FastAPI) -> None:
     # The Windows registry may call a .js file text/plain, and browsers refuse such a module.
     mimetypes.add_type("text/javascript", ".js")
     app.mount("/static", _Pages(directory=WEB, html=True))
+    for address in PAGES:
+        app.add_api_route(address, _page, include_in_schema=False)
 
-    @app.get("/", include_in_schema=False)
-    async def table_screen() -> FileResponse:
-        return page("table/index.html")
 
-    @app.get("/join", include_in_schema=False)
-    async def join() -> FileResponse:
-        return page("phone/join.html")
-
-    @app.get("/playground", include_in_schema=False)
-    async def playground() -> FileResponse:
-        return page("playground/index.html")
+async def _page(request: Request) -> FileResponse:
+    return FileResponse(WEB / PAGES[request.scope["path"]], headers=PAGE_HEADERS)

@@ -12,11 +12,11 @@ from fastapi.exceptions import RequestValidationError
 from sqlalchemy import exc as sql
 from starlette.exceptions import HTTPException
 
-from ladon.datasets.errors import BadInput, NotFound, TooLarge, UnreadableFormat
-from ladon.referee.running_games import UnknownToken
+from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge, UnreadableFormat
 from ladon.referee.worker_processes import WorkerLost
 from ladon.rules.refusals import NotNow, NotYours, Refused
 from ladon.store.database import cause, is_trouble
+from ladon.store.tokens import UnknownToken
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
@@ -99,7 +99,9 @@ class Busy(Problem):
 _STATUSES: dict[type[Exception], int] = {
     UnknownToken: 401,
     WorkerLost: 503,
+    Forbidden: 403,
     NotFound: 404,
+    Conflict: 409,
     TooLarge: 413,
     UnreadableFormat: 415,
     BadInput: 422,
@@ -183,13 +185,11 @@ def _storage_trouble(error: Exception) -> Problem:
     log.error("storage failed", extra={"cause": reason})
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     if no_room or any(words in reason.lower() for words in ("disk is full", "no space left", "could not extend")):
-        return Problem(503, "the server's disk is full, so this was not stored", "storage", code="disk_full", params={})
-    if "is locked" in reason:
-        return Problem(503, "the server's database is locked by other work", "storage", code="storage_away", params={})
-    if "disk I/O error" in reason:
-        return Problem(
-            503, "the server cannot write to its disk, which may be full", "storage", code="disk_full", params={}
-        )
-    return Problem(
-        503, "the server cannot reach its storage; its log has the cause", "storage", code="storage_away", params={}
-    )
+        code, detail = "disk_full", "the server's disk is full, so this was not stored"
+    elif "is locked" in reason:
+        code, detail = "storage_away", "the server's database is locked by other work"
+    elif "disk I/O error" in reason:
+        code, detail = "disk_full", "the server cannot write to its disk, which may be full"
+    else:
+        code, detail = "storage_away", "the server cannot reach its storage; its log has the cause"
+    return Problem(503, detail, "storage", code=code, params={})

@@ -12,7 +12,7 @@ from starlette.datastructures import UploadFile as UploadedPart
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import parse_strokes
 from ladon.referee.choosing import choose
-from ladon.referee.found_drawings import find_in_track
+from ladon.referee.found_drawings import find_drawings
 from ladon.referee.landmark_frames import MOST_FRAMES, read_track
 from ladon.service.http.bodies import check_json, read_picture, read_upload
 from ladon.service.http.schemas import (
@@ -90,7 +90,7 @@ async def recognize_track(track: TrackToRecognize, request: Request) -> Response
     """For an app that runs MediaPipe itself: no picture leaves the device, and the server runs no hand network."""
     services = services_of(request)
     is_long = isinstance(track.frames, list) and len(track.frames) > SHORT_TRACK
-    cut = services.vision.video_workers.cut if is_long else find_in_track
+    cut = services.vision.video_workers.cut if is_long else find_drawings
 
     def work() -> Response:
         frames, recogniser = read_track(track.frames, track.size), services.workspace.recogniser

@@ -16,7 +16,7 @@ from ladon.labelling import video_cutting
 from ladon.labelling.collecting import Labels, import_file
 from ladon.service.http.dependencies import SettingsDep, VisionDep, WorkspaceDep, owner_only
 from ladon.service.http.unknown_fields import NamesIgnored
-from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut, NoteOut
+from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.store.gesture_store import GestureStore
 from ladon.vision.drawing import Surface
@@ -77,8 +77,7 @@ def import_gestures(
         options=ReadOptions(columns, time_unit, label_from, hand, size, blank_lines),
         labels=labels,
     )
-    notes = [NoteOut(**note.to_json()) for note in imported.notes]
-    return ImportedOut(**asdict(imported.counts), notes=notes, offers=imported.offers)
+    return ImportedOut(**asdict(imported.counts), notes=imported.notes, offers=imported.offers)
 
 
 @router.post("/videos", summary="Cut a video into drawings, for the review queue", status_code=202)

@@ -4,9 +4,8 @@ import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Query, Response
 from fastapi.responses import FileResponse
-from starlette.convertors import StringConvertor, register_url_convertor
 
 from ladon.datasets.errors import NotFound
 from ladon.datasets.gestures.formats.records import parse_name, require_name
@@ -14,8 +13,7 @@ from ladon.datasets.gestures.gesture import Verdict
 from ladon.labelling import collecting, maintenance, review
 from ladon.labelling.deck_labels import offers
 from ladon.labelling.kept_clips import clip_path
-from ladon.service.http.dependencies import WorkspaceDep, owner_only
-from ladon.service.http.problems import Problem
+from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import json_reply
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import (
@@ -34,18 +32,9 @@ from ladon.service.labelling.gesture_schemas import (
     WriterIn,
 )
 from ladon.service.labelling.jobs import Job, JobsDep, Result
-from ladon.store.gesture_store import Entry, GestureStore, Listing, NothingToUndo
+from ladon.store.gesture_store import Entry, GestureStore, Listing
 
-
-class _IdConvertor(StringConvertor):
-    """So that ``/v1/gestures/export`` and its like are never taken for a gesture."""
-
-    regex = "[0-9a-f]{28}"
-
-
-register_url_convertor("gesture", _IdConvertor())
-
-GestureId = Annotated[str, Path(description="A gesture's `id`.", pattern=f"^{_IdConvertor.regex}$")]
+GestureId = Annotated[str, id_in_path("gesture", "[0-9a-f]{28}")]
 
 router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only], route_class=NamesIgnored)
 
@@ -159,10 +148,7 @@ def undo_verdict(
     workspace: WorkspaceDep,
     changes: Annotated[int, Query(ge=0, description="The length of its `history`, so that a repeat counts once.")] = 0,
 ) -> Response:
-    try:
-        return json_reply(_view(GestureStore(workspace.database).undo(gesture_id, changes or None)))
-    except NothingToUndo as error:
-        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    return json_reply(_view(GestureStore(workspace.database).undo(gesture_id, changes or None)))
 
 
 @router.get(

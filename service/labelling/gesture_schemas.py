@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, StrictInt
 
 from ladon.datasets.cards.card import LONGEST_NAME, SYMBOLS_ON_A_CARD
+from ladon.datasets.gestures.formats.read_options import Note
 from ladon.datasets.gestures.gesture import Action, Labeller, Mark
 from ladon.service.http.schemas import StrokesField, StrokesShape, described_as
 
@@ -169,16 +170,10 @@ class AddedOut(BaseModel):
     already: int = Field(description="How many were there before, and were left as they are.")
 
 
-class NoteOut(BaseModel):
-    code: str
-    text: str
-    params: dict[str, Any]
-
-
 class ImportedOut(AddedOut):
     """Optional keys are left out when empty."""
 
-    notes: list[NoteOut] = Field([], description="What was assumed or left out.")
+    notes: list[Note] = Field([], description="What was assumed or left out.")
     offers: Offers = {}
 
 

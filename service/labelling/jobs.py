@@ -8,10 +8,10 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, FastAPI, Request
+from fastapi import APIRouter, FastAPI
 
 from ladon.datasets.errors import NotFound
-from ladon.service.http.dependencies import owner_only
+from ladon.service.http.dependencies import from_state, owner_only
 from ladon.service.http.problems import as_problem
 from ladon.service.labelling.gesture_schemas import JobOut
 
@@ -100,12 +100,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         await app.state.jobs.close()
 
 
-async def _jobs(request: Request) -> Jobs:
-    jobs: Jobs = request.app.state.jobs
-    return jobs
-
-
-JobsDep = Annotated[Jobs, Depends(_jobs)]
+JobsDep = Annotated[Jobs, from_state("jobs")]
 
 router = APIRouter(prefix="/v1/jobs", tags=["training"], dependencies=[owner_only], lifespan=_lifespan)
 

@@ -1,4 +1,4 @@
-"""The labelling page, the symbols that it prompts with, and all the routes behind it as one router."""
+"""The symbols that the labelling page prompts with, and all the routes behind it as one router."""
 
 import asyncio
 import logging
@@ -13,7 +13,6 @@ from ladon.datasets.cards.card_limits import accept_symbol
 from ladon.datasets.gestures.formats.records import require_name
 from ladon.labelling.maintenance import tidy_up
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
-from ladon.service.http.pages import page
 from ladon.service.http.schemas import SymbolOut, json_reply
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling import (
@@ -51,11 +50,6 @@ async def _tidying(app: FastAPI) -> AsyncIterator[None]:
 router = APIRouter(lifespan=_tidying, route_class=NamesIgnored)
 for part in (gesture_routes, recording, file_routes, sitting_routes, sitting_camera, training_routes, jobs):
     router.include_router(part.router)
-
-
-@router.get("/label", include_in_schema=False)
-async def labelling_page() -> Response:
-    return page("label/index.html")
 
 
 @router.get("/v1/symbols", summary="List every named symbol", tags=["cards"], response_model=list[SymbolOut])

@@ -4,10 +4,9 @@ import secrets
 
 from fastapi import APIRouter, WebSocket
 
-from ladon.service.cameras.feed import Feed, Report, Wishes, serve_feed
+from ladon.service.cameras.feed import Feed, Report, Wishes, pen_report, serve_new_feed
 from ladon.service.http.dependencies import owner_only
-from ladon.service.http.services import Services, services_of
-from ladon.service.http.sockets import first_message, refusing
+from ladon.service.http.services import Services
 from ladon.vision.frames.frame import Frame
 
 router = APIRouter(prefix="/v1/gestures", dependencies=[owner_only])
@@ -28,9 +27,7 @@ class RecordingFeed(Feed[RecordingWishes]):
 
     def look(self, frame: Frame) -> None:
         observation, _ = self.see(frame)
-        height, width = frame.image.shape[:2]
-        tip = observation.tip if observation.touching else None
-        self._seen = {"size": [width, height], "touch": tip, "busy": observation.busy, "trouble": observation.trouble}
+        self._seen = pen_report(frame, observation)
         if (drawing := observation.finished) and drawing.strokes:
             found = {"strokes": drawing.strokes, "landmarks": drawing.landmarks, "trouble": drawing.trouble}
             self._drawing = {"id": secrets.token_hex(4), **found}
@@ -42,7 +39,4 @@ class RecordingFeed(Feed[RecordingWishes]):
 
 @router.websocket("/camera")
 async def recording_camera(socket: WebSocket) -> None:
-    async with refusing(socket):
-        feed = RecordingFeed(services_of(socket))
-        feed.wish(await first_message(socket))
-        await serve_feed(socket, feed)
+    await serve_new_feed(socket, RecordingFeed)

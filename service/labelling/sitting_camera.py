@@ -7,11 +7,10 @@ from pydantic import BaseModel, Field
 
 from ladon.datasets.errors import NotFound
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.service.cameras.feed import Feed, Report, Wishes, serve_feed
+from ladon.service.cameras.feed import Feed, Report, Wishes, pen_report, serve_new_feed
 from ladon.service.http.dependencies import owner_only
 from ladon.service.http.problems import as_problem
-from ladon.service.http.services import Services, services_of
-from ladon.service.http.sockets import first_message, refusing
+from ladon.service.http.services import Services
 from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
@@ -69,14 +68,7 @@ class SittingFeed(Feed[SittingWishes]):
             self._due, self._filming = due, Filming(plan[due.number - 1], due.number, self.wishes.mirror)
         filming = self._filming
         filming.add(frame, observation)
-        self._seen = {
-            "attempt": due.attempt,
-            "size": frame.image.shape[1::-1],
-            "touch": observation.tip if observation.touching else None,
-            "busy": observation.busy,
-            "trouble": observation.trouble,
-            "progress": round(filming.progress, 2),
-        }
+        self._seen = {"attempt": due.attempt, **pen_report(frame, observation), "progress": round(filming.progress, 2)}
         if filming.is_over:
             self._filming = None
             unfinished = self._watcher.finish() if self._watcher else None
@@ -88,7 +80,4 @@ class SittingFeed(Feed[SittingWishes]):
 
 @router.websocket("/camera")
 async def sitting_camera(socket: WebSocket) -> None:
-    async with refusing(socket):
-        feed = SittingFeed(services_of(socket))
-        feed.wish(await first_message(socket))
-        await serve_feed(socket, feed)
+    await serve_new_feed(socket, SittingFeed)

@@ -10,7 +10,6 @@ from typing import Annotated
 from fastapi import APIRouter, File, Path, Query, Response, UploadFile
 from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import ValidationError
-from starlette.convertors import StringConvertor, register_url_convertor
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.records import name_from, require_name
@@ -20,8 +19,7 @@ from ladon.labelling.sittings.sitting_plan import make_plan
 from ladon.labelling.sittings.sitting_report import report_on
 from ladon.labelling.sittings.takes import ID_PATTERN, MOST_TAKES, Prompt, Take, refusal
 from ladon.referee.workspace import Workspace
-from ladon.service.http.dependencies import WorkspaceDep, owner_only
-from ladon.service.http.problems import Problem
+from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.sitting_schemas import (
     CorrectionsIn,
@@ -31,16 +29,7 @@ from ladon.service.labelling.sitting_schemas import (
     SittingOut,
 )
 
-
-class _IdConvertor(StringConvertor):
-    """So that ``/v1/sittings/import`` is never taken for a sitting."""
-
-    regex = ID_PATTERN
-
-
-register_url_convertor("sitting", _IdConvertor())
-
-SittingId = Annotated[str, Path(description="A sitting's `id`.", pattern=f"^{ID_PATTERN}$")]
+SittingId = Annotated[str, id_in_path("sitting", ID_PATTERN)]
 TakeNumber = Annotated[int, Path(ge=1, le=MOST_TAKES)]
 
 _PIECE = 1 << 18
@@ -136,15 +125,12 @@ def get_take_clip(sitting_id: SittingId, number: TakeNumber, workspace: Workspac
 @router.put("/{sitting_id:sitting}/takes/{number}/corrections", summary="Correct a take's fingertip and touches")
 def correct_take(sitting_id: SittingId, number: TakeNumber, given: CorrectionsIn, workspace: WorkspaceDep) -> Take:
     """They replace any before. The reply's `frames` has the frames between them filled in."""
-    from ladon.labelling.sittings.correcting import TakeChanged, corrected  # It loads OpenCV.
+    from ladon.labelling.sittings.correcting import corrected  # It loads OpenCV.
 
     matcher = workspace.recogniser.matcher
-    try:
-        return Sittings(workspace).change(
-            sitting_id, number, lambda take: corrected(take, given.corrections, matcher, given.version)
-        )
-    except TakeChanged as error:
-        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    return Sittings(workspace).change(
+        sitting_id, number, lambda take: corrected(take, given.corrections, matcher, given.version)
+    )
 
 
 def _plan(given: SittingIn, workspace: Workspace) -> list[Prompt]:

@@ -5,18 +5,17 @@ import asyncio
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
-from ladon.datasets.errors import NotFound
+from ladon.datasets.errors import Conflict, NotFound
 from ladon.datasets.installing import install_command
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
-from ladon.service.http.problems import Problem
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
-from ladon.store.model_store import ModelStore, NothingToRollBack
+from ladon.store.model_store import ModelStore
 from ladon.training.tuning import versions
 from ladon.training.tuning.child_process import train_in_child_process
-from ladon.training.tuning.tuning_run import CannotTrain, check_ready, has_pytorch
+from ladon.training.tuning.tuning_run import check_ready, has_pytorch
 
 router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], route_class=NamesIgnored)
 
@@ -25,12 +24,9 @@ router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], r
 async def start_training(workspace: WorkspaceDep, jobs: JobsDep, options: TrainingIn | None = None) -> JobOut:
     """The job's result is the report. The new model takes over only if it passes both of its tests."""
     seed, steps = (options.seed, options.steps) if options else (0, None)
-    try:
-        await run_in_threadpool(check_ready, workspace)
-    except CannotTrain as error:
-        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    await run_in_threadpool(check_ready, workspace)
     if jobs.running("training"):
-        raise Problem(409, "training is already under way", code="training_under_way", params={})
+        raise Conflict("training is already under way", code="training_under_way")
 
     async def work(job: Job) -> Result:
         return await asyncio.to_thread(train_in_child_process, workspace, seed, steps, job.report)
@@ -52,10 +48,7 @@ def use_model(chosen: VersionIn, workspace: WorkspaceDep) -> ModelsOut:
 
 @router.post("/models/rollback", summary="Go back to the model that served before")
 def roll_back_model(workspace: WorkspaceDep, given: RollbackIn | None = None) -> ModelsOut:
-    try:
-        versions.roll_back(workspace, given.active if given else None)
-    except NothingToRollBack as error:
-        raise Problem(409, str(error), code=error.code, params=error.params) from error
+    versions.roll_back(workspace, given.active if given else None)
     return _overview(workspace)
 
 

@@ -10,11 +10,11 @@ from typing import Any
 from pydantic import BaseModel, Field, FiniteFloat
 
 from ladon.referee.links import LinkCamera, Place
-from ladon.referee.running_games import Player
 from ladon.service.cameras.feed import Feed, Report, Wishes
 from ladon.service.http.problems import Problem
 from ladon.service.http.services import Services
 from ladon.service.palm.show_of_hands import Count, ShowOfHands
+from ladon.store.tokens import Player
 from ladon.vision.drawing import Observation
 from ladon.vision.frames.frame import Frame
 

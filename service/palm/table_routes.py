@@ -5,19 +5,20 @@ import json
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import asdict
 from functools import partial
 from typing import Annotated, Any
 from weakref import WeakValueDictionary
 
-from fastapi import APIRouter, Depends, FastAPI, File, Form, Request, UploadFile, WebSocket
+from fastapi import APIRouter, FastAPI, File, Form, Request, UploadFile, WebSocket
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import HTTPConnection
 
-from ladon.referee.running_games import Player
+from ladon.labelling.collecting import queue_played
 from ladon.rules.palm.state import ROUNDS
 from ladon.rules.refusals import NotNow
-from ladon.service.cameras.feed import serve_feed
+from ladon.service.cameras.feed import serve_feed, serve_new_feed
 from ladon.service.cameras.stream import unpack_frame
 from ladon.service.http.access import Role
 from ladon.service.http.bodies import check_json, read_picture
@@ -27,6 +28,7 @@ from ladon.service.http.dependencies import (
     PlayerDep,
     SettingsDep,
     WorkspaceDep,
+    from_state,
     owner_only,
     role_of,
 )
@@ -34,10 +36,12 @@ from ladon.service.http.problems import Problem
 from ladon.service.http.services import services_of
 from ladon.service.http.sockets import first_message, refusing
 from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.service.labelling.gesture_schemas import AddedOut
 from ladon.service.palm import round_routes
 from ladon.service.palm.played import played_drawings
 from ladon.service.palm.practice import PracticeFeed
 from ladon.service.palm.room import GameFeed, Room
+from ladon.store.tokens import Player
 
 POSTED_FEED_SECONDS = 30
 """A feed that comes by POST has no socket to close, so it ends after this long a silence."""
@@ -77,12 +81,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     yield
 
 
-async def _rooms(connection: HTTPConnection) -> Rooms:
-    rooms: Rooms = connection.app.state.rooms
-    return rooms
-
-
-RoomsDep = Annotated[Rooms, Depends(_rooms)]
+RoomsDep = Annotated[Rooms, from_state("rooms")]
 
 router = APIRouter(prefix="/v1", tags=["table"], lifespan=_lifespan, route_class=NamesIgnored)
 router.include_router(round_routes.router)
@@ -93,11 +92,6 @@ class Offers(BaseModel):
     camera: bool = Field(description="The server has a camera of its own, and this caller may use it.")
     owner: bool = Field(description="This caller may practise, keep clips and give drawings for labelling.")
     levels: list[str] = Field(description="Those with enough cards for a full game.", examples=[["blue", "green"]])
-
-
-class Queued(BaseModel):
-    added: int = Field(examples=[4])
-    already: int = Field(examples=[0])
 
 
 @router.get("/table", summary="See what a table can use here")
@@ -146,20 +140,15 @@ async def post_frame(
 
 @router.websocket("/table/practice", dependencies=[owner_only])
 async def practice_camera(socket: WebSocket) -> None:
-    async with refusing(socket):
-        feed = PracticeFeed(services_of(socket))
-        feed.wish(await first_message(socket))
-        await serve_feed(socket, feed)
+    await serve_new_feed(socket, PracticeFeed)
 
 
 @router.post("/games/{game_id}/gestures", dependencies=[owner_only], summary="Queue a round's drawings for labelling")
-def queue_round(host: HostDep, games: GamesDep, workspace: WorkspaceDep, rooms: RoomsDep) -> Queued:
+def queue_round(host: HostDep, games: GamesDep, workspace: WorkspaceDep, rooms: RoomsDep) -> AddedOut:
     """At the reveal, with the table's consent. They wait unconfirmed, and sending them twice adds nothing."""
-    from ladon.labelling.collecting import queue_played
-
     view = games.view(host)
     if not view.get("attempts"):
         raise NotNow("not_revealed", "a round's drawings can be queued only once they are revealed")
     room = rooms.by_game.get(host.game_id)
     queued = queue_played(workspace, played_drawings(host.game_id, view, room.tracks if room else {}))
-    return Queued(added=queued.added, already=queued.already)
+    return AddedOut(**asdict(queued))

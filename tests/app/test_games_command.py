@@ -3,7 +3,8 @@ from contextlib import closing
 
 import pytest
 
-from ladon.referee.running_games import Games, Player
+from ladon.referee.running_games import Games
+from ladon.store.tokens import Player
 
 
 @pytest.fixture

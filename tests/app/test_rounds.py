@@ -109,7 +109,7 @@ def test_a_round_by_camera_ends_at_ctrl_c_or_after_every_player(ladon, monkeypat
         raise KeyboardInterrupt
 
     monkeypatch.setattr("ladon.vision.frames.sources.Camera", lambda number: Lockstep())
-    monkeypatch.setattr("ladon.referee.clips.DrawingFinder.__iter__", three_drawings)
+    monkeypatch.setattr("ladon.referee.found_drawings.DrawingFinder.__iter__", three_drawings)
     result = ladon("referee", 0, "--card", CARD, "--die", 3, "--json", *players)
     assert symbols(json.loads(result.stdout)) == [3] * (2 if players else 3)
     assert "Link 2 seen." in result.stderr
@@ -149,7 +149,7 @@ def test_the_die_is_one_to_five(ladon, die):
 
 
 def test_a_mistyped_last_clip_is_refused_before_the_first_is_watched(ladon, monkeypatch):
-    monkeypatch.setattr("ladon.referee.clips.DrawingFinder", None)
+    monkeypatch.setattr("ladon.referee.found_drawings.DrawingFinder", None)
     assert "gone.mp4" in ladon.refusal("referee", CLIPS[0], "gone.mp4", "--card", CARD, "--die", 1)
 
 

@@ -33,6 +33,6 @@ def test_a_replaced_file_keeps_its_mode_and_the_link_to_it(tmp_path):
 @posix
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
-    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
         write_whole(pipe, b"rows")
         assert (reader.read(), pipe.is_fifo()) == (b"rows", True)

@@ -14,8 +14,7 @@ from ladon.datasets.cards.card import Card, Symbol, parse_card
 from ladon.datasets.cards.card_store import Deck
 from ladon.datasets.cards.deck import LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.library import CardLibrary
-from ladon.datasets.cards.names import NameUsed
-from ladon.datasets.errors import BadInput, NotFound, TooLarge
+from ladon.datasets.errors import BadInput, Conflict, NotFound, TooLarge
 from tests.symbols import card_json, strokes_of
 
 CARD = parse_card(card_json("star", "house", "wave", "plus", "heart"))
@@ -72,7 +71,7 @@ def test_an_id_that_is_taken_or_unsafe_is_refused(library, data_dir, card_id):
 def test_a_deck_cannot_hide_a_saved_card(library):
     library.save(CARD, "box-01")
     with pytest.raises(BadInput, match="box-01"):
-        library.add_deck(Deck("box", CARD.symbols, ((4, 3, 2, 1, 0),)))
+        library.change_deck("box", lambda _: Deck("box", CARD.symbols, ((4, 3, 2, 1, 0),)))
 
 
 def test_symbols_added_one_by_one_fill_a_level_and_earlier_cards_stay(library):
@@ -139,7 +138,7 @@ def test_any_two_names_have_files_that_every_system_tells_apart(library, data_di
     for turn, name in enumerate(names):
         symbols = CARD.symbols[turn:] + CARD.symbols[:turn]
         library.save(Card(symbols), name)
-        library.add_deck(Deck(name, symbols, ((0, 1, 2, 3, 4),)))
+        library.change_deck(name, lambda old, symbols=symbols: Deck(old.name, symbols, ((0, 1, 2, 3, 4),)))
     again = CardLibrary(data_dir)
     for suffix in ("", "-01"):
         assert [again.get(name + suffix).symbols[0].name for name in names] == ["star", "house"]
@@ -162,7 +161,7 @@ def test_a_growing_and_shrinking_deck_never_gives_an_id_other_symbols(library):
     assert printed.keys() & now.keys() == kept and 1 < len(kept) < len(printed)
     assert all(now[card_id] == printed[card_id] for card_id in kept)
     assert now["mine-03"].level == "saved" and len(library.cards("mine")) >= 10
-    with pytest.raises(NameUsed):
+    with pytest.raises(Conflict):
         library.add_symbol("mine", Symbol("Tick", strokes_of("plus")), replace=False)
     with pytest.raises(NotFound):
         library.remove_symbol("ladon/star")

@@ -5,7 +5,7 @@ from PIL import Image
 
 from ladon.bench.card_photos.photo_accuracy import distance
 from ladon.datasets.errors import BadInput, TooLarge
-from ladon.datasets.tracing.svg import svg_strokes, svg_tracing
+from ladon.datasets.tracing.svg import svg_tracing
 from ladon.datasets.tracing.tracer import picture_tracing
 from tests.symbols import encoded, strokes_of
 
@@ -61,14 +61,14 @@ DRAWINGS = {
 @pytest.mark.parametrize("form", DRAWINGS)
 def test_an_svg_gives_the_symbol_that_it_shows(form):
     name, text = DRAWINGS[form]
-    assert distance(svg_strokes(text.encode()), strokes_of(name)) < 5
+    assert distance(svg_tracing(text.encode()).strokes, strokes_of(name)) < 5
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1251"])
 def test_an_svg_is_read_in_its_own_encoding(encoding):
     declaration = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>\r\n'
     text = svg(f'<title>Дом</title><path d="{HOUSE}" {PEN}/>', declaration)
-    assert distance(svg_strokes(text.encode(encoding)), strokes_of("house")) < 3
+    assert distance(svg_tracing(text.encode(encoding)).strokes, strokes_of("house")) < 3
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_an_svg_is_read_in_its_own_encoding(encoding):
 )
 def test_an_svg_that_cannot_be_read_says_why(text, cause):
     with pytest.raises(BadInput, match=cause):
-        svg_strokes(text.encode())
+        svg_tracing(text.encode())
 
 
 FACE = '<circle cx="50" cy="50" r="45" {}/><circle cx="35" cy="40" r="5"/><circle cx="65" cy="40" r="5"/>'
@@ -127,7 +127,7 @@ def test_what_may_be_lost_is_warned_of(body, warning):
 def test_an_svg_that_would_swell_is_refused_before_it_is_expanded():
     levels = "".join(f'<g id="a{n + 1}">' + f'<use href="#a{n}"/>' * 10 + "</g>" for n in range(9))
     with pytest.raises(TooLarge, match="20,000 shapes"):
-        svg_strokes(svg(f'<defs><path id="a0" d="M0 0L9 9" {PEN}/>{levels}</defs><use href="#a9"/>').encode())
+        svg_tracing(svg(f'<defs><path id="a0" d="M0 0L9 9" {PEN}/>{levels}</defs><use href="#a9"/>').encode())
 
 
 def test_an_svg_shows_no_other_file(tmp_path):

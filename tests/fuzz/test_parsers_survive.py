@@ -15,7 +15,7 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.gesture_files import read_gestures
 from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadOptions
 from ladon.datasets.strokes import parse_strokes
-from ladon.datasets.tracing.svg import svg_strokes
+from ladon.datasets.tracing.svg import svg_tracing
 from ladon.datasets.tracing.tracer import trace_picture
 from ladon.labelling.sittings.sitting_archive import import_archive
 from ladon.labelling.sittings.sitting_folders import Sittings
@@ -83,7 +83,7 @@ def test_drawings_in_svg(fuzz):
         *(test_svg.svg(each[0]) for each in test_svg.ICONS.values()),
     ]
     seeds = [(text.encode(), [in_markup, in_markup, in_text]) for text in texts[::2]]
-    fuzz(lambda data: check_strokes(svg_strokes(data)), seeds, cases=150)
+    fuzz(lambda data: check_strokes(svg_tracing(data).strokes), seeds, cases=150)
 
 
 def pictures(*kinds):

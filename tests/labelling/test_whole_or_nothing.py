@@ -18,11 +18,10 @@ from ladon.labelling import video_cutting
 from ladon.labelling.collecting import import_file
 from ladon.labelling.maintenance import change_writer, remove_writer, tidy_up
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.referee import clips
 from ladon.referee.workspace import Workspace
 from ladon.store.deleted_writers import WriterDeleted
 from ladon.store.gesture_store import Added, GestureStore
-from ladon.store.gesture_tables import gestures
+from ladon.store.schema import gestures
 from ladon.vision.drawing import Drawing
 from ladon.vision.frames.writing import VideoWriter
 from tests.sittings import begin, film, small_archive
@@ -47,7 +46,8 @@ del sys.argv[1:5]
 from ladon.cli import main
 main()
 """
-_SEEING_TWO = f"import runpy, ladon.referee.clips as c; c.DrawingFinder = runpy.run_path({__file__!r})['TwoDrawings']"
+_SEEING_TWO = "import runpy, ladon.labelling.video_cutting as c; "
+_SEEING_TWO += f"c.DrawingFinder = runpy.run_path({__file__!r})['TwoDrawings']"
 
 
 class TwoDrawings:
@@ -95,7 +95,7 @@ def import_rows(workspace, **options):
 
 @pytest.fixture
 def video(tmp_path, monkeypatch):
-    monkeypatch.setattr(clips, "DrawingFinder", TwoDrawings)
+    monkeypatch.setattr(video_cutting, "DrawingFinder", TwoDrawings)
     with VideoWriter(tmp_path / "two.mp4") as writer:
         for frame in range(15):
             writer.write(np.full((48, 64, 3), frame, np.uint8), frame / 10)

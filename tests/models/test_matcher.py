@@ -7,9 +7,9 @@ import pytest
 from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.models.matcher import negatives
-from ladon.models.matcher.encoder import Encoder
+from ladon.models.matcher.encoder import SHIPPED, Encoder
 from ladon.models.matcher.example_habits import Habits
-from ladon.models.matcher.matching import SHIPPED, Matcher
+from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
 from ladon.models.matcher.sketch import to_sketch
 from tests.models.sketches import PLAIN, SHAPES, card_of, dense, turned

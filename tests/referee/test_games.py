@@ -4,7 +4,7 @@ import queue
 import random
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -15,11 +15,12 @@ from ladon.datasets.errors import NotFound
 from ladon.models.matcher.matching import Matcher
 from ladon.models.recognition import Recognition
 from ladon.referee import running_games as games_module
-from ladon.referee.running_games import Games, Player, UnknownToken
+from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.rules.match import Match
 from ladon.rules.palm.moves import Draw
 from ladon.rules.refusals import Refused
+from ladon.store.tokens import Player, UnknownToken
 from tests.servers import PATIENCE, wait_until
 
 
@@ -61,6 +62,15 @@ def all_at_once(calls):
 
     with ThreadPoolExecutor(len(calls)) as pool:
         return list(pool.map(attempt, calls))
+
+
+@contextmanager
+def watching(games, player, show):
+    unsubscribe = games.subscribe(player, show)
+    try:
+        yield
+    finally:
+        unsubscribe()
 
 
 def test_of_racing_moves_only_a_legal_sequence_is_kept(start):
@@ -149,7 +159,7 @@ def test_a_watcher_hears_only_of_what_is_stored_and_cannot_spoil_a_move(start):
         if len(heard) > 1:
             raise ConnectionError
 
-    with games.watch(host, watcher):
+    with watching(games, host, watcher):
         assert games.move(host, {"type": "skip"})["version"] == 2
     games.move(host, {"type": "skip"})
     assert heard == [(1, 1), (2, 2)]
@@ -159,7 +169,7 @@ def test_a_watched_game_is_not_forgotten_when_memory_is_short(start, monkeypatch
     monkeypatch.setattr(games_module, "KEPT_IN_MEMORY", 1)
     games, versions = start(), []
     watched, _ = in_the_draw_phase(games)
-    with games.watch(watched, lambda view: versions.append(view["version"])):
+    with watching(games, watched, lambda view: versions.append(view["version"])):
         forgotten, _ = in_the_draw_phase(games)
         in_the_draw_phase(games)
         games.move(watched, {"type": "skip"})
@@ -172,7 +182,7 @@ def test_moves_cross_between_processes_even_after_the_connections_drop(start, da
     mover, listener = start(), start()
     host, _ = in_the_draw_phase(mover)
     views = queue.Queue()
-    with listener.watch(host, views.put):
+    with watching(listener, host, views.put):
         mover.move(host, {"type": "skip"})
         assert [views.get(timeout=PATIENCE)["version"] for _ in range(2)] == [1, 2]
         with database.engine.connect() as connection:
@@ -207,7 +217,7 @@ def test_after_a_restore_a_move_is_judged_by_the_log_and_leaves_no_gap(start, da
     host, _ = in_the_draw_phase(games)
     games.move(host, {"type": "skip"})
     games.move(host, {"type": "skip"})
-    with games.watch(host, lambda view: versions.append(view["version"])):
+    with watching(games, host, lambda view: versions.append(view["version"])):
         restore(database, 1)
         assert games.move(host, {"type": "skip"})["links"] == 1
     assert versions == [3, 1, 2]

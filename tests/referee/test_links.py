@@ -6,7 +6,8 @@ import pytest
 from sqlalchemy import event
 
 from ladon.referee.links import LinkCamera, Place
-from ladon.referee.running_games import Games, Player
+from ladon.referee.running_games import Games
+from ladon.store.tokens import Player
 from ladon.vision.drawing import Drawing, Observation
 from tests.service.playing import TRIANGLE
 

@@ -8,14 +8,13 @@ from sqlalchemy import event
 from sqlalchemy.exc import OperationalError
 
 from ladon.datasets.cards.card import parse_card
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.errors import BadInput, Conflict, NotFound
 from ladon.datasets.gestures.gesture import Verdict
 from ladon.models.matcher import negatives
 from ladon.referee import active_model
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
-from ladon.store.model_store import NothingToRollBack
 from ladon.training.tuning import versions
 from ladon.vision.drawing import Drawing
 from tests.gestures import add_model, card_json, corrupt, entry, strokes_of
@@ -92,7 +91,7 @@ def test_rollback_goes_back_one_promotion_at_a_time(workspace):
         assert workspace.recogniser.matcher.version == version
     assert versions.roll_back(workspace) == workspace.recogniser.matcher.version == "tuned-1"
     assert (versions.roll_back(workspace), workspace.recogniser.matcher.version) == ("shipped", shipped)
-    with pytest.raises(NothingToRollBack):
+    with pytest.raises(Conflict):
         versions.roll_back(workspace)
     with pytest.raises(NotFound, match="tuned-2, tuned-1, shipped"):
         versions.use(workspace, "../tuned-1")

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.errors import BadInput, Conflict, NotFound
 from ladon.datasets.gestures.formats.gesture_files import FORMATS, read_gestures
 from ladon.datasets.gestures.gesture import Gesture, Verdict
-from ladon.store.gesture_store import Added, Entry, GestureStore, NothingToUndo
+from ladon.store.gesture_store import Added, Entry, GestureStore
 from ladon.store.tallies import Tally
 from tests.gestures import entry, rows
 
@@ -76,7 +76,7 @@ def test_counts_follow_every_change(store):
     store.decide(waiting, Verdict("ladon/circle", "tracked_wrongly"))
     assert store.tallies("label") == [Tally("ladon/circle", total=2, confirmed=1, marked=1)]
     store.undo(waiting)
-    with pytest.raises(NothingToUndo):
+    with pytest.raises(Conflict):
         store.undo(waiting)
     assert store.tallies("writer") == [Tally("Аня", total=1, waiting=1), Tally("Боря", total=1, confirmed=1)]
     assert len(store.remove_writer("Боря")) == 1
@@ -154,7 +154,7 @@ def test_an_undo_sent_twice_counts_once_and_none_undoes_a_change_made_elsewhere(
         store.decide(gesture_id, Verdict(label))
     assert [store.undo(gesture_id, changes=3).gesture.label for _ in range(2)] == ["a", "a"]
     store.decide(gesture_id, Verdict("elsewhere"))
-    with pytest.raises(NothingToUndo):
+    with pytest.raises(Conflict):
         store.undo(gesture_id, changes=4)
 
 

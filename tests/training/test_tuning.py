@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from ladon.datasets.cards.deck import our_symbols
+from ladon.datasets.errors import Conflict
 from ladon.datasets.installing import install_command
 from ladon.store.gesture_store import GestureStore
 from ladon.store.model_store import ModelStore
@@ -99,11 +100,11 @@ def test_a_model_must_be_better_on_held_back_writers_and_no_worse_in_general(hel
 
 def test_too_few_gestures_and_a_missing_pytorch_are_told_apart(workspace, store, monkeypatch):
     monkeypatch.setattr(tuning_run, "has_pytorch", lambda: False)
-    with pytest.raises(tuning_run.CannotTrain, match=re.escape(install_command("train"))):
+    with pytest.raises(Conflict, match=re.escape(install_command("train"))):
         tuning_run.train(workspace)
     store.remove_writer("A")
     store.remove_writer("B")
-    with pytest.raises(tuning_run.CannotTrain, match="there are 5 of 5"):
+    with pytest.raises(Conflict, match="there are 5 of 5"):
         tuning_run.train(workspace)
 
 
@@ -114,7 +115,7 @@ def test_a_run_resumes_reports_and_promotes_only_a_better_model(workspace, store
 
     def interrupt(share, stage):
         if stage == "testing":
-            with pytest.raises(tuning_run.CannotTrain, match="already under way"):
+            with pytest.raises(Conflict, match="already under way"):
                 tuning_run.train(workspace, steps=2)
             raise KeyboardInterrupt
 

@@ -10,9 +10,9 @@ import sys
 from contextlib import redirect_stdout
 from pathlib import Path
 
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import BadInput, Conflict
 from ladon.referee.workspace import Workspace
-from ladon.training.tuning.tuning_run import CannotTrain, Progress, Report, train
+from ladon.training.tuning.tuning_run import Progress, Report, train
 
 
 def train_in_child_process(workspace: Workspace, seed: int, steps: int | None, progress: Progress) -> Report:
@@ -29,10 +29,10 @@ def train_in_child_process(workspace: Workspace, seed: int, steps: int | None, p
                     case {"report": dict(report)}:
                         return report
                     case {"error": error, "code": code}:
-                        raise CannotTrain(error, code=code)
+                        raise Conflict(error, code=code)
                     case {"share": share, "stage": stage}:
                         progress(share, stage)
-            raise CannotTrain(f"training ended early, with exit code {child.wait()}; the server's log has the cause")
+            raise Conflict(f"training ended early, with exit code {child.wait()}; the server's log has the cause")
         finally:
             child.kill()
 

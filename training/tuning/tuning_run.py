@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import Conflict
 from ladon.datasets.installing import install_command
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher.matching import SHIPPED, Matcher
+from ladon.models.matcher.encoder import SHIPPED
+from ladon.models.matcher.matching import Matcher
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import GestureStore
 from ladon.store.model_store import ModelStore
@@ -28,10 +29,6 @@ FEWEST_GESTURES = 10
 _LEARNING_SHARE = 0.85
 _CHANCE = 1.64
 """Standard deviations: one in twenty models that are just as good is refused."""
-
-
-class CannotTrain(BadInput):
-    """Something is missing, or another run is under way."""
 
 
 @dataclass(frozen=True)
@@ -63,13 +60,13 @@ def check_ready(workspace: Workspace) -> None:
     store = GestureStore(workspace.database)
     confirmed, symbols = store.total().confirmed, sum(bool(tally.confirmed) for tally in store.tallies("label"))
     if confirmed < FEWEST_GESTURES or symbols < 2:
-        raise CannotTrain(
+        raise Conflict(
             f"training needs at least {FEWEST_GESTURES} confirmed gestures of two symbols or more, "
             f"and there are {confirmed} of {symbols}; `ladon label` collects them",
             code="too_few_gestures",
         )
     if not has_pytorch():
-        raise CannotTrain(
+        raise Conflict(
             f"training needs PyTorch: run `{install_command('train')}`. Confirmed examples already help without it"
         )
 
@@ -87,7 +84,7 @@ def train(
         with FileLock(folder / "lock", timeout=0):
             return _train(workspace, folder, seed, steps, progress)
     except Timeout:
-        raise CannotTrain(f"training is already under way in {workspace.data_dir}", code="training_under_way") from None
+        raise Conflict(f"training is already under way in {workspace.data_dir}", code="training_under_way") from None
 
 
 def verdict(held_back: Mapping[str, Any], general: Mapping[str, Any]) -> str:
@@ -147,7 +144,7 @@ def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, pro
 
 def _check_testable(sides: Split, trials: Sequence[Trial]) -> None:
     if len({gesture.label for gesture in sides.learned}) < 2 or not trials:
-        raise CannotTrain(
+        raise Conflict(
             f"split by {sides.by}, the gestures to learn from and those held back need symbols in common, "
             "and two or more to learn: have everyone draw the same symbols",
             code="no_symbols_in_common",

@@ -71,7 +71,7 @@ def decode_video(container: InputContainer, name: str, limits: Limits | None = N
         check_pixels(name, decoder.width, decoder.height, limits.pixels)
         limits.check_length(name, _stated_seconds(stream), 0)
         decoder.options = {"max_pixels": str(2 * limits.pixels)}
-    return _shots(container, stream, name, limits)
+    return _upright_frames(container, stream, name, limits)
 
 
 def _moving_pictures(container: InputContainer, name: str) -> av.VideoStream:
@@ -91,25 +91,25 @@ def _stated_seconds(stream: av.VideoStream) -> float:
     return 0.0
 
 
-def _shots(
+def _upright_frames(
     container: InputContainer, stream: av.VideoStream, name: str, limits: Limits | None
 ) -> Generator[Frame, None, None]:
     rate = float(stream.average_rate or 0)
     clock = RisingClock(1 / rate if 1 <= rate <= 240 else 1 / 30)
-    developer = None
+    converter = None
     for count, frame in enumerate(_frames(container, stream, name), 1):
         t = clock.tick(_stamp(frame, stream))
         if limits:
             check_pixels(name, frame.width, frame.height, limits.pixels)
             limits.check_length(name, t, count)
-        if developer is None or not developer.suits(frame):
-            developer = _Converter(frame, float(stream.sample_aspect_ratio or 1))
+        if converter is None or not converter.suits(frame):
+            converter = _Converter(frame, float(stream.sample_aspect_ratio or 1))
         try:
-            image = developer.develop(frame)
+            image = converter.convert(frame)
         except av.FFmpegError as error:
             raise UnreadableFormat(f"{name}: its colours are stored in a way that we cannot convert") from error
-        yield Frame(image, t, developer.scale)
-    if developer is None:
+        yield Frame(image, t, converter.scale)
+    if converter is None:
         raise UnreadableFormat(f"{name}: no frame of the video could be decoded; it is damaged or cut short")
 
 
@@ -157,13 +157,15 @@ class _Converter:
         self.scale = shrinkage(width, frame.height)
         self._size = (max(1, round(width * self.scale)), max(1, round(frame.height * self.scale)))
         self._turn, self._flip = _orientation(frame)
-        self._converter = VideoReformatter()
+        self._reformatter = VideoReformatter()
 
     def suits(self, frame: av.VideoFrame) -> bool:
         return (frame.width, frame.height, frame.rotation) == self._shape
 
-    def develop(self, frame: av.VideoFrame) -> Image:
-        image = self._converter.reformat(frame, *self._size, "bgr24", interpolation="AREA", **_ONE_THREAD).to_ndarray()
+    def convert(self, frame: av.VideoFrame) -> Image:
+        image = self._reformatter.reformat(
+            frame, *self._size, "bgr24", interpolation="AREA", **_ONE_THREAD
+        ).to_ndarray()
         if self._turn is not None:
             image = cast(Image, cv2.rotate(image, self._turn))
         if self._flip:
