@@ -1,9 +1,19 @@
-"""Shares and tables, as the evaluation reports print them."""
+"""Shares, tables and progress, as the evaluation reports give them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Protocol, TypeVar
 
 COMMONEST = 8
+
+T = TypeVar("T")
+Show = Callable[[float, str], None]
+"""Takes the share that is done, and what is being done."""
+
+
+class Report(Protocol):
+    def to_json(self) -> dict[str, Any]: ...
+    def to_text(self) -> str: ...
 
 
 def share(part: int, whole: int) -> float | None:
@@ -35,3 +45,16 @@ def confusion_lines(confusions: Counter[tuple[str, str]]) -> str:
         return "No confusions."
     rows = [(f"{drawn} read as {read}", count) for (drawn, read), count in confusions.most_common(COMMONEST)]
     return table(["Commonest confusions", "times"], rows)
+
+
+def rate(flags: Iterable[bool]) -> float | None:
+    """The share that is true."""
+    counted = list(flags)
+    return share(sum(counted), len(counted))
+
+
+def shown(items: Iterable[T], count: int, what: str, show: Show) -> Iterator[T]:
+    """The items, with progress shown as each is made."""
+    for done, item in enumerate(items, 1):
+        show(done / count, what)
+        yield item

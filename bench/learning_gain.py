@@ -20,7 +20,7 @@ from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.noise import camera_noise
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Entry, GestureStore
+from ladon.store.gesture_store import Entry
 from ladon.training.tuning import versions
 from ladon.training.tuning.trials import Trial
 from ladon.training.tuning.tuning_run import Progress, Report, train
@@ -100,7 +100,7 @@ def measure_learning(
         Workspace(Path(folder), f"sqlite:///{Path(folder) / 'ladon.db'}") as workspace,  # Never LADON_DB's.
     ):
         at_first = _errors(workspace.recogniser, trials, progress)
-        GestureStore(workspace.database).add_new(examples)
+        workspace.gestures.add_new(examples)
         with_examples = _errors(workspace.recogniser, trials, progress)
         began, cpu = time.perf_counter(), time.process_time()
         report = train(workspace, seed, steps, progress)

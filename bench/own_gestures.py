@@ -14,8 +14,8 @@ from ladon.bench.figures import commonest, percent, share, table
 from ladon.bench.strokes.stroke_accuracy import StrokeReport, evaluate_episodes
 from ladon.bench.strokes.variants import Question
 from ladon.datasets.cards.deck import DECK_NAME
-from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.episodes import Episode, Row, can_be_dealt, episodes
+from ladon.datasets.errors import BadInput, errors_within
+from ladon.datasets.gestures.episodes import Episode, Row, can_be_dealt, episodes, of_split
 from ladon.datasets.gestures.gesture import UNKNOWN_WRITER, Gesture
 from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.matching import Matcher
@@ -112,15 +112,9 @@ def evaluate_gestures(
     progress: Callable[[float], None] = lambda done: None,
 ) -> GestureReport:
     """With no ``split``, it takes ``test`` if there is one, and else every row."""
-    if split is None and any(row.split == "test" for row in rows):
-        split = "test"
-    rows = [row for row in rows if split in (None, row.split)]
-    if not rows:
-        raise BadInput(f"{name} has no labelled drawings" + (f" in a split named {split}" if split else ""))
-    try:
+    split, rows = of_split(rows, name, split)
+    with errors_within(name):
         trials, remarks = _episodes(rows, count, seed)
-    except BadInput as error:
-        raise error.within(name) from None
     alone = evaluate_episodes(name, split, trials, matcher, seed=seed, progress=lambda done: progress(0.9 * done))
     helping = _Helping(examples, by_writer=_NO_WRITERS not in remarks)
     answers = []

@@ -1,20 +1,18 @@
 """Does a large store open as fast as a small one, and export in the same memory? Measured on real servers."""
 
 import random
-import re
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 
 import psutil
 
+from ladon.bench.service.harness import ladon_server
 from ladon.datasets.gestures.gesture import Gesture, Verdict
 from ladon.store.database import Database
 from ladon.store.gesture_store import Entry, GestureStore
@@ -66,7 +64,9 @@ def measure_store(size: int, progress: Callable[[float, str], None]) -> list[Sto
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ladon-bench-")))
             with closing(Database.open(folder)) as database:
                 GestureStore(database).add_new(_made_up(count, progress))
-            servers.append(stack.enter_context(_serving(folder, count)))
+            server = stack.enter_context(ladon_server(None, folder))
+            connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port)))
+            servers.append(_Server(count, server.process, connection))
         times = [[server.open_queue() for server in servers] for _ in range(_OPENINGS)]
         medians = [statistics.median(of_server) for of_server in zip(*times, strict=True)]
         return [_with_export(server, median) for server, median in zip(servers, medians, strict=True)]
@@ -96,22 +96,6 @@ def _made_up(count: int, progress: Callable[[float, str], None]) -> Iterator[Ent
             yield Entry(Gesture([stroke], writer, Verdict(label)))
         else:
             yield Entry(Gesture([stroke], writer, suggested=label, suggested_by="model"), rng.random())
-
-
-@contextmanager
-def _serving(folder: Path, gestures: int) -> Iterator[_Server]:
-    command = [sys.executable, "-m", "ladon", "label", "--port", "0", "--no-browser", "--data", str(folder)]
-    command += ["--db", f"sqlite:///{folder / 'ladon.db'}"]  # Never the database that LADON_DB may name.
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            assert process.stdout
-            port = re.search(r"127\.0\.0\.1:(\d+)", process.stdout.readline())
-            if port is None:
-                raise RuntimeError("the server did not start; `ladon label` says why")
-            with closing(HTTPConnection("127.0.0.1", int(port[1]))) as connection:
-                yield _Server(gestures, psutil.Process(process.pid), connection)
-        finally:
-            process.terminate()
 
 
 def _with_export(server: _Server, queue_seconds: float) -> StoreFigures:

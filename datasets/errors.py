@@ -1,5 +1,7 @@
 """What can be wrong with something that a user gave us. Each message names the cause."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Self
 
 
@@ -37,3 +39,12 @@ class Conflict(BadInput):
 
 class Forbidden(BadInput):
     """Another's to change, such as a card that someone else saved: 403."""
+
+
+@contextmanager
+def errors_within(place: object) -> Iterator[None]:
+    """Puts the name of a file, line or field before any complaint that the block raises."""
+    try:
+        yield
+    except BadInput as error:
+        raise error.within(place) from error

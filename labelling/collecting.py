@@ -13,7 +13,7 @@ from ladon.datasets.gestures.gesture import UNKNOWN_WRITER, Gesture, identify
 from ladon.labelling.deck_labels import offers
 from ladon.labelling.review import FROM_A_GAME, with_suggestions
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Added, Entry, GestureStore
+from ladon.store.gesture_store import Added, Entry
 
 Labels = Literal["keep", "deck", "ask"]
 """What becomes of a label such as ``circle``: it stays, it becomes ``ladon/circle``, or the file is refused."""
@@ -36,18 +36,18 @@ def record(workspace: Workspace, given: Record) -> Entry:
     """Store one gesture that a person has just drawn. ``given`` is a row as in an export."""
     gesture = parse_gesture(given)
     gesture = replace(gesture, sitting=gesture.sitting or today(), source=gesture.source or "api")
-    return GestureStore(workspace.database).add(Entry(gesture))
+    return workspace.gestures.add(Entry(gesture))
 
 
 def queue_played(workspace: Workspace, drawings: Iterable[Record]) -> Added:
     """Put drawings in the queue, none confirmed. A game's have their player's answer as ``suggested``."""
     gestures = [parse_gesture({**row, "label": None, "source": row.get("source") or FROM_A_GAME}) for row in drawings]
-    return GestureStore(workspace.database).add_new(with_suggestions(workspace, [Entry(g) for g in gestures]))
+    return workspace.gestures.add_new(with_suggestions(workspace, [Entry(g) for g in gestures]))
 
 
 def restore(workspace: Workspace, given: Record, since: int) -> Entry:
     """Put back a gesture that was deleted after the revision ``since``, unless its writer was deleted for good."""
-    store, entry = GestureStore(workspace.database), Entry(parse_gesture(given))
+    store, entry = workspace.gestures, Entry(parse_gesture(given))
     store.add_new(with_suggestions(workspace, [entry]) if entry.gesture.state == "waiting" else [entry], since)
     return store.get(identify(entry.gesture))
 
@@ -56,18 +56,17 @@ def import_file(
     workspace: Workspace,
     file: IO[bytes],
     name: str,
-    *,
-    writer: str | None = None,
-    most_bytes: int | None = None,
     options: ReadOptions | None = None,
     labels: Labels = "keep",
+    writer: str | None = None,
     progress: Callable[[float], None] = lambda share: None,
+    most_bytes: int | None = None,
 ) -> FileImport:
     """All of a gesture file, or none of it. ``writer`` is for the rows that name nobody.
 
     The file is read twice, so that a bad row or a question is met before anything is written.
     """
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     since, total, dots = store.revision(), 0, 0
     notes: list[Note] = []
     named: set[str] = set()

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from ladon.datasets.gestures.gesture import Gesture
 from ladon.datasets.strokes import Strokes
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import GestureStore
 
 _EXAMPLES = 6
 _PAIRS_AT_ONCE = 50_000
@@ -20,7 +19,7 @@ class Gallery:
 
     def __init__(self, workspace: Workspace, labels: Collection[str] | None = None) -> None:
         """With ``labels``, only their gestures are read. A large store has many thousands."""
-        store = GestureStore(workspace.database)
+        store = workspace.gestures
         pictures: dict[str, list[tuple[str | None, Strokes]]] = defaultdict(list)
         for symbol in workspace.library.symbols():
             pictures[str(symbol.name)].append((None, symbol.strokes))

@@ -10,7 +10,6 @@ from typing import IO, Any
 
 from ladon.datasets.errors import NotFound
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import GestureStore
 from ladon.vision.frames.frame import Frame
 
 _FOLDER = "gesture-clips"
@@ -47,7 +46,7 @@ def settle_clips(workspace: Workspace) -> None:
     journal = workspace.data_dir / _FOLDER / _JOURNAL
     if not journal.exists():
         return
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     for gesture_id in filter(str.isalnum, journal.read_text(encoding="ascii", errors="replace").split()):
         with suppress(NotFound):
             if store.get(gesture_id).clip:

@@ -12,7 +12,7 @@ from ladon.labelling.sittings.sitting_folders import SOURCE, Sittings
 from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store import open_imports
-from ladon.store.gesture_store import Entry, GestureStore
+from ladon.store.gesture_store import Entry
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Removed:
 
 
 def remove_gesture(workspace: Workspace, gesture_id: str) -> None:
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     with video_lock(workspace.data_dir), journalled(workspace, [gesture_id] if store.get(gesture_id).clip else []):
         store.remove(gesture_id)
 
 
 def remove_writer(workspace: Workspace, writer: str) -> Removed:
     """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in."""
-    store, sittings, name = GestureStore(workspace.database), Sittings(workspace), name_from(writer)
+    store, sittings, name = workspace.gestures, Sittings(workspace), name_from(writer)
     with sittings.removing_person(name) as theirs, journalled(workspace, store.with_clips(name)):
         removed = Removed(len(store.remove_writer(name)), theirs)
     if not (removed.gestures or removed.sittings):
@@ -39,7 +39,7 @@ def remove_writer(workspace: Workspace, writer: str) -> Removed:
 
 def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
     """An id is made from the writer, so the gesture comes back under a new one."""
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     with video_lock(workspace.data_dir):
         old = store.get(gesture_id)
         if old.gesture.writer == writer:

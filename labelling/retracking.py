@@ -17,7 +17,7 @@ from ladon.labelling.sittings.takes import Take, TakeFrame
 from ladon.referee.found_drawings import NO_DRAWING, DrawingFinder
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Entry, GestureStore
+from ladon.store.gesture_store import Entry
 from ladon.vision.drawing import Drawing, Observation, Surface
 from ladon.vision.frames.sources import open_upload
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST
@@ -58,7 +58,7 @@ class Retracking:
     def __init__(self, workspace: Workspace, *, save: bool = False) -> None:
         """With ``save``, takes that nobody corrected keep what is seen now."""
         self._workspace, self._save = workspace, save
-        self._sittings, self._store = Sittings(workspace), GestureStore(workspace.database)
+        self._sittings, self._store = Sittings(workspace), workspace.gestures
         self._recogniser = Recogniser()
         self._found = Comparison()
 

@@ -11,7 +11,7 @@ from ladon.datasets.gestures.gesture import Gesture
 from ladon.labelling.duplicates import find_duplicates
 from ladon.labelling.gallery import Gallery
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Entry, GestureStore
+from ladon.store.gesture_store import Entry
 
 FROM_A_GAME = "game"
 
@@ -42,7 +42,7 @@ def with_suggestions(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
 
 def check_store(workspace: Workspace, progress: Callable[[float], None] = lambda share: None) -> CheckResult:
     """Go through every gesture with today's model and examples. No label is changed."""
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     revision, total = store.unchecked_revision(), max(1, store.total().total)
 
     def unmarked(start: float, share: float) -> Iterator[Entry]:

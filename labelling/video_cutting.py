@@ -19,11 +19,12 @@ from ladon.labelling.review import with_suggestions
 from ladon.labelling.video_lock import video_lock
 from ladon.referee.found_drawings import DrawingFinder
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Added, Entry, GestureStore
+from ladon.store.gesture_store import Added, Entry
 from ladon.vision.drawing import Drawing, Surface
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
 
+VIDEO_SUFFIXES = set(".mp4 .m4v .mov .webm .mkv .avi .mpg .mpeg .mts .ts .3gp .wmv .ogv".split())  # noqa: SIM905
 ANY_LENGTH = Limits(seconds=math.inf, frames=sys.maxsize)
 """For the owner's own files, on the command line."""
 _MARGIN_SECONDS = 0.3
@@ -54,7 +55,7 @@ def import_video(
     """
     from ladon.vision.frames.sources import open_upload  # It loads OpenCV, which an import of text never needs.
 
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     since = store.revision() if since is None else since
     size = file.seek(0, os.SEEK_END)
 
@@ -104,7 +105,7 @@ def _cut_clip(entry: Entry, frames: Iterator[Frame], options: VideoOptions, spoo
 
 def _store_with_clips(workspace: Workspace, cut: dict[str, tuple[Entry, range]], spool: IO[bytes], since: int) -> Added:
     """The files go first, so that a full disk stores no gesture either."""
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     with video_lock(workspace.data_dir), journalled(workspace, cut):
         bare = []
         for gesture_id, (_, place) in cut.items():

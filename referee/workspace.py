@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from ladon.datasets.cards.library import CardLibrary
     from ladon.referee.recogniser import Recogniser
     from ladon.store.database import Database
+    from ladon.store.gesture_store import GestureStore
+    from ladon.store.model_store import ModelStore
 
 
 class Workspace:
@@ -29,6 +31,11 @@ class Workspace:
         self._database: Database | None = None
         self._library: CardLibrary | None = None
         self._recogniser: Recogniser | None = None
+
+    @property
+    def has_database(self) -> bool:
+        """A command that only reads asks this first, so as to make none."""
+        return bool(self.db_url) or any(self.data_dir.glob("*.db"))
 
     @property
     def database(self) -> "Database":
@@ -56,6 +63,18 @@ class Workspace:
 
                 self._recogniser = Recogniser(self.data_dir, self.database)
             return self._recogniser
+
+    @property
+    def gestures(self) -> "GestureStore":
+        from ladon.store.gesture_store import GestureStore
+
+        return GestureStore(self.database)
+
+    @property
+    def models(self) -> "ModelStore":
+        from ladon.store.model_store import ModelStore
+
+        return ModelStore(self.data_dir, self.database)
 
     def close(self) -> None:
         if self._database is not None:

@@ -44,6 +44,9 @@ class Contents:
     gestures: int
     files: int
 
+    def __str__(self) -> str:
+        return f"Games: {self.games:,}; gestures: {self.gestures:,}; other files: {self.files:,}."
+
 
 def back_up(archive: Path, data_dir: Path, db_url: str | None = None) -> Contents:
     """Safe while a service runs. It migrates nothing, and replaces no file but an earlier backup."""

@@ -4,101 +4,18 @@ import importlib
 import io
 import os
 import pkgutil
-import re
 import sys
-from importlib import metadata
-from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
-from ladon.cli.options import tell
-from ladon.datasets.errors import BadInput
-
-COMMAND_GROUPS = {
-    "Play": ("serve", "demo", "referee", "deck", "games", "doctor"),
-    "Teach it your drawings": ("label", "gestures", "sittings", "train", "models", "evaluate"),
-    "Call it from an app": ("recognize", "track"),
-    "Run it for others": ("keys", "backup", "restore"),
-    "Develop": ("bench", "stage", "train-matcher", "train-tracker"),
-}
-"""The headings of ``ladon --help``."""
-
-BAD_INPUT = 2
-
-
-class Root(TyperGroup):
-    def format_commands(self, ctx: Any, formatter: Any) -> None:
-        width = max(map(len, self.commands))
-        for heading, names in COMMAND_GROUPS.items():
-            with formatter.section(heading):
-                formatter.write_dl([(name.ljust(width), self.commands[name].get_short_help_str(200)) for name in names])
-
-    def invoke(self, ctx: Any) -> Any:
-        """Ends a command that cannot go on with one line that names the cause, and no traceback."""
-        try:
-            return super().invoke(ctx)
-        except BadInput as error:
-            message, code = str(error), BAD_INPUT
-        except BrokenPipeError:
-            raise  # `ladon track ... | head`: Typer ends quietly.
-        except OSError as error:
-            cause = error.strerror or str(error)
-            message, code = (f"{error.filename}: {cause}", BAD_INPUT) if error.filename else (cause, 1)
-        except ImportError as error:
-            library = re.search(r"(\S+\.so[.\d]*): cannot open shared object", str(error))
-            if library is None:
-                raise
-            message, code = f"the system library {library[1]} is missing; `ladon doctor` says how to install it", 1
-        except Exception as error:
-            if not type(error).__module__.startswith(("sqlalchemy.", "sqlite3")):  # Most commands never load these.
-                raise
-            from ladon.store.database import cause as database_cause
-            from ladon.store.database import is_trouble
-
-            if not is_trouble(error):
-                raise
-            message, code = f"the database failed: {database_cause(error)}", 1
-        tell(f"ladon: {message}")
-        raise typer.Exit(code)
+from ladon.cli.root import app
 
 
 def build_app() -> typer.Typer:
-    """Every command under one root. A module here adds its own with ``register(app)`` and ``register_bench(bench)``."""
-    app = typer.Typer(
-        name="ladon",
-        cls=Root,
-        help="A camera referee for the party game «Всё на ладони».",
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    app.callback()(_root)
-    bench = typer.Typer(help="Measure speed beside a baseline. Alone, it measures hand tracking.")
-    for found in pkgutil.iter_modules(__path__):
-        module = importlib.import_module(f"{__name__}.{found.name}")
-        if hasattr(module, "register"):
-            module.register(app)
-        if hasattr(module, "register_bench"):
-            module.register_bench(bench)
-    app.add_typer(bench, name="bench")
+    """Every command under one root. Importing a module here adds its commands."""
+    for module in pkgutil.iter_modules(__path__):
+        importlib.import_module(f"{__name__}.{module.name}")
     return app
-
-
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"ladon {metadata.version('ladon-referee')}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
-    ] = False,
-) -> None:
-    """The options that come before a command."""
 
 
 def main() -> None:

@@ -1,55 +1,38 @@
 """`ladon deck`: list, print, add, remove and grade decks. And `ladon bench cards`."""
 
 from collections import Counter
-from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
-from ladon.cli.progress import progress_bar
-from ladon.datasets.errors import BadInput
+from ladon.bench.figures import percent, shown, table
+from ladon.cli.options import DataOption, JsonOption, data_folder, workspace_of
+from ladon.cli.output import print_result, progress_bar, tell
+from ladon.cli.root import bench, group
+from ladon.datasets.cards.card_store import Deck
+from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME
+from ladon.datasets.errors import BadInput, errors_within
 
 if TYPE_CHECKING:
-    from ladon.datasets.cards.card_store import Deck
-    from ladon.datasets.cards.library import CardLibrary
     from ladon.datasets.cards.symbol_files import SymbolFile
 
 LISTED = 10
 PREVIEW = "deck-preview.png"
 
 
-class Paper(StrEnum):
-    A4 = "a4"
-    LETTER = "letter"
+deck = group("deck", "Print our cards, or add decks of your own.")
 
 
-def register(app: typer.Typer) -> None:
-    deck = typer.Typer(help="Print our cards, or add decks of your own.", no_args_is_help=True)
-    deck.command("list")(list_levels)
-    deck.command("print")(print_cards)
-    deck.command("add")(add_deck)
-    deck.command("remove")(remove_deck)
-    deck.command("grade")(grade_deck)
-    app.add_typer(deck, name="deck")
-
-
-def register_bench(bench: typer.Typer) -> None:
-    bench.command("cards")(bench_cards)
-
-
+@deck.command("list")
 def list_levels(data: DataOption = None, as_json: JsonOption = False) -> None:
     """Show the levels that a game can use, with how many cards each has."""
-    counts = Counter(card.level for card in _library(data).cards())
-    if as_json:
-        print_json([{"level": level, "cards": cards} for level, cards in counts.items()])
-        return
-    for level, cards in counts.items():
-        print(f"{level:<12} {_cards(cards)}")
+    counts = Counter(card.level for card in workspace_of(data).library.cards())
+    lines = "\n".join(f"{level:<12} {_cards(cards)}" for level, cards in counts.items())
+    print_result(as_json, [{"level": level, "cards": cards} for level, cards in counts.items()], lines)
 
 
+@deck.command("print")
 def print_cards(
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The PDF to write.")] = Path(
         "ladon-cards.pdf"
@@ -57,22 +40,23 @@ def print_cards(
     level: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A level or an added deck; may be repeated. [default: all]")
     ] = None,
-    paper: Paper = Paper.A4,
+    paper: Literal["a4", "letter"] = "a4",
     data: DataOption = None,
 ) -> None:
     """Write a PDF of cards to cut out, nine to a sheet."""
     from ladon.datasets.cards.fonts import unprintable
     from ladon.datasets.cards.printing import cards_pdf
 
-    library = _library(data)
+    library = workspace_of(data).library
     cards = [card for name in level or library.levels() for card in library.cards(name)]
-    out.write_bytes(cards_pdf(cards, paper.value))
+    out.write_bytes(cards_pdf(cards, paper))
     print(f"Wrote {_cards(len(cards))} to {out}. Print at 100%, on paper too thick to see through.")
     if missing := "".join(dict.fromkeys(unprintable("".join(card.id or "" for card in cards)))):
         tell(f"Warning: no font here has {missing[:40]}, so their Unicode numbers were printed in their place.")
         tell("Install a font for that script, such as one of the Noto family, and print again.")
 
 
+@deck.command("add")
 def add_deck(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="SVG, PNG or JPEG files, one symbol in each.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="[default: the folder's name]")] = None,
@@ -89,13 +73,12 @@ def add_deck(
     data: DataOption = None,
 ) -> None:
     """Make a deck from a folder of drawings. Its name becomes a level that a game can use."""
-    from ladon.datasets.cards.card_store import Deck
     from ladon.datasets.cards.library import check_deck_name
     from ladon.datasets.cards.symbol_files import read_symbol_files
     from ladon.models.matcher.grading import deal_deck
     from ladon.models.matcher.matching import Matcher
 
-    library = _library(data)
+    library = workspace_of(data).library
     try:
         name = check_deck_name(name or folder.resolve().name)
     except BadInput as error:
@@ -109,10 +92,8 @@ def add_deck(
         _show(files, preview, data_folder(data))
     if dry_run and files:
         return
-    try:
+    with errors_within(folder):
         dealt, look_alikes = deal_deck(old, [file.symbol for file in files], Matcher.load())
-    except BadInput as error:
-        raise error.within(folder) from error
 
     def unless_changed(current: Deck) -> Deck:
         if current != old:
@@ -137,9 +118,7 @@ def _show(files: "list[SymbolFile]", preview: Path | None, data_dir: Path) -> No
     print(f"See what each drawing became in {preview}")
 
 
-def _report(old: "Deck", deck: "Deck") -> None:
-    from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME
-
+def _report(old: Deck, deck: Deck) -> None:
     before, now = ([str(card.id) for card in each.cards()] for each in (old, deck))
     print(f"Added the deck {deck.name!r}: {len(deck.symbols)} symbols on {_cards(len(now))}.")
     if before and (new := [card_id for card_id in now if card_id not in before]):
@@ -156,12 +135,14 @@ def _listed(names: list[str]) -> str:
     return ", ".join(names[:LISTED]) + (f" and {len(names) - LISTED} more" if len(names) > LISTED else "")
 
 
+@deck.command("remove")
 def remove_deck(name: Annotated[str, typer.Argument(metavar="NAME")], data: DataOption = None) -> None:
     """Remove a deck that was added."""
-    _library(data).remove_deck(name)
+    workspace_of(data).library.remove_deck(name)
     print(f"Removed the deck {name!r}.")
 
 
+@deck.command("grade")
 def grade_deck(
     out: Annotated[
         Path | None,
@@ -170,7 +151,6 @@ def grade_deck(
     as_json: JsonOption = False,
 ) -> None:
     """Measure how alike each level's symbols are, and how well the matcher tells them apart."""
-    from ladon.bench.figures import percent, table
     from ladon.datasets.cards.deck import LEVELS
     from ladon.datasets.cards.library import CardLibrary
     from ladon.models.matcher.grading import cards_toml, grade_our_deck, report_level
@@ -183,56 +163,22 @@ def grade_deck(
     else:
         levels = {level: CardLibrary().cards(level) for level in LEVELS}
     reports = [report_level(cards, matcher) for cards in levels.values()]
-    if as_json:
-        print_json([asdict(report) for report in reports])
-        return
     rows = [(r.level, r.cards, r.symbols, f"{r.similarity:.2f}", percent(r.right), percent(r.sure)) for r in reports]
-    print(table(["Level", "Cards", "Symbols", "Similarity", "Right", "Sure"], rows))
+    print_result(as_json, reports, table(["Level", "Cards", "Symbols", "Similarity", "Right", "Sure"], rows))
 
 
+@bench.command("cards")
 def bench_cards(
     photos: Annotated[int, typer.Option(metavar="N", min=1, help="Photos of each kind of card.")] = 300,
     seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
     as_json: JsonOption = False,
 ) -> None:
     """Read printed cards back from simulated photos."""
-    from ladon.bench.card_photos.photo_accuracy import KINDS, measure
-    from ladon.bench.figures import percent, table
+    from ladon.bench.card_photos.photo_accuracy import KINDS, measure, tally_table
 
     with progress_bar() as show:
-        tallies = []
-        for done, kind in enumerate(KINDS):
-            show(done / len(KINDS), kind)
-            tallies.append(measure(kind, photos, seed))
-    if as_json:
-        print_json([asdict(tally) for tally in tallies])
-        return
-    head = [
-        "Simulated photos of",
-        "Photos",
-        "All five in order",
-        "Refused",
-        "Misread",
-        "Its id",
-        "Another id",
-        "CPU each",
-    ]
-    rows = [
-        (
-            t.cards,
-            photos,
-            *(percent(n / photos) for n in (t.read, t.refused, t.misread, t.named, t.misnamed)),
-            f"{t.seconds_each:.2f} s",
-        )
-        for t in tallies
-    ]
-    print(table(head, rows))
-
-
-def _library(data: Path | None) -> "CardLibrary":
-    from ladon.datasets.cards.library import CardLibrary
-
-    return CardLibrary(data_folder(data))
+        tallies = list(shown((measure(kind, photos, seed) for kind in KINDS), len(KINDS), "Reading photos", show))
+    print_result(as_json, tallies, tally_table(tallies))
 
 
 def _cards(count: int) -> str:

@@ -1,17 +1,16 @@
 """``ladon doctor``."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json
+from ladon.cli.options import DataOption, JsonOption, data_folder
+from ladon.cli.output import print_json
+from ladon.cli.root import app
+from ladon.doctor.installation import examine
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(doctor)
-
-
+@app.command()
 def doctor(
     camera: Annotated[
         str | None,
@@ -24,8 +23,6 @@ def doctor(
 
     Hold an open palm where you will play while it looks, for four seconds. It exits with 1 if Ladon cannot run.
     """
-    from ladon.doctor.installation import examine
-
     findings = []
     for finding in examine(data_folder(data), camera):
         findings.append(finding)
@@ -33,6 +30,6 @@ def doctor(
             verdict = finding.verdict if finding.verdict == "ok" else finding.verdict.upper()
             print(f"{verdict:<6}  {finding.check:<9}  {finding.message}", flush=True)
     if as_json:
-        print_json({"findings": [asdict(finding) for finding in findings]})
+        print_json({"findings": findings})
     if any(finding.verdict == "broken" for finding in findings):
         raise typer.Exit(1)

@@ -3,41 +3,31 @@
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
-from ladon.cli.progress import progress_bar
-from ladon.cli.serve import DbOption
+from ladon.bench.figures import table
+from ladon.cli.options import DataOption, DbOption, JsonOption, data_folder, workspace_of
+from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.root import bench, group
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.referee.workspace import Workspace
+from ladon.rules.engine import HOST, Json
 
 if TYPE_CHECKING:
     from ladon.referee.game_archive import Archive
-    from ladon.referee.workspace import Workspace
-    from ladon.rules.engine import Json
 
 LISTED = 50
 
 Limit = Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many, the newest first.")]
 
-
-def register(app: typer.Typer) -> None:
-    games = typer.Typer(help="List, show and delete stored games. Alone, it lists them.")
-    games.callback(invoke_without_command=True)(_list_if_alone)
-    games.command("list")(list_games)
-    games.command()(show)
-    games.command()(delete)
-    app.add_typer(games, name="games")
+games = group("games", "List, show and delete stored games. Alone, it lists them.", runs_alone=True)
 
 
-def register_bench(bench: typer.Typer) -> None:
-    bench.command()(verdict)
-
-
+@games.callback(invoke_without_command=True)
 def _list_if_alone(
     context: typer.Context,
     limit: Limit = LISTED,
@@ -53,6 +43,7 @@ def _list_if_alone(
     return None
 
 
+@games.command("list")
 def list_games(
     limit: Limit = LISTED,
     data: DataOption = None,
@@ -60,25 +51,24 @@ def list_games(
     as_json: JsonOption = False,
 ) -> None:
     """List the games, the newest first."""
-    from ladon.bench.figures import table
-
     try:
-        with _workspace(data, db) as workspace:
-            games, more = _archive(workspace).page(limit)
+        with _stored_games(data, db) as (_, archive):
+            listed, more = archive.page(limit)
     except NotFound:
-        games, more = [], None
+        listed, more = [], None
     if as_json:
-        return print_json({"games": [asdict(game) for game in games], "next": more})
-    if not games:
+        return print_json({"games": listed, "next": more})
+    if not listed:
         return tell("There are no games yet. `ladon serve` starts a table.")
-    rows = [(game.id, game.game, game.phase, _when(game.started), _when(game.updated)) for game in games]
+    rows = [(game.id, game.game, game.phase, _when(game.started), _when(game.updated)) for game in listed]
     head, *lines = table(["Id", "game", "phase", "started", "last move"], rows).splitlines()
     print(f"{head}  players")
-    for line, game in zip(lines, games, strict=True):
+    for line, game in zip(lines, listed, strict=True):
         print(f"{line}  {', '.join(game.players)}")
     return tell("There are older ones: raise --limit.") if more else None
 
 
+@games.command()
 def show(
     game_id: Annotated[str, typer.Argument(metavar="ID")],
     data: DataOption = None,
@@ -86,10 +76,8 @@ def show(
     as_json: JsonOption = False,
 ) -> None:
     """Show a game as its table screen sees it, with no secret."""
-    from ladon.rules.engine import HOST
-
-    with _workspace(data, db) as workspace:
-        view = _archive(workspace).game(game_id).view(HOST)
+    with _stored_games(data, db) as (_, archive):
+        view = archive.game(game_id).view(HOST)
     if as_json:
         return print_json({"id": game_id, **view})
     print(f"{view['game']}, {'paused' if view['paused'] else view['phase']}: {', '.join(view['players'])}")
@@ -97,6 +85,7 @@ def show(
     return print(f"The table went on to {view['next_game']}.") if view["next_game"] else None
 
 
+@games.command()
 def delete(
     game_ids: Annotated[list[str], typer.Argument(metavar="ID...")],
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
@@ -106,14 +95,15 @@ def delete(
     """Delete games, with their names and drawings. On a terminal, it asks first."""
     from ladon.referee.running_games import Games
 
-    with _workspace(data, db) as workspace, closing(Games(workspace)) as games:
-        players = {game_id: games.archive.game(game_id).players for game_id in game_ids}
+    with _stored_games(data, db) as (workspace, _), closing(Games(workspace)) as running:
+        players = {game_id: running.archive.game(game_id).players for game_id in game_ids}
         for game_id, names in players.items():
             if yes or not sys.stdin.isatty() or typer.confirm(f"Delete the game of {', '.join(names)}?"):
-                games.delete(game_id)
+                running.delete(game_id)
                 print(f"Deleted {game_id}.")
 
 
+@bench.command()
 def verdict(
     strokes: Annotated[Path, typer.Argument(metavar="FILE", help="A stroke file.")],
     split: Annotated[str, typer.Option(metavar="NAME", help="Which of its splits.")] = "test",
@@ -122,53 +112,33 @@ def verdict(
     as_json: JsonOption = False,
 ) -> None:
     """How often the right player is named for a broken chain, in simulated rounds of real drawings."""
-    from ladon.bench.verdicts.simulated_rounds import simulated_rounds
-    from ladon.bench.verdicts.verdict_accuracy import in_words, report, watch
-    from ladon.datasets.gestures.episodes import read_rows
-    from ladon.referee.recogniser import Recogniser
+    from ladon.bench.verdicts.verdict_accuracy import in_words, measure_verdicts
 
-    if not (rows := read_rows(strokes, split)):
-        raise BadInput(f"{strokes} has no drawings in the split {split!r}; name another with --split")
-    rounds = [*simulated_rounds(rows, count, seed), *simulated_rounds(rows, count // 5, seed, drift=True)]
-    watched = []
     with progress_bar() as progress:
-        for seen in watch(rounds, Recogniser()):
-            watched.append(seen)
-            progress(len(watched) / len(rounds), "Rounds")
-    figures = report(watched[:count], watched[count:], seed)
-    return print_json(figures) if as_json else print(in_words(figures))
+        figures = measure_verdicts(strokes, split, count, seed, progress)
+    print_result(as_json, figures, in_words(figures))
 
 
 @contextmanager
-def _workspace(data: Path | None, db: str | None) -> "Iterator[Workspace]":
+def _stored_games(data: Path | None, db: str | None) -> "Iterator[tuple[Workspace, Archive]]":
     """Looking for games makes no database."""
-    from ladon.referee.workspace import Workspace
-    from ladon.store.database import FILE_NAME
-
-    folder = data_folder(data)
-    if not db and not (folder / FILE_NAME).exists():
-        raise NotFound(f"there are no games in {folder}")
-    with Workspace(folder, db) as workspace:
-        yield workspace
-
-
-def _archive(workspace: "Workspace") -> "Archive":
     from ladon.referee.game_archive import Archive
     from ladon.store.game_log import GameLog
 
-    return Archive(GameLog(workspace.database))
+    with workspace_of(data, db) as workspace:
+        if not workspace.has_database:
+            raise NotFound(f"there are no games in {data_folder(data)}")
+        yield workspace, Archive(GameLog(workspace.database))
 
 
 def _when(moment: float) -> str:
     return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
 
 
-def _rounds(view: "Json") -> str:
-    from ladon.bench.figures import table
-
+def _rounds(view: Json) -> str:
     names = view["players"]
 
-    def broke_at(row: "Json") -> str:
+    def broke_at(row: Json) -> str:
         if row["broke_by"] is not None:
             return str(names[row["broke_by"]])
         between = " or ".join(names[seat] for seat in row.get("between") or ())
@@ -182,8 +152,6 @@ def _rounds(view: "Json") -> str:
     return f"{table(head, rows)}\nStars: {view['total']} of {view['possible']}" if rows else "No round has been scored."
 
 
-def _hands(view: "Json") -> str:
-    from ladon.bench.figures import table
-
+def _hands(view: Json) -> str:
     cards = table(["Player", "cards"], zip(view["players"], view["counts"], strict=True))
     return cards if view["winner"] is None else f"{cards}\n{view['players'][view['winner']]} won."

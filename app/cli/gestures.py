@@ -2,11 +2,9 @@
 
 import shlex
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,61 +16,35 @@ from ladon.cli.file_options import (
     SizeOption,
     TimeUnitOption,
 )
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
-from ladon.cli.progress import progress_bar
-from ladon.cli.serve import DbOption
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.cli.options import DataOption, DbOption, JsonOption, NoBrowserOption, PortOption, data_folder, workspace_of
+from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.root import app, group
+from ladon.datasets.errors import NotFound
 from ladon.datasets.files import written_whole
-
-if TYPE_CHECKING:
-    from ladon.referee.workspace import Workspace
+from ladon.datasets.gestures.formats.read_options import ReadOptions
+from ladon.datasets.gestures.formats.records import parse_name, require_name
+from ladon.service.settings import Limits, Settings
 
 _MOST_NOTES = 3
-_VIDEO_SUFFIXES = {
-    ".mp4",
-    ".m4v",
-    ".mov",
-    ".webm",
-    ".mkv",
-    ".avi",
-    ".mpg",
-    ".mpeg",
-    ".mts",
-    ".ts",
-    ".3gp",
-    ".wmv",
-    ".ogv",
-}
+
+gestures = group("gestures", "Import, export, count, check, relabel and delete labelled gestures.")
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(label)
-    gestures = typer.Typer(
-        help="Import, export, count, check, relabel and delete labelled gestures.", no_args_is_help=True
-    )
-    gestures.command("import")(import_gestures)
-    gestures.command("export")(export_gestures)
-    gestures.command("count")(count_gestures)
-    gestures.command("check")(check_gestures)
-    gestures.command("relabel")(relabel)
-    gestures.command("delete")(delete_writer)
-    app.add_typer(gestures, name="gestures")
-
-
+@app.command()
 def label(
-    port: Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")] = 8000,
+    port: PortOption = 8000,
     data: DataOption = None,
     db: DbOption = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    no_browser: NoBrowserOption = False,
 ) -> None:
     """Open the page where gestures are recorded, reviewed and trained on."""
     from ladon.service import server
-    from ladon.service.settings import Limits, Settings
 
     settings = Settings(data_dir=data_folder(data), db_url=db, port=port, limits=Limits.from_environment())
     server.serve(settings, open_path=None if no_browser else "/label")
 
 
+@gestures.command("import")
 def import_gestures(
     paths: Annotated[list[Path], typer.Argument(help="Gesture files, videos, or folders of either.")],
     writer: Annotated[str | None, typer.Option(metavar="NAME", help="Who drew, where the file does not say.")] = None,
@@ -99,63 +71,27 @@ def import_gestures(
     Each file is stored whole or not at all, and importing twice adds nothing. A bad file is reported, and the rest
     go on.
     """
-    from sqlalchemy.exc import DBAPIError
-
-    from ladon.datasets.gestures.formats.read_options import ReadOptions
-    from ladon.datasets.gestures.formats.records import parse_name
-    from ladon.labelling.collecting import import_file
-    from ladon.labelling.maintenance import tidy_up
-    from ladon.labelling.video_cutting import ANY_LENGTH, VideoOptions, import_video
-    from ladon.store.database import cause
-    from ladon.store.gesture_store import Added
+    from ladon.labelling.folder_import import find_files, import_files
+    from ladon.labelling.video_cutting import VideoOptions
 
     video = VideoOptions(parse_name(writer, "--writer"), parse_name(shows, "--label"), keep_clips, surface, mirror)
     reading = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
-    files = [file for path in paths for file in _files(path)]
-    total, failures = Added(), []
-    notes: list[dict[str, object]] = []
-    offers: dict[str, str] = {}
-
-    def take(path: Path, report: Callable[[float], None]) -> Added:
-        with opened_to_import(path) as file:
-            if path.suffix.lower() in _VIDEO_SUFFIXES:
-                return import_video(workspace, file, str(path), video, ANY_LENGTH, report)
-            found = import_file(
-                workspace,
-                file,
-                str(path),
-                writer=video.writer,
-                options=reading,
-                labels=labels or "keep",
-                progress=report,
-            )
-        notes.extend({"file": str(path), **note.to_json()} for note in found.notes)
-        offers.update({} if labels else found.offers)
-        return found.counts
-
+    files = [file for path in paths for file in find_files(path)]
     with workspace_of(data, db) as workspace, progress_bar() as show:
-        tidy_up(workspace)
-        for number, path in enumerate(files):
-
-            def report(share: float, number: int = number) -> None:
-                show((number + share) / len(files), files[number].name)
-
-            try:
-                total += take(path, report)
-            except (BadInput, DBAPIError) as error:
-                fault = str(error) if isinstance(error, BadInput) else f"{path}: none of it was stored ({cause(error)})"
-                failures.append({"file": str(path), "error": fault})
-                tell(f"ladon: {fault}")
+        done = import_files(workspace, files, video, reading, labels, show)
+    for failure in done.failed:
+        tell(f"ladon: {failure['error']}")
     if as_json:
-        print_json(asdict(total) | {"failed": failures, "notes": notes, "offers": offers})
-    elif len(failures) < len(files):
-        print(f"Added {total.added:,} gestures; {total.already:,} were there already.")
-        _tell_notes(notes)
-        _tell_offers(offers, data)
-    if failures:
+        print_json(done)
+    elif len(done.failed) < len(files):
+        print(f"Added {done.added:,} gestures; {done.already:,} were there already.")
+        _tell_notes(done.notes)
+        _tell_offers(done.offers, data)
+    if done.failed:
         raise typer.Exit(2)
 
 
+@gestures.command("relabel")
 def relabel(
     old: Annotated[str, typer.Argument(metavar="LABEL", help="The label that they have, such as circle.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The one to give them, such as ladon/circle.")],
@@ -163,16 +99,14 @@ def relabel(
     db: DbOption = None,
 ) -> None:
     """Give every gesture of one label another."""
-    from ladon.datasets.gestures.formats.records import require_name
-    from ladon.store.gesture_store import GestureStore
-
     with workspace_of(data, db) as workspace:
-        count = GestureStore(workspace.database).relabel(require_name(old, "LABEL"), require_name(new, "NEW"))
+        count = workspace.gestures.relabel(require_name(old, "LABEL"), require_name(new, "NEW"))
     if not count:
         raise NotFound(f"no gesture is labelled {old!r} but not {new!r}; `ladon gestures count` lists the labels")
     print(f"Relabelled {count:,} gestures.")
 
 
+@gestures.command("export")
 def export_gestures(
     out: Annotated[Path | None, typer.Argument(help="The file to write. [default: standard output]")] = None,
     format_name: Annotated[
@@ -185,11 +119,10 @@ def export_gestures(
 ) -> None:
     """Export the confirmed gestures."""
     from ladon.datasets.gestures.formats.gesture_files import FORMATS
-    from ladon.store.gesture_store import GestureStore
 
     by_suffix = next((name for name in FORMATS if out and out.suffix.lower() == f".{name}"), None)
     with workspace_of(data, db) as workspace:
-        pieces = GestureStore(workspace.database).export(format_name or by_suffix or "jsonl", everything)
+        pieces = workspace.gestures.export(format_name or by_suffix or "jsonl", everything)
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:
@@ -197,16 +130,15 @@ def export_gestures(
                 file.writelines(pieces)
 
 
+@gestures.command("count")
 def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """Count gestures by symbol and by writer."""
-    from ladon.store.gesture_store import GestureStore
-
     with workspace_of(data, db) as workspace:
-        store = GestureStore(workspace.database)
+        store = workspace.gestures
         total, labels, writers = store.total(), store.tallies("label"), store.tallies("writer")
     if as_json:
         in_all = {key: value for key, value in asdict(total).items() if key != "name"}
-        print_json({"all": in_all, "labels": [*map(asdict, labels)], "writers": [*map(asdict, writers)]})
+        print_json({"all": in_all, "labels": labels, "writers": writers})
         return
     for heading, tallies in (("symbol", labels), ("writer", writers), ("in all", [total])):
         print(f"confirmed  waiting   marked  {heading}")
@@ -214,18 +146,21 @@ def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOp
             print(f"{tally.confirmed:>9,}{tally.waiting:>9,}{tally.marked:>9,}  {tally.name}".rstrip())
 
 
+@gestures.command("check")
 def check_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """Look for likely mislabels and duplicates. The labelling page then shows them."""
     from ladon.labelling.review import check_store
 
     with workspace_of(data, db) as workspace, progress_bar() as show:
         found = check_store(workspace, lambda share: show(share, "checking"))
-    if as_json:
-        print_json(asdict(found))
-    else:
-        print(f"Likely mislabels: {found.mislabels:,}. Duplicates: {found.duplicates:,}. `ladon label` shows them.")
+    print_result(
+        as_json,
+        found,
+        f"Likely mislabels: {found.mislabels:,}. Duplicates: {found.duplicates:,}. `ladon label` shows them.",
+    )
 
 
+@gestures.command("delete")
 def delete_writer(
     writer: Annotated[str, typer.Option(metavar="NAME", help="Whose gestures to delete.")],
     data: DataOption = None,
@@ -237,37 +172,6 @@ def delete_writer(
     with workspace_of(data, db) as workspace:
         removed = remove_writer(workspace, writer)
     print(f"Deleted {removed.gestures:,} gestures." + (f" Sittings: {removed.sittings}." if removed.sittings else ""))
-
-
-def workspace_of(data: Path | None, db: str | None) -> "Workspace":
-    from ladon.referee.workspace import Workspace
-
-    return Workspace(data_folder(data), db)
-
-
-@contextmanager
-def opened_to_import(path: Path) -> Iterator[BinaryIO]:
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    with file:
-        if not file.seekable():
-            raise BadInput(f"{path}: a pipe cannot be imported; save it as a file first")
-        yield file
-
-
-def _files(path: Path) -> list[Path]:
-    """A folder's gesture files and videos, at any depth. Hidden files, such as macOS's ``._`` twins, are left out."""
-    from ladon.datasets.gestures.formats.gesture_files import is_gesture_file
-
-    if not path.is_dir():
-        return [path]
-    shown = (file for file in path.rglob("*") if file.is_file() and not file.name.startswith("."))
-    found = sorted(file for file in shown if file.suffix.lower() in _VIDEO_SUFFIXES or is_gesture_file(file))
-    if not found:
-        raise NotFound(f"{path}: there are no gesture files or videos in this folder")
-    return found
 
 
 def _tell_notes(notes: list[dict[str, object]]) -> None:

@@ -5,23 +5,16 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json, train_extra
-from ladon.cli.progress import progress_bar
+from ladon.cli.options import JsonOption, train_extra
+from ladon.cli.output import print_report, print_result, progress_bar
+from ladon.cli.root import app, bench
 from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.episodes import episodes, of_split, read_rows
 
 STEPS = 7500
 
 
-def register(app: typer.Typer) -> None:
-    app.command("train-matcher")(train_matcher)
-
-
-def register_bench(bench: typer.Typer) -> None:
-    bench.command("matcher")(bench_matcher)
-    bench.command("symbols")(bench_symbols)
-    bench.command("landmarks")(bench_landmarks)
-
-
+@app.command("train-matcher")
 def train_matcher(
     strokes: Annotated[Path, typer.Argument(metavar="DIR", help="Holds omniglot.jsonl.gz and quickdraw.jsonl.gz.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The ONNX file to write. Its name is its version.")],
@@ -36,6 +29,7 @@ def train_matcher(
     print(f"Wrote {out}. Its output is within {difference:.0e} of the trained network's.")
 
 
+@bench.command("matcher")
 def bench_matcher(
     strokes: Annotated[
         Path | None, typer.Argument(metavar="[FILE]", help="A stroke file. [default: our deck, with camera noise]")
@@ -45,18 +39,15 @@ def bench_matcher(
 ) -> None:
     """Time one recognition with a known card, beside $P in NumPy."""
     from ladon.bench.strokes.matcher_speed import deck_questions, measure_speed
-    from ladon.bench.strokes.stroke_accuracy import read_episodes
     from ladon.bench.strokes.variants import Question
     from ladon.models.matcher.matching import Matcher
 
-    questions = list(map(Question.of, read_episodes(strokes, count, seed=1)[1])) if strokes else deck_questions(count)
-    speed = measure_speed(Matcher.load(), questions)
-    if as_json:
-        print_json(speed.to_json())
-    else:
-        print(speed.to_text())
+    rows = of_split(read_rows(strokes), strokes)[1] if strokes else None
+    questions = list(map(Question.of, episodes(rows, count, seed=1))) if rows else deck_questions(count)
+    print_report(as_json, measure_speed(Matcher.load(), questions))
 
 
+@bench.command("symbols")
 def bench_symbols(
     strokes: Annotated[Path, typer.Argument(metavar="FILE", help="A stroke file. Its test split is used, if any.")],
     sizes: Annotated[
@@ -68,18 +59,14 @@ def bench_symbols(
 ) -> None:
     """Measure accuracy, honesty and time among any number of symbols, beside $P."""
     from ladon.bench.strokes.vocabulary_accuracy import measure_vocabulary, vocabulary_table
-    from ladon.datasets.gestures.episodes import read_rows
     from ladon.referee.recogniser import Recogniser
 
-    rows, recogniser = read_rows(strokes), Recogniser()
-    rows = [row for row in rows if row.split == "test"] or rows
+    (_, rows), recogniser = of_split(read_rows(strokes), strokes), Recogniser()
     columns = [measure_vocabulary(rows, recogniser, size, count, seed) for size in sizes]
-    if as_json:
-        print_json(columns)
-    else:
-        print(vocabulary_table(columns))
+    print_result(as_json, columns, vocabulary_table(columns))
 
 
+@bench.command("landmarks")
 def bench_landmarks(
     clips: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Measure accuracy instead, from these rendered clips' joints.")
@@ -95,7 +82,4 @@ def bench_landmarks(
         raise BadInput(f"{clips}: no clips here; `ladon stage film` makes them")
     with progress_bar() as show:
         report = measure_accuracy(truths) if clips else measure_cost(lambda done: show(done, "Measuring"))
-    if as_json:
-        print_json(report.to_json())
-    else:
-        print(report.to_text())
+    print_report(as_json, report)

@@ -1,8 +1,5 @@
-"""What the commands share: the same options, spelled the same way, and plain output."""
+"""What the commands share: the same options, spelled the same way, and what they open."""
 
-import json
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +9,8 @@ import platformdirs
 import typer
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.installing import install_command
+from ladon.referee.workspace import Workspace
 
 if TYPE_CHECKING:
     from ladon.referee.recogniser import Recogniser
@@ -25,6 +24,14 @@ DataOption = Annotated[
         help="The folder that holds all state. [default: your user data folder]",
     ),
 ]
+DbOption = Annotated[
+    str | None,
+    typer.Option(
+        "--db", envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"
+    ),
+]
+PortOption = Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")]
+NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 SurfaceOption = Annotated[
     Literal["palm", "air"], typer.Option("--surface", help="Where the finger draws: on a palm, or in the air.")
@@ -40,35 +47,23 @@ def data_folder(option: Path | None) -> Path:
     return folder
 
 
+def workspace_of(data: Path | None, db: str | None = None) -> Workspace:
+    """Nothing in it is opened or made until it is needed."""
+    return Workspace(data_folder(data), db)
+
+
 @contextmanager
 def recogniser_of(data: Path | None) -> "Iterator[Recogniser]":
     """The data folder's active model and examples. A command that only reads creates no database for them."""
     from ladon.referee.recogniser import Recogniser
-    from ladon.referee.workspace import Workspace
 
-    folder = data_folder(data)
-    if os.environ.get("LADON_DB") or any(folder.glob("*.db")):
-        with Workspace(folder) as workspace:
-            yield workspace.recogniser
-    else:
-        yield Recogniser()
-
-
-def print_json(value: object) -> None:
-    """One line of UTF-8 JSON on standard output, flushed so that a pipe sees it at once."""
-    print(json.dumps(value, ensure_ascii=False, allow_nan=False), flush=True)
-
-
-def tell(message: str) -> None:
-    """A remark for the person at the keyboard. It goes to standard error, so ``--json`` stays clean."""
-    print(message, file=sys.stderr, flush=True)
+    with workspace_of(data) as workspace:
+        yield workspace.recogniser if workspace.has_database else Recogniser()
 
 
 @contextmanager
 def train_extra() -> Iterator[None]:
     """Turns a missing library of the ``train`` extra into the command that installs it."""
-    from ladon.datasets.installing import install_command
-
     try:
         yield
     except ModuleNotFoundError as error:

@@ -5,18 +5,23 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, MirrorOption, data_folder, print_json, recogniser_of, tell
+from ladon.cli.options import DataOption, JsonOption, MirrorOption, recogniser_of, workspace_of
+from ladon.cli.output import print_json, print_result, tell
+from ladon.cli.root import app
+from ladon.datasets.cards.card import Symbol, read_json_file
 from ladon.datasets.errors import BadInput
+from ladon.datasets.strokes import parse_strokes
+from ladon.models.recognition import Recognition
 from ladon.referee.advice import advice
 
 if TYPE_CHECKING:
-    from ladon.models.recognition import Recognition
     from ladon.referee.found_drawings import FoundDrawings
     from ladon.vision.drawing import Surface
 
 _REQUEST_FIELDS = {"card", "symbols", "directed", "strokes", "frames", "surface", "mirror", "size"}
 
 
+@app.command()
 def recognize(
     source: Annotated[
         str,
@@ -52,11 +57,9 @@ def recognize(
     POST /v1/recognize or /v1/recognize/track takes, and the options here come before its fields.
     """
     from ladon.api import find_card
-    from ladon.datasets.cards.library import CardLibrary
-    from ladon.datasets.strokes import parse_strokes
     from ladon.referee.choosing import choose
 
-    library = CardLibrary(data_folder(data))
+    library = workspace_of(data).library
     request = _read_request(Path(source)) if source.lower().endswith(".json") else {}
     if card or symbols:
         request["card"] = find_card(library, card) if card else None
@@ -68,7 +71,7 @@ def recognize(
         among = choose(library, recogniser, request.get("card"), request.get("symbols"), is_directed)
         if "strokes" in request:
             found = recogniser.recognize(among, parse_strokes(request["strokes"]))
-            return print_json(found.to_json()) if as_json else print(describe(found))
+            return print_result(as_json, found.to_json(), describe(found))
         seen = _see(source, request, surface or request.get("surface", "palm"), mirror or request.get("mirror", False))
         findings = seen.recognised(recogniser, among)
     if as_json:
@@ -79,7 +82,7 @@ def recognize(
     return print(describe(findings.longest) + (f" (the longest of {count} drawings)" if count > 1 else ""))
 
 
-def describe(found: "Recognition") -> str:
+def describe(found: Recognition) -> str:
     """One line for a person."""
     if found.symbol is None:
         return f"nothing drawn; {advice(found.reason)}"
@@ -95,8 +98,6 @@ def describe(found: "Recognition") -> str:
 
 def _read_request(path: Path) -> dict[str, Any]:
     """A request's body, or its strokes or frames alone."""
-    from ladon.datasets.cards.card import read_json_file
-
     value = read_json_file(path)
     if isinstance(value, list):
         return {"frames" if value and isinstance(value[0], dict) else "strokes": value}
@@ -108,7 +109,6 @@ def _read_request(path: Path) -> dict[str, Any]:
 
 
 def _symbols(given: str) -> list[object]:
-    from ladon.datasets.cards.card import Symbol, read_json_file
     from ladon.datasets.cards.symbol_files import read_symbol_files
 
     if given.lower().endswith(".json"):

@@ -3,28 +3,21 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ladon.cli.braille import sketch
-from ladon.cli.options import (
-    DataOption,
-    JsonOption,
-    MirrorOption,
-    SurfaceOption,
-    data_folder,
-    print_json,
-    recogniser_of,
-    tell,
-)
-from ladon.cli.recognize import describe, recognize
+from ladon.cli.options import DataOption, JsonOption, MirrorOption, SurfaceOption, recogniser_of, workspace_of
+from ladon.cli.output import print_json, tell
+from ladon.cli.recognize import describe
+from ladon.cli.root import app
+from ladon.datasets.cards.card import Card, read_card_file
+from ladon.datasets.demo_round import CARD, CLIPS, DIE
 from ladon.datasets.errors import BadInput
+from ladon.models.recognition import Recognition
 
 if TYPE_CHECKING:
-    from ladon.datasets.cards.card import Card
-    from ladon.models.recognition import Recognition
     from ladon.referee.clips import Ruling
 
 CardOption = Annotated[
@@ -32,12 +25,7 @@ CardOption = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
-    app.command()(recognize)
-    app.command()(referee)
-
-
+@app.command()
 def referee(
     videos: Annotated[
         list[str], typer.Argument(metavar="VIDEO...", help="A clip for each link, one recording, or a camera.")
@@ -56,11 +44,12 @@ def referee(
 
     From a camera, the round ends after --players links, or at Ctrl-C.
     """
+    from ladon.api import find_card
     from ladon.referee.clips import Ruling, check_die, read_chain
     from ladon.vision.frames.sources import is_file
 
     rolled = check_die(int(die) if die in ("1", "2", "3", "4", "5") else die)
-    known = _card(card, data)
+    known = find_card(workspace_of(data).library, card)
     if players and len(videos) > 1 and len(videos) != players:
         raise BadInput(f"{players} players need {players} clips, or one recording, and {len(videos)} were given")
     with recogniser_of(data) as recogniser, closing(read_chain(recogniser, videos, known, surface, mirror)) as chain:
@@ -70,10 +59,9 @@ def referee(
         _report(Ruling.of(list(links), rolled, known, recogniser), known, rolled, as_json)
 
 
+@app.command()
 def demo(as_json: JsonOption = False) -> None:
     """Referee a round from four bundled clips. No camera is needed."""
-    from ladon.datasets.cards.card import read_card_file
-    from ladon.datasets.demo_round import CARD, CLIPS, DIE
     from ladon.referee.clips import Ruling, read_chain
     from ladon.referee.recogniser import Recogniser
 
@@ -90,14 +78,7 @@ def demo(as_json: JsonOption = False) -> None:
         print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
 
 
-def _card(card: str, data: Path | None) -> "Card":
-    from ladon.api import find_card
-    from ladon.datasets.cards.library import CardLibrary
-
-    return find_card(CardLibrary(data_folder(data)), card)
-
-
-def _announced(links: "Iterator[Recognition]") -> "Iterator[Recognition]":
+def _announced(links: Iterator[Recognition]) -> Iterator[Recognition]:
     """Tell the table that each link was seen, but not as what: the round is still secret."""
     with suppress(KeyboardInterrupt):
         for number, link in enumerate(links, 1):
@@ -105,7 +86,7 @@ def _announced(links: "Iterator[Recognition]") -> "Iterator[Recognition]":
             yield link
 
 
-def _report(ruling: "Ruling", card: "Card", die: int, as_json: bool) -> None:
+def _report(ruling: "Ruling", card: Card, die: int, as_json: bool) -> None:
     if as_json:
         print_json(ruling.to_json())
         return
@@ -122,6 +103,6 @@ def _report(ruling: "Ruling", card: "Card", die: int, as_json: bool) -> None:
     print(f"Stars: {ruling.stars}")
 
 
-def _name(card: "Card", number: int) -> str:
+def _name(card: Card, number: int) -> str:
     name = card.symbols[number - 1].name
     return f"{number} ({name.removeprefix('ladon/')})" if name else str(number)

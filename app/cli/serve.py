@@ -7,38 +7,24 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
+from ladon.cli.options import DataOption, DbOption, JsonOption, NoBrowserOption, PortOption, data_folder, workspace_of
+from ladon.cli.output import print_json, print_report, tell
+from ladon.cli.root import app, bench, group
 from ladon.datasets.errors import BadInput
+from ladon.service.settings import Limits, Settings
 
-DbOption = Annotated[
-    str | None,
-    typer.Option(
-        "--db", envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"
-    ),
-]
 LiveGames = Annotated[int, typer.Option(min=1, max=900, help="How many games are live at once.")]
 ScratchDb = Annotated[
     str | None, typer.Option(metavar="URL", help="A scratch PostgreSQL database: the games stay in it.")
 ]
 KeyName = Annotated[str, typer.Argument(help="Whose key it is.")]
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-    keys = typer.Typer(help="API keys, for callers on other machines.", no_args_is_help=True)
-    keys.command("create")(create_key)
-    keys.command("list")(list_keys)
-    keys.command("revoke")(revoke_key)
-    app.add_typer(keys, name="keys")
+keys = group("keys", "API keys, for callers on other machines.")
 
 
-def register_bench(bench: typer.Typer) -> None:
-    bench.command("service")(bench_service)
-    bench.command("crowd")(bench_crowd)
-
-
+@app.command()
 def serve(
-    port: Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")] = 8000,
+    port: PortOption = 8000,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones and other machines in.")] = False,
     camera: Annotated[
         str | None,
@@ -46,7 +32,7 @@ def serve(
     ] = None,
     data: DataOption = None,
     db: DbOption = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")] = False,
+    no_browser: NoBrowserOption = False,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(
@@ -74,8 +60,6 @@ def serve(
     ] = None,
 ) -> None:
     """Run the web referee and the API."""
-    from ladon.service.settings import Limits, Settings
-
     if keep_games is not None and not 0 < keep_games < math.inf:
         raise BadInput(
             f"--keep-games takes a number of days above 0, not {keep_games:g}; leave it out to keep them all"
@@ -118,6 +102,7 @@ def _listed(values: list[str] | None) -> list[str]:
     return [item for value in values or () for item in value.replace(",", " ").split()]
 
 
+@keys.command("create")
 def create_key(
     name: KeyName,
     owner: Annotated[bool, typer.Option("--owner", help="Also open gestures, training and models.")] = False,
@@ -126,10 +111,9 @@ def create_key(
     as_json: JsonOption = False,
 ) -> None:
     """Make a key, and print it this once."""
-    from ladon.referee.workspace import Workspace
     from ladon.store.keys import Keys
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         key = Keys(workspace.database).create(name, owner)
     if as_json:
         print_json({"name": name, "owner": owner, "key": key})
@@ -138,15 +122,15 @@ def create_key(
         tell("Copy it now: only its hash is kept. Send it as X-API-Key, or as Authorization: Bearer.")
 
 
+@keys.command("list")
 def list_keys(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """List the keys by name."""
-    from ladon.referee.workspace import Workspace
     from ladon.store.keys import Keys
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         keys = Keys(workspace.database).all()
     if as_json:
-        print_json([vars(key) for key in keys])
+        print_json(keys)
         return
     for key in keys:
         print(
@@ -156,16 +140,17 @@ def list_keys(data: DataOption = None, db: DbOption = None, as_json: JsonOption 
         tell("There are no keys. `ladon keys create NAME` makes one.")
 
 
+@keys.command("revoke")
 def revoke_key(name: KeyName, data: DataOption = None, db: DbOption = None) -> None:
     """Revoke a key. A running service refuses it from the next request on."""
-    from ladon.referee.workspace import Workspace
     from ladon.store.keys import Keys
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         Keys(workspace.database).revoke(name)
     tell(f"The key {name!r} is revoked.")
 
 
+@bench.command("crowd")
 def bench_crowd(
     games: LiveGames = 200,
     seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="How long the crowd plays.")] = 600,
@@ -176,13 +161,10 @@ def bench_crowd(
     """Measure many live games beside one, while another caller sends the costliest requests that are legal."""
     from ladon.bench.service.crowd_report import run_crowd
 
-    report = run_crowd(games, seconds, pace, db, tell)
-    if as_json:
-        print_json(report.to_json())
-    else:
-        print(report.to_text())
+    print_report(as_json, run_crowd(games, seconds, pace, db, tell))
 
 
+@bench.command("service")
 def bench_service(
     games: LiveGames = 200,
     seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long each load lasts.")] = 20,
@@ -192,8 +174,4 @@ def bench_service(
     """Measure the service: recognition beside $P, many live games beside one, and long videos beside short."""
     from ladon.bench.service.service_report import run_benchmark
 
-    report = run_benchmark(games, seconds, db, tell)
-    if as_json:
-        print_json(report.to_json())
-    else:
-        print(report.to_text())
+    print_report(as_json, run_benchmark(games, seconds, db, tell))

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ladon.cli.gestures import opened_to_import, workspace_of
-from ladon.cli.options import DataOption, JsonOption, print_json, tell
-from ladon.cli.progress import progress_bar
-from ladon.cli.serve import DbOption
+from ladon.bench.figures import table
+from ladon.cli.options import DataOption, DbOption, JsonOption, workspace_of
+from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.root import group
 from ladon.datasets.files import written_whole
 
 if TYPE_CHECKING:
@@ -28,25 +28,16 @@ _ROWS = [
     ("Other corrected frames: touch made up", "other_frames", "touches_made_up"),
 ]
 
-
-def register(app: typer.Typer) -> None:
-    sittings = typer.Typer(help="List, share and track again the sittings of `ladon label`.", no_args_is_help=True)
-    sittings.command("list")(list_sittings)
-    sittings.command("show")(show_sitting)
-    sittings.command("export")(export_sitting)
-    sittings.command("import")(import_sitting)
-    sittings.command("delete")(delete_sitting)
-    sittings.command("retrack")(retrack)
-    app.add_typer(sittings, name="sittings")
+sittings = group("sittings", "List, share and track again the sittings of `ladon label`.")
 
 
+@sittings.command("list")
 def list_sittings(data: DataOption = None, as_json: JsonOption = False) -> None:
     """List the sittings, newest first."""
-    from ladon.bench.figures import table
     from ladon.labelling.sittings.sitting_folders import Sittings
     from ladon.labelling.sittings.sitting_report import report_on
 
-    with workspace_of(data, None) as workspace:
+    with workspace_of(data) as workspace:
         sittings = Sittings(workspace)
         found = [(sitting, report_on(sittings.summaries(sitting.id))) for sitting in sittings.all()]
     if as_json:
@@ -61,13 +52,13 @@ def list_sittings(data: DataOption = None, as_json: JsonOption = False) -> None:
         print("There are no sittings. `ladon label` records one.")
 
 
+@sittings.command("show")
 def show_sitting(sitting_id: IdArgument, data: DataOption = None, as_json: JsonOption = False) -> None:
     """Say how well a sitting was read, what to change, and where its clips are."""
-    from ladon.bench.figures import table
     from ladon.labelling.sittings.sitting_folders import Sittings
     from ladon.labelling.sittings.sitting_report import report_on
 
-    with workspace_of(data, None) as workspace:
+    with workspace_of(data) as workspace:
         sittings = Sittings(workspace)
         sitting, folder = sittings.get(sitting_id), sittings.folder(sitting_id)
         report = report_on(sittings.summaries(sitting_id))
@@ -84,6 +75,7 @@ def show_sitting(sitting_id: IdArgument, data: DataOption = None, as_json: JsonO
     print(f"\nIts clips are in {folder}")
 
 
+@sittings.command("export")
 def export_sitting(
     sitting_id: IdArgument,
     out: Annotated[Path, typer.Argument(metavar="FILE", help="The ZIP file to write.")],
@@ -101,6 +93,7 @@ def export_sitting(
     tell(f"Wrote {out}, {'cropped to the hands' if is_cropped else 'with whole pictures'}.")
 
 
+@sittings.command("import")
 def import_sitting(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="An archive from `ladon sittings export`.")],
     data: DataOption = None,
@@ -108,6 +101,7 @@ def import_sitting(
     as_json: JsonOption = False,
 ) -> None:
     """Import another installation's sitting, whole or not at all."""
+    from ladon.labelling.folder_import import opened_to_import
     from ladon.labelling.sittings.sitting_archive import import_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
@@ -122,6 +116,7 @@ def import_sitting(
         print(f"Imported sitting {imported.id}. Takes: {imported.takes}, in {folder}")
 
 
+@sittings.command("delete")
 def delete_sitting(sitting_id: IdArgument, data: DataOption = None, db: DbOption = None) -> None:
     """Delete a sitting's clips and corrections, and the gestures that it gave."""
     from ladon.labelling.sittings.sitting_folders import Sittings
@@ -131,6 +126,7 @@ def delete_sitting(sitting_id: IdArgument, data: DataOption = None, db: DbOption
     print(f"Deleted sitting {sitting_id}.")
 
 
+@sittings.command("retrack")
 def retrack(
     sitting_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One sitting. [default: all]")] = None,
     save: Annotated[bool, typer.Option("--save", help="Takes that nobody corrected keep what is seen now.")] = False,
@@ -143,10 +139,7 @@ def retrack(
 
     with workspace_of(data, db) as workspace, progress_bar() as show:
         found = Retracking(workspace, save=save).run(sitting_id, show)
-    if as_json:
-        print_json(found.to_json())
-    else:
-        print(_comparison(found, save))
+    print_result(as_json, found.to_json(), _comparison(found, save))
 
 
 def _consent(sitting: "Sitting") -> str:
@@ -155,8 +148,6 @@ def _consent(sitting: "Sitting") -> str:
 
 
 def _comparison(found: "Comparison", save: bool) -> str:
-    from ladon.bench.figures import table
-
     rows = [
         (title, found.totals[total], found.before[figure], found.after[figure])
         for title, total, figure in _ROWS

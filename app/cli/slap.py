@@ -5,16 +5,15 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json, train_extra
-from ladon.cli.progress import progress_bar, shown
+from ladon.bench.figures import shown, table
+from ladon.cli.options import JsonOption, train_extra
+from ladon.cli.output import print_json, progress_bar
+from ladon.cli.root import bench
 
 _OUTCOMES = ("right", "abstained", "wrong")
 
 
-def register_bench(bench: typer.Typer) -> None:
-    bench.command("slap")(slap)
-
-
+@bench.command("slap")
 def slap(
     clips: Annotated[Path, typer.Argument(help="The folder in which the rendered slaps are kept between runs.")],
     stage: Annotated[
@@ -25,7 +24,6 @@ def slap(
     as_json: JsonOption = False,
 ) -> None:
     """How often the camera names the last hand on the pile, on rendered slaps."""
-    from ladon.bench.figures import table
     from ladon.bench.slap.slap_accuracy import call_slaps, summary
 
     with train_extra(), progress_bar() as show:

@@ -9,21 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from ladon.cli.options import train_extra
-from ladon.cli.progress import progress_bar
+from ladon.cli.output import progress_bar
+from ladon.cli.root import group
 from ladon.datasets.errors import BadInput
 
 MeshOption = Annotated[Path, typer.Option(help="The rigged hand, which `ladon stage hand` builds.")]
 
-
-def register(app: typer.Typer) -> None:
-    stage = typer.Typer(
-        help="Render clips of a finger on a palm, with the truth for every frame.", no_args_is_help=True
-    )
-    for command in (hand, cutouts, film):
-        stage.command()(command)
-    app.add_typer(stage, name="stage")
+stage = group("stage", "Render clips of a finger on a palm, with the truth for every frame.")
 
 
+@stage.command()
 def hand(
     out: Annotated[Path, typer.Argument(help="The mesh to write.")] = Path("hand.npz"),
     anny: Annotated[Path | None, typer.Option(metavar="DIR", help="The package's folder, if not installed.")] = None,
@@ -34,6 +29,7 @@ def hand(
     build_hand(out, anny)
 
 
+@stage.command()
 def cutouts(
     photos: Annotated[Path, typer.Argument(help="A folder with palms/, pointing/, fingers/ and rooms/.")],
     out: Annotated[Path, typer.Argument(help="The folder for the hands.")],
@@ -45,6 +41,7 @@ def cutouts(
         cut_out_hands(photos, out, lambda done, total: show(done / total, "Cutting out hands"))
 
 
+@stage.command()
 def film(
     out: Annotated[Path, typer.Argument(help="Gets a folder for each kind of scene. Clips already there are kept.")],
     scenes: Annotated[list[str], typer.Argument(help="ordinary, hard, life, or a habit such as hesitant.")],

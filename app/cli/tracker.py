@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, print_json, tell, train_extra
-from ladon.cli.progress import progress_bar
+from ladon.bench.figures import table
+from ladon.cli.options import JsonOption, train_extra
+from ladon.cli.output import print_json, progress_bar, tell
+from ladon.cli.root import app, bench
+from ladon.datasets.demo_round import CLIPS
 
 VideosOption = Annotated[
     list[Path] | None,
@@ -14,22 +17,11 @@ VideosOption = Annotated[
 ]
 
 
-def register(app: typer.Typer) -> None:
-    app.command("train-tracker")(train_tracker)
-
-
-def register_bench(bench: typer.Typer) -> None:
-    bench.callback(invoke_without_command=True)(speed)
-    bench.command()(pictures)
-    bench.command()(memory)
-
-
+@bench.callback(invoke_without_command=True)
 def speed(ctx: typer.Context, videos: VideosOption = None, as_json: JsonOption = False) -> None:
     if ctx.invoked_subcommand:
         return
-    from ladon.bench.figures import table
     from ladon.bench.tracking.tracker_speed import bench_speed
-    from ladon.datasets.demo_round import CLIPS
 
     report = bench_speed(videos or CLIPS)
     if as_json:
@@ -45,6 +37,7 @@ def speed(ctx: typer.Context, videos: VideosOption = None, as_json: JsonOption =
         )
 
 
+@bench.command()
 def pictures(
     files: Annotated[list[Path], typer.Argument(help="Pictures of a finger on a palm, or of a lone palm.")],
     as_json: JsonOption = False,
@@ -62,6 +55,7 @@ def pictures(
     print(f"Ladon found a fingertip in {len(report['with_a_tip'])}")
 
 
+@bench.command()
 def memory(
     videos: VideosOption = None,
     minutes: Annotated[float, typer.Option(min=0.1, help="The long stream's length.")] = 30,
@@ -69,7 +63,6 @@ def memory(
 ) -> None:
     """Compare the peak memory of a long stream with that of its first tenth."""
     from ladon.bench.tracking.tracker_speed import bench_memory
-    from ladon.datasets.demo_round import CLIPS
 
     report = bench_memory(videos or CLIPS, minutes)
     if as_json:
@@ -80,6 +73,7 @@ def memory(
     print(f"Ratio {report['long']['megabytes'] / report['short']['megabytes']:.2f}, {report['drawings']} drawings")
 
 
+@app.command("train-tracker")
 def train_tracker(
     strokes: Annotated[list[Path], typer.Argument(help="Stroke files. Only their train split is used.")],
     mesh: Annotated[Path, typer.Option(help="The rigged hand, which `ladon stage hand` builds.")],

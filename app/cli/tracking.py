@@ -7,13 +7,12 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, MirrorOption, SurfaceOption, print_json, tell
+from ladon.cli.options import JsonOption, MirrorOption, SurfaceOption
+from ladon.cli.output import print_json, tell
+from ladon.cli.root import app
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(track)
-
-
+@app.command()
 def track(
     sources: Annotated[
         list[str], typer.Argument(metavar="VIDEO_OR_IMAGE...", help="Files, a camera's number or a stream's URL.")

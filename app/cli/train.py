@@ -1,36 +1,25 @@
 """``ladon train``, ``ladon models``, and the benchmarks of labelling."""
 
-from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder, print_json, tell
-from ladon.cli.progress import progress_bar
-from ladon.cli.serve import DbOption
+from ladon.cli.options import DataOption, DbOption, JsonOption, workspace_of
+from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.root import app, bench, group
+from ladon.training.tuning.summary import summary
 
 SeedOption = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The same seed gives the same result.")]
 StepsOption = Annotated[int | None, typer.Option(min=1, help="How long to train. [default: a few minutes' worth]")]
 
 _INTERRUPTED = 130
 
-
-def register(app: typer.Typer) -> None:
-    app.command()(train)
-    models = typer.Typer(help="List the trained models, and choose the one that serves.", no_args_is_help=True)
-    models.command("list")(list_models)
-    models.command("use")(use_model)
-    models.command("rollback")(roll_back)
-    app.add_typer(models, name="models")
+models = group("models", "List the trained models, and choose the one that serves.")
 
 
-def register_bench(bench: typer.Typer) -> None:
-    bench.command("learning")(bench_learning)
-    bench.command("gestures")(bench_gestures)
-
-
+@app.command()
 def train(
     seed: SeedOption = 0,
     steps: StepsOption = None,
@@ -39,35 +28,31 @@ def train(
     as_json: JsonOption = False,
 ) -> None:
     """Fine-tune on the confirmed gestures. The new model takes over only if it is better."""
-    from ladon.referee.workspace import Workspace
-    from ladon.store.model_store import ModelStore
     from ladon.training.tuning import tuning_run
-    from ladon.training.tuning.summary import summary
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         try:
             with progress_bar() as show:
                 report = tuning_run.train(workspace, seed, steps, show)
         except KeyboardInterrupt:
             tell("Stopped. The same command goes on from the last checkpoint.")
             raise typer.Exit(_INTERRUPTED) from None
-        picture = ModelStore(workspace.data_dir, workspace.database).picture(report["version"])
-    if as_json:
-        print_json(report | {"confusion": str(picture)})
-    else:
-        print(f"{summary(report)}\nThe confusion matrices are in {picture}")
+        picture = workspace.models.picture(report["version"])
+    print_result(
+        as_json, report | {"confusion": str(picture)}, f"{summary(report)}\nThe confusion matrices are in {picture}"
+    )
 
 
+@models.command("list")
 def list_models(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """List the versions, newest first. A star marks the active one."""
-    from ladon.referee.workspace import Workspace
-    from ladon.store.model_store import SHIPPED, ModelStore
+    from ladon.store.model_store import SHIPPED
 
-    with Workspace(data_folder(data), db) as workspace:
-        models = ModelStore(workspace.data_dir, workspace.database)
+    with workspace_of(data, db) as workspace:
+        models = workspace.models
         active, versions = models.active(), models.versions()
     if as_json:
-        print_json({"active": active, "versions": [*map(asdict, versions)]})
+        print_json({"active": active, "versions": versions})
         return
     for model in versions:
         tested = model.report["held_back"]
@@ -80,29 +65,30 @@ def list_models(data: DataOption = None, db: DbOption = None, as_json: JsonOptio
     print(f"{'*' if active == SHIPPED else ' '} {SHIPPED}")
 
 
+@models.command("use")
 def use_model(
     version: Annotated[str, typer.Argument(help="A version from `ladon models list`, or `shipped`.")],
     data: DataOption = None,
     db: DbOption = None,
 ) -> None:
     """Have a version serve, whatever its tests said."""
-    from ladon.referee.workspace import Workspace
     from ladon.training.tuning import versions
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         versions.use(workspace, version)
     print(f"The active model is {version}.")
 
 
+@models.command("rollback")
 def roll_back(data: DataOption = None, db: DbOption = None) -> None:
     """Go back to the model that served before."""
-    from ladon.referee.workspace import Workspace
     from ladon.training.tuning import versions
 
-    with Workspace(data_folder(data), db) as workspace:
+    with workspace_of(data, db) as workspace:
         print(f"The active model is {versions.roll_back(workspace)}.")
 
 
+@bench.command("learning")
 def bench_learning(
     strokes: Annotated[Path, typer.Argument(help="JSON Lines of symbols that the shipped model has not seen.")],
     trials: Annotated[int, typer.Option(min=1, help="How many five-way trials to count errors in.")] = 4000,
@@ -116,12 +102,10 @@ def bench_learning(
 
     with progress_bar() as show:
         result = measure_learning(strokes, trials, noise, seed, steps, show)
-    if as_json:
-        print_json(asdict(result))
-    else:
-        print(result.to_text())
+    print_result(as_json, result, result.to_text())
 
 
+@bench.command("gestures")
 def bench_gestures(
     size: Annotated[int, typer.Option(min=10, help="The larger store. The other holds a tenth.")] = 100_000,
     as_json: JsonOption = False,
@@ -131,7 +115,4 @@ def bench_gestures(
 
     with progress_bar() as show:
         small, large = measure_store(size, show)
-    if as_json:
-        print_json([asdict(small), asdict(large)])
-    else:
-        print(to_text(small, large))
+    print_result(as_json, [small, large], to_text(small, large))

@@ -10,6 +10,7 @@ import numpy as np
 
 from ladon.bench.card_photos.designs import printed, random_design
 from ladon.bench.card_photos.photos import photograph
+from ladon.bench.figures import percent, table
 from ladon.datasets.cards.card import Card
 from ladon.datasets.cards.deck import our_cards, our_symbols
 from ladon.datasets.cards.printing import card_picture
@@ -59,10 +60,8 @@ def other_card(chance: np.random.Generator) -> Trial:
 
 
 def card_of_four_or_six(chance: np.random.Generator) -> Trial:
-    design, symbols = (
-        replace(random_design(chance), places=tuple(range(6))),
-        _some_symbols(chance, chance.choice([4, 6])),
-    )
+    design = replace(random_design(chance), places=tuple(range(6)))
+    symbols = _some_symbols(chance, chance.choice([4, 6]))
     if len(symbols) == 6:
         design = replace(design, layout="six in a grid")
     return photograph(printed(symbols, design), chance), symbols
@@ -98,6 +97,15 @@ def measure(kind: str, photos: int, seed: int) -> Tally:
             counts["named" if [symbol.strokes for symbol in known.symbols] == symbols else "misnamed"] += 1
     tallies = {key: counts[key] for key in ("read", "refused", "misread", "named", "misnamed")}
     return Tally(kind, photos, **tallies, seconds_each=round(seconds / photos, 3))
+
+
+def tally_table(tallies: list[Tally]) -> str:
+    def row(t: Tally) -> list[object]:
+        shares = (percent(count / t.photos) for count in (t.read, t.refused, t.misread, t.named, t.misnamed))
+        return [t.cards, t.photos, *shares, f"{t.seconds_each:.2f} s"]
+
+    outcomes = ["All five in order", "Refused", "Misread", "Its id", "Another id"]
+    return table(["Simulated photos of", "Photos", *outcomes, "CPU each"], map(row, tallies))
 
 
 def outcome(photo: Image, symbols: list[Strokes]) -> Outcome:

@@ -40,17 +40,8 @@ class CrowdReport:
             (name, cost.status, f"{cost.cpu_seconds:.2f} s", f"{cost.megabytes:.0f} MB", self.answered[name])
             for name, cost in self.requests.items()
         ]
-        loads = [
-            (name, load.games, load.moves, f"{load.median_ms:.1f} ms", f"{load.p99_ms:.1f} ms", f"{ratio:.2f}")
-            for name, load in (("alone", self.one_game), ("beside the costly caller", self.crowd))
-            for ratio in [load.p99_ms / self.one_game.p99_ms]
-        ]
-        return "\n\n".join(
-            [
-                table(["A request", "status", "CPU", "memory", "answered during play"], requests),
-                table(["A move", "games", "moves", "median", "p99", "ratio"], loads),
-            ]
-        )
+        loads = live_games.load_table({"alone": self.one_game, "beside the costly caller": self.crowd})
+        return f"{table(['A request', 'status', 'CPU', 'memory', 'answered during play'], requests)}\n\n{loads}"
 
 
 def run_crowd(games: int, seconds: float, pace: float, db_url: str | None, progress: Progress) -> CrowdReport:

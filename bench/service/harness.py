@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import psutil
@@ -90,10 +91,10 @@ class Running:
 
 
 @contextmanager
-def ladon_server(db_url: str | None) -> Iterator[Running]:
-    """As people run it, logs and all, on a folder that is thrown away."""
+def ladon_server(db_url: str | None, data: Path | None = None) -> Iterator[Running]:
+    """As people run it, logs and all, on ``data`` or else on a folder that is thrown away."""
     with tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder:
-        options = ["--port", "0", "--no-browser", "--data", folder, *(["--db", db_url] if db_url else [])]
+        options = ["--port", "0", "--no-browser", "--data", str(data or folder), *(["--db", db_url] if db_url else [])]
         with python_server(["ladon", "serve", *options]) as server:
             yield server
 

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
+from ladon.bench import figures
 from ladon.bench.service.harness import Client, Running
 from ladon.bench.service.rates import drawn
 from ladon.datasets.cards.library import CardLibrary
@@ -33,6 +34,23 @@ class Load:
     cores: float
     """The server's CPU time for each second of play."""
     megabytes: float
+
+
+def load_table(loads: dict[str, Load]) -> str:
+    """Each 99th percentile also as a ratio to the first."""
+    first = next(iter(loads.values())).p99_ms
+    rows = [
+        (
+            name,
+            load.games,
+            load.moves,
+            f"{load.median_ms:.1f} ms",
+            f"{load.p99_ms:.1f} ms",
+            f"{load.p99_ms / first:.2f}",
+        )
+        for name, load in loads.items()
+    ]
+    return figures.table(["A move", "games", "moves", "median", "p99", "ratio"], rows)
 
 
 class Table:

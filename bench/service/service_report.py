@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ladon.bench.figures import table
 from ladon.bench.service import live_games, video_cost
 from ladon.bench.service.harness import Running, python_server, server_for
 from ladon.bench.service.live_games import Load
@@ -54,31 +55,23 @@ class Report:
     def to_text(self) -> str:
         figures = self.to_json()
         video, cost = figures["video"], figures["cost_of_a_table"]
-        lines = [f"{'/v1/recognize':<24}{'Ladon /s':>10}{'$P /s':>10}{'ratio':>8}{'Ladon CPU':>12}{'$P CPU':>11}"]
-        for name, (ours, theirs) in (("known cards", self.known), ("fresh cards", self.fresh)):
-            lines.append(
-                f"  {name:<22}{ours.per_second:>10.0f}{theirs.per_second:>10.0f}"
-                f"{ours.per_second / theirs.per_second:>8.2f}{ours.cpu_ms:>9.2f} ms{theirs.cpu_ms:>8.2f} ms"
-            )
-        lines += ["", f"{'A move':<24}{'games':>7}{'moves':>7}{'median':>11}{'p99':>11}{'ratio':>8}"]
-        for name, load in self._loads():
-            lines.append(
-                f"  {name.replace('_', ' '):<22}{load.games:>7}{load.moves:>7}{load.median_ms:>8.1f} ms"
-                f"{load.p99_ms:>8.1f} ms{load.p99_ms / self.one_game.p99_ms:>8.2f}"
-            )
-        return "\n".join(
-            [
-                *lines,
-                "",
-                f"A video ten times as long: {video['time_ratio']:.1f} times the time, {video['cpu_ratio']:.1f} times"
-                f" the CPU, {video['memory_ratio']:.2f} times the memory ({self.long_video.peak_megabytes:.0f} MB).",
-                f"A table: {cost['cores']:.4f} cores and {cost['megabytes']:.2f} MB, in a process of"
-                f" {self.one_game.megabytes:.0f} MB. Its camera, at 30 frames a second: {self.camera_cores:.2f} cores.",
-            ]
+        rates = [_rate_row("known cards", *self.known), _rate_row("fresh cards", *self.fresh)]
+        return (
+            f"{table(['/v1/recognize', 'Ladon /s', '$P /s', 'ratio', 'Ladon CPU', '$P CPU'], rates)}\n\n"
+            f"{live_games.load_table({name.replace('_', ' '): load for name, load in self._loads()})}\n\n"
+            f"A video ten times as long: {video['time_ratio']:.1f} times the time, {video['cpu_ratio']:.1f} times"
+            f" the CPU, {video['memory_ratio']:.2f} times the memory ({self.long_video.peak_megabytes:.0f} MB).\n"
+            f"A table: {cost['cores']:.4f} cores and {cost['megabytes']:.2f} MB, in a process of"
+            f" {self.one_game.megabytes:.0f} MB. Its camera, at 30 frames a second: {self.camera_cores:.2f} cores."
         )
 
     def _loads(self) -> list[tuple[str, Load]]:
         return [("one", self.one_game), ("many", self.many_games), ("many_during_uploads", self.during_uploads)]
+
+
+def _rate_row(name: str, ours: Rate, theirs: Rate) -> list[str]:
+    speeds = f"{ours.per_second:.0f}", f"{theirs.per_second:.0f}", f"{ours.per_second / theirs.per_second:.2f}"
+    return [name, *speeds, f"{ours.cpu_ms:.2f} ms", f"{theirs.cpu_ms:.2f} ms"]
 
 
 def _rates(ours: Rate, theirs: Rate) -> dict[str, Any]:

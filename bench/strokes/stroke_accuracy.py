@@ -3,18 +3,16 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
 from ladon.bench.dollar_p import cloud, dollar_p
-from ladon.bench.figures import commonest, confusion_lines, percent, share, table
+from ladon.bench.figures import commonest, confusion_lines, percent, rate, share, table
 from ladon.bench.strokes.matcher_speed import Speed, measure_speed
 from ladon.bench.strokes.variants import VARIANTS, Question
-from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.episodes import Episode, episodes, read_rows
+from ladon.datasets.gestures.episodes import Episode
 from ladon.models.matcher import negatives
 from ladon.models.matcher.matching import Matcher
 from ladon.models.recognition import Recognition
@@ -70,14 +68,6 @@ class StrokeReport:
         return "\n\n".join(parts)
 
 
-def evaluate_strokes(
-    path: Path, matcher: Matcher, *, count: int = 1000, seed: int = 1, split: str | None = None
-) -> StrokeReport:
-    """With no ``split``, it takes ``test`` if the file has one, and else every row."""
-    split, trials = read_episodes(path, count, seed, split)
-    return evaluate_episodes(path.name, split, trials, matcher, seed=seed)
-
-
 def evaluate_episodes(
     name: str,
     split: str | None,
@@ -103,20 +93,6 @@ def evaluate_episodes(
     return StrokeReport(name, split, len(trials), matcher.version, variants, unfair, speed, confusions)
 
 
-def read_episodes(path: Path, count: int, seed: int, split: str | None = None) -> tuple[str | None, list[Episode]]:
-    """The split that was used, and episodes of it."""
-    rows = read_rows(path)
-    if split is None and any(row.split == "test" for row in rows):
-        split = "test"
-    rows = [row for row in rows if split in (None, row.split)]
-    if not rows:
-        raise BadInput(f"{path} has no labelled drawings" + (f" in a split named {split}" if split else ""))
-    try:
-        return split, list(episodes(rows, count, seed))
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from None
-
-
 def _shares(asked: Sequence[Question], found: Sequence[Recognition]) -> Shares:
     right = [recognition.symbol == question.answer for question, recognition in zip(asked, found, strict=True)]
     sure = [is_right for is_right, recognition in zip(right, found, strict=True) if recognition.sure]
@@ -125,11 +101,11 @@ def _shares(asked: Sequence[Question], found: Sequence[Recognition]) -> Shares:
         for question in asked
     ]
     return {
-        "accuracy": _rate(right),
-        "dollar_p": _rate(baseline),
+        "accuracy": rate(right),
+        "dollar_p": rate(baseline),
         "sure": share(len(sure), len(found)),
-        "right_when_sure": _rate(sure),
-        "fouls": _rate([bool(recognition.fouls) for recognition in found]),
+        "right_when_sure": rate(sure),
+        "fouls": rate([bool(recognition.fouls) for recognition in found]),
     }
 
 
@@ -152,8 +128,4 @@ def _on_negatives(matcher: Matcher, trials: Sequence[Episode], rng: Generator) -
         outcomes["scribble_sure"].append(matcher.match(card, negatives.scribble(rng)).sure)
         if episode.stranger:
             outcomes["off_card_sure"].append(matcher.match(card, episode.stranger.strokes).sure)
-    return {key: _rate(flags) for key, flags in outcomes.items()}
-
-
-def _rate(flags: Sequence[bool]) -> float | None:
-    return share(sum(flags), len(flags))
+    return {key: rate(flags) for key, flags in outcomes.items()}

@@ -9,7 +9,7 @@ import numpy as np
 
 from ladon.datasets.cards.card import Card, read_json_file
 from ladon.datasets.cards.library import CardLibrary
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import BadInput, errors_within
 from ladon.datasets.strokes import Strokes
 from ladon.vision.drawing import Observation, Surface
 from ladon.vision.frame_labels import frame_labels
@@ -65,10 +65,8 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
         raise BadInput(f'{path}: "surface" must be "palm" or "air"')
     if value.get("mirror") not in (None, False, True):
         raise BadInput(f'{path}: "mirror" must be true or false')
-    try:
+    with errors_within(path):
         card = library.resolve(value["card"])
-    except BadInput as error:
-        raise BadInput(f"{path}: {error}") from error
     try:
         skins = _skins(value.get("scene") or {})
     except (KeyError, TypeError, ValueError, OverflowError):

@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
 from typing import Any, cast
 
 import numpy as np
 
-from ladon.bench.figures import percent, share, table
-from ladon.bench.verdicts.simulated_rounds import PLAYERS, SimulatedRound
+from ladon.bench.figures import Show, percent, rate, share, shown, table
+from ladon.bench.verdicts.simulated_rounds import PLAYERS, SimulatedRound, simulated_rounds
+from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.episodes import read_rows
 from ladon.referee.palm_aids import as_logged
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.resemblance import Resemblances
@@ -49,6 +52,14 @@ COLUMNS = {
 Watched = tuple[SimulatedRound, Chain]
 
 
+def measure_verdicts(strokes: Path, split: str, count: int, seed: int, progress: Show) -> dict[str, Any]:
+    if not (rows := read_rows(strokes, split)):
+        raise BadInput(f"{strokes} has no drawings in the split {split!r}; name another with --split")
+    rounds = [*simulated_rounds(rows, count, seed), *simulated_rounds(rows, count // 5, seed, drift=True)]
+    watched = list(shown(watch(rounds, Recogniser()), len(rounds), "Rounds", progress))
+    return report(watched[:count], watched[count:], seed)
+
+
 def watch(rounds: Iterable[SimulatedRound], recogniser: Recogniser) -> Iterator[Watched]:
     """Each round with its links, as a game would log them."""
     resemblances = Resemblances()
@@ -81,22 +92,15 @@ def fairness(watched: Sequence[Watched], way: Way, seed: int) -> dict[str, float
     """``wrong`` is a share of all rounds, ``held`` of the unbroken ones, and the others of the breaks."""
     judged = [(truth, verdict) for (truth, _), verdict in zip(watched, verdicts(watched, way, seed), strict=True)]
     breaks = [(truth, verdict) for truth, verdict in judged if truth.broke_at is not None]
-
-    def of(results: list[bool]) -> float | None:
-        return share(sum(results), len(results))
-
+    named = [(truth.story == "on the card", verdict.broke_at == truth.broke_at) for truth, verdict in breaks]
     return {
-        "wrong": of([verdict.broke_at not in (None, truth.broke_at) for truth, verdict in judged]),
-        "named": of([verdict.broke_at == truth.broke_at for truth, verdict in breaks]),
-        "named_on_card": of(
-            [said.broke_at == truth.broke_at for truth, said in breaks if truth.story == "on the card"]
-        ),
-        "named_off_card": of(
-            [said.broke_at == truth.broke_at for truth, said in breaks if truth.story != "on the card"]
-        ),
-        "one_of_two": of([truth.broke_at in (verdict.between or ()) for truth, verdict in breaks]),
-        "missed": of([verdict.outcome == "unbroken" for _, verdict in breaks]),
-        "held": of([verdict.outcome == "unbroken" for truth, verdict in judged if truth.broke_at is None]),
+        "wrong": rate(verdict.broke_at not in (None, truth.broke_at) for truth, verdict in judged),
+        "named": rate(rightly for _, rightly in named),
+        "named_on_card": rate(rightly for on_card, rightly in named if on_card),
+        "named_off_card": rate(rightly for on_card, rightly in named if not on_card),
+        "one_of_two": rate(truth.broke_at in (verdict.between or ()) for truth, verdict in breaks),
+        "missed": rate(verdict.outcome == "unbroken" for _, verdict in breaks),
+        "held": rate(verdict.outcome == "unbroken" for truth, verdict in judged if truth.broke_at is None),
     }
 
 

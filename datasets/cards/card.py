@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
+from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat, errors_within
 from ladon.datasets.strokes import Strokes, parse_strokes
 
 SYMBOLS_ON_A_CARD = 5
@@ -68,20 +68,16 @@ def picture_pixels(value: object, what: str) -> int:
     from ladon.datasets.tracing.ink_map import open_picture
 
     data = _from_base64(value, what)
-    try:
+    with errors_within(what):
         picture = open_picture(data)
-    except BadInput as error:
-        raise error.within(what) from error
     return picture.width * picture.height
 
 
 def read_card_file(path: Path) -> Card:
     """A card from a JSON file. Errors name the file."""
     value = read_json_file(path)
-    try:
+    with errors_within(path):
         return parse_card(value)
-    except BadInput as error:
-        raise error.within(path) from error
 
 
 def read_json_file(path: Path) -> object:
@@ -113,10 +109,8 @@ def _trace_base64(value: object, what: str) -> Strokes:
     from ladon.datasets.tracing.tracer import trace_picture  # OpenCV loads only for a card of pictures
 
     data = _from_base64(value, what)
-    try:
+    with errors_within(what):
         return trace_picture(data)
-    except BadInput as error:
-        raise error.within(what) from error
 
 
 def _from_base64(value: object, what: str) -> bytes:

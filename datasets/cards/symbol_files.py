@@ -9,7 +9,7 @@ from PIL import Image
 
 from ladon.datasets.cards.card import Symbol, parse_symbol
 from ladon.datasets.cards.card_limits import thinned
-from ladon.datasets.errors import BadInput, NotFound, TooLarge
+from ladon.datasets.errors import BadInput, NotFound, TooLarge, errors_within
 from ladon.datasets.tracing.difficulty import too_hard_to_draw
 from ladon.datasets.tracing.svg import svg_tracing
 from ladon.datasets.tracing.tracer import picture_tracing
@@ -53,12 +53,10 @@ def read_symbol_files(
 
 
 def _read_symbol(file: Path, name: str) -> SymbolFile:
-    try:
+    with errors_within(file):
         if file.stat().st_size > LARGEST_FILE_MB << 20:
             raise TooLarge(f"larger than the limit of {LARGEST_FILE_MB} MB")
         tracing = (svg_tracing if file.suffix.lower() == ".svg" else picture_tracing)(file.read_bytes())
         symbol = thinned(parse_symbol({"name": name, "strokes": tracing.strokes}))
-    except BadInput as error:
-        raise error.within(file) from error
     tracing.picture.thumbnail((THUMBNAIL, THUMBNAIL))
     return SymbolFile(file, symbol, tracing.picture, (*tracing.warnings, *too_hard_to_draw(symbol.strokes)))

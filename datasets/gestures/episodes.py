@@ -5,7 +5,7 @@ import json
 import random
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -41,6 +41,15 @@ def read_rows(path: Path, split: str | None = None) -> list[Row]:
     """The labelled drawings of a JSON Lines file, gzipped or not: all, or those of one split."""
     rows = (_row(line, f"{path}, line {number}") for number, line in enumerate(_lines(path), 1) if line.strip())
     return [row for row in rows if row and split in (None, row.split)]
+
+
+def of_split(rows: Sequence[Row], name: object, split: str | None = None) -> tuple[str | None, list[Row]]:
+    """A split and its rows. With none named, it is ``test`` if there is one, and else every row."""
+    if split is None and any(row.split == "test" for row in rows):
+        split = "test"
+    if not (chosen := [row for row in rows if split in (None, row.split)]):
+        raise BadInput(f"{name} has no labelled drawings" + (f" in a split named {split}" if split else ""))
+    return split, chosen
 
 
 def by_group(rows: Iterable[Row]) -> dict[str, dict[str, list[Row]]]:

@@ -20,7 +20,7 @@ from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
 from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Entry, GestureStore
+from ladon.store.gesture_store import Entry
 
 MANIFEST = "sitting.json"
 SOURCE = "sitting:"
@@ -198,11 +198,11 @@ class Sittings:
     def _teach(self, examples: list[Gesture | None]) -> None:
         entries = [Entry(gesture) for gesture in examples if gesture]
         waiting = with_suggestions(self._workspace, [entry for entry in entries if not entry.gesture.label])
-        GestureStore(self._workspace.database).add_new([*(e for e in entries if e.gesture.label), *waiting])
+        self._workspace.gestures.add_new([*(e for e in entries if e.gesture.label), *waiting])
 
     def _forget(self, examples: list[Gesture | None]) -> None:
         if ids := [identify(gesture) for gesture in examples if gesture]:
-            GestureStore(self._workspace.database).remove_any(ids)
+            self._workspace.gestures.remove_any(ids)
 
     def _existing(self, sitting_id: str, number: int, suffix: str) -> Path:
         path = self.folder(sitting_id) / take_name(number, suffix)

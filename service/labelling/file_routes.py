@@ -18,7 +18,6 @@ from ladon.service.http.dependencies import SettingsDep, VisionDep, WorkspaceDep
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
-from ladon.store.gesture_store import GestureStore
 from ladon.vision.drawing import Surface
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.sources import open_upload
@@ -38,7 +37,7 @@ def export_gestures(
     everything: Annotated[bool, Query(alias="all", description="Also those that wait, or are marked.")] = False,
 ) -> StreamingResponse:
     """By default JSON Lines: `label`, `writer`, `group`, `split` and `strokes` of each confirmed gesture, and more."""
-    pieces = GestureStore(workspace.database).export(format_name, everything)
+    pieces = workspace.gestures.export(format_name, everything)
     first = next(pieces)  # If the database is away, that is still an error and not an empty file.
     return StreamingResponse(
         chain([first], pieces),
@@ -99,7 +98,7 @@ async def import_video(
     )
     limits = Limits(seconds=settings.limits.video_seconds)
     name = _name(video)
-    since = await run_in_threadpool(GestureStore(workspace.database).revision)
+    since = await run_in_threadpool(workspace.gestures.revision)
     await vision.run(_check_opens, video.file, limits, name)
     vision.videos.refuse_if_full()
     file, video.file = video.file, io.BytesIO()  # The request closes its upload when it ends; the job needs it longer.

@@ -68,7 +68,7 @@ def restore_gesture(given: RestoreIn, workspace: WorkspaceDep) -> Response:
 @router.post("/relabel", summary="Give every gesture of one label another")
 def relabel_gestures(given: RelabelIn, workspace: WorkspaceDep) -> RelabelledOut:
     labels = require_name(given.label, "label"), require_name(given.to, "to")
-    return RelabelledOut(relabelled=GestureStore(workspace.database).relabel(*labels))
+    return RelabelledOut(relabelled=workspace.gestures.relabel(*labels))
 
 
 @router.get("", summary="List gestures: by default, the review queue", response_model=ListOut)
@@ -81,7 +81,7 @@ def list_gestures(
     writer: str = "",
 ) -> Response:
     """Those waiting come least certain first; those confirmed or marked, newest first."""
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     revision = store.revision()
     entries = store.page(show, limit, skip, parse_name(label, "label"), parse_name(writer, "writer"))
     return json_reply(
@@ -96,7 +96,7 @@ def list_gestures(
 
 @router.get("/counts", summary="Count gestures by symbol and by writer", response_model=CountsOut)
 def count_gestures(workspace: WorkspaceDep, limit: Annotated[int, Query(ge=1, le=100_000)] = 500) -> Response:
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     labels, writers = store.tallies("label", limit), store.tallies("writer", limit)
     meant = offers(workspace.library, [tally.name for tally in labels])
     return json_reply({"all": _total(store), "labels": labels, "writers": writers, "offers": meant})
@@ -121,7 +121,7 @@ def delete_writer(writer: Annotated[str, Query(min_length=1)], workspace: Worksp
 
 @router.get("/{gesture_id:gesture}", summary="Get a gesture, with its landmarks", response_model=GestureOut)
 def get_gesture(gesture_id: GestureId, workspace: WorkspaceDep) -> Response:
-    return json_reply(_view(GestureStore(workspace.database).get(gesture_id)))
+    return json_reply(_view(workspace.gestures.get(gesture_id)))
 
 
 @router.delete("/{gesture_id:gesture}", summary="Delete a gesture", status_code=204)
@@ -139,7 +139,7 @@ def change_writer(gesture_id: GestureId, given: WriterIn, workspace: WorkspaceDe
 def decide_gesture(gesture_id: GestureId, given: VerdictIn, workspace: WorkspaceDep) -> Response:
     trim = (given.trim[0], given.trim[1]) if given.trim else None
     verdict = Verdict(parse_name(given.label, "label"), given.mark, trim)
-    return json_reply(_view(GestureStore(workspace.database).decide(gesture_id, verdict)))
+    return json_reply(_view(workspace.gestures.decide(gesture_id, verdict)))
 
 
 @router.post("/{gesture_id:gesture}/undo", summary="Take back the last verdict", response_model=GestureOut)
@@ -148,7 +148,7 @@ def undo_verdict(
     workspace: WorkspaceDep,
     changes: Annotated[int, Query(ge=0, description="The length of its `history`, so that a repeat counts once.")] = 0,
 ) -> Response:
-    return json_reply(_view(GestureStore(workspace.database).undo(gesture_id, changes or None)))
+    return json_reply(_view(workspace.gestures.undo(gesture_id, changes or None)))
 
 
 @router.get(

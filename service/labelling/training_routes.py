@@ -12,7 +12,6 @@ from ladon.service.http.dependencies import WorkspaceDep, owner_only
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
-from ladon.store.model_store import ModelStore
 from ladon.training.tuning import versions
 from ladon.training.tuning.child_process import train_in_child_process
 from ladon.training.tuning.tuning_run import check_ready, has_pytorch
@@ -59,7 +58,7 @@ def roll_back_model(workspace: WorkspaceDep, given: RollbackIn | None = None) ->
     responses={200: {"content": {"image/png": {}}}},
 )
 def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
-    models = ModelStore(workspace.data_dir, workspace.database)
+    models = workspace.models
     picture = models.picture(models.get(version).version)
     if not picture.is_file():
         raise NotFound(f"the picture of model {version} is not in this data folder")
@@ -67,7 +66,7 @@ def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
 
 
 def _overview(workspace: Workspace) -> ModelsOut:
-    models = ModelStore(workspace.data_dir, workspace.database)
+    models = workspace.models
     active, *earlier = models.promotion_history()
     return ModelsOut(
         active=active,

@@ -3,9 +3,10 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from ladon.bench.strokes.stroke_accuracy import evaluate_strokes
+from ladon.bench.own_gestures import evaluate_gestures
 from ladon.cli import build_app
 from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.episodes import read_rows
 from ladon.models.matcher.matching import Matcher
 from tests.models.sketches import PLAIN, stroke_lines
 
@@ -19,6 +20,10 @@ def file(tmp_path):
     path = tmp_path / "strokes.jsonl"
     path.write_text("\n".join(stroke_lines([*PLAIN, "level"]) + stars))
     return path
+
+
+def evaluate_strokes(file, matcher, **options):
+    return evaluate_gestures(file.name, read_rows(file), matcher, **options).alone
 
 
 def test_the_report_has_each_variant_beside_dollar_p(file):

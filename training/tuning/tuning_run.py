@@ -15,8 +15,6 @@ from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.encoder import SHIPPED
 from ladon.models.matcher.matching import Matcher
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import GestureStore
-from ladon.store.model_store import ModelStore
 from ladon.training.tuning.split import Split, labelled_gestures, split
 from ladon.training.tuning.trials import Trial, answers, by_label, examples_in_play, general_trials, held_back_trials
 
@@ -57,7 +55,7 @@ def has_pytorch() -> bool:
 
 def check_ready(workspace: Workspace) -> None:
     """What can be told at once, before minutes are spent."""
-    store = GestureStore(workspace.database)
+    store = workspace.gestures
     confirmed, symbols = store.total().confirmed, sum(bool(tally.confirmed) for tally in store.tallies("label"))
     if confirmed < FEWEST_GESTURES or symbols < 2:
         raise Conflict(
@@ -101,10 +99,10 @@ def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, pro
 
     began = time.monotonic()
     progress(0, "reading")
-    sides = split(labelled_gestures(GestureStore(workspace.database)))
+    sides = split(labelled_gestures(workspace.gestures))
     trials = held_back_trials(sides, workspace.library.symbols(), seed)
     _check_testable(sides, trials)
-    models = ModelStore(workspace.data_dir, workspace.database)
+    models = workspace.models
     version, model_file, checkpoint = (
         models.next_version(),
         folder / "model.onnx",

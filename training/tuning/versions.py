@@ -2,19 +2,18 @@
 
 from ladon.referee.active_model import load_model
 from ladon.referee.workspace import Workspace
-from ladon.store.model_store import ModelStore
 
 
 def use(workspace: Workspace, version: str) -> None:
     """The file is loaded first, so a corrupt one is refused and nothing changes."""
-    models = ModelStore(workspace.data_dir, workspace.database)
+    models = workspace.models
     load_model(models, version)
     models.promote(version)
 
 
 def roll_back(workspace: Workspace, active: str | None = None) -> str:
     """Go back to the version that served before the active one, and give it. ``active`` is the one to leave."""
-    models = ModelStore(workspace.data_dir, workspace.database)
+    models = workspace.models
     for earlier in models.promotion_history()[1:2]:
         load_model(models, earlier)
     models.roll_back(active)

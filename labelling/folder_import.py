@@ -1,0 +1,82 @@
+"""Importing the owner's own files and folders. A file is stored whole or not at all, and a bad one stops no other."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import BinaryIO
+
+from sqlalchemy.exc import DBAPIError
+
+from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.gestures.formats.gesture_files import is_gesture_file
+from ladon.datasets.gestures.formats.read_options import ReadOptions
+from ladon.labelling.collecting import Labels, import_file
+from ladon.labelling.maintenance import tidy_up
+from ladon.labelling.video_cutting import ANY_LENGTH, VIDEO_SUFFIXES, VideoOptions, import_video
+from ladon.referee.workspace import Workspace
+from ladon.store.database import cause
+
+
+@dataclass
+class FolderImport:
+    added: int = 0
+    already: int = 0
+    failed: list[dict[str, str]] = field(default_factory=list)
+    notes: list[dict[str, object]] = field(default_factory=list)
+    offers: dict[str, str] = field(default_factory=dict)
+
+
+def import_files(
+    workspace: Workspace,
+    files: Sequence[Path],
+    video: VideoOptions,
+    options: ReadOptions,
+    labels: Labels | None,
+    progress: Callable[[float, str], None],
+) -> FolderImport:
+    """With no ``labels`` they are kept, and the deck's symbols that they may mean are offered."""
+
+    def report(share: float) -> None:
+        progress((number + share) / len(files), path.name)
+
+    done = FolderImport()
+    tidy_up(workspace)
+    for number, path in enumerate(files):  # noqa: B007 - `report` reads it
+        try:
+            with opened_to_import(path) as file:
+                if path.suffix.lower() in VIDEO_SUFFIXES:
+                    counts = import_video(workspace, file, str(path), video, ANY_LENGTH, report)
+                else:
+                    found = import_file(workspace, file, str(path), options, labels or "keep", video.writer, report)
+                    counts = found.counts
+                    done.notes += [{"file": str(path), **note.to_json()} for note in found.notes]
+                    done.offers |= {} if labels else found.offers
+            done.added, done.already = done.added + counts.added, done.already + counts.already
+        except (BadInput, DBAPIError) as error:
+            fault = str(error) if isinstance(error, BadInput) else f"{path}: none of it was stored ({cause(error)})"
+            done.failed.append({"file": str(path), "error": fault})
+    return done
+
+
+def find_files(path: Path) -> list[Path]:
+    """A folder's gesture files and videos, at any depth. Hidden files, such as macOS's ``._`` twins, are left out."""
+    if not path.is_dir():
+        return [path]
+    shown = (file for file in path.rglob("*") if file.is_file() and not file.name.startswith("."))
+    found = sorted(file for file in shown if file.suffix.lower() in VIDEO_SUFFIXES or is_gesture_file(file))
+    if not found:
+        raise NotFound(f"{path}: there are no gesture files or videos in this folder")
+    return found
+
+
+@contextmanager
+def opened_to_import(path: Path) -> Iterator[BinaryIO]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise BadInput(f"{path}: {error.strerror}") from error
+    with file:
+        if not file.seekable():
+            raise BadInput(f"{path}: a pipe cannot be imported; save it as a file first")
+        yield file
