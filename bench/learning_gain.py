@@ -17,12 +17,12 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, by_group, read_rows
 from ladon.datasets.gestures.gesture import Gesture, Verdict
 from ladon.datasets.strokes import Strokes
+from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
-from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry
 from ladon.training.tuning import versions
-from ladon.training.tuning.trials import Trial
+from ladon.training.tuning.trials import Trial, answers
 from ladon.training.tuning.tuning_run import Progress, Report, train
 
 EXAMPLES = 5
@@ -99,15 +99,17 @@ def measure_learning(
         tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder,
         Workspace(Path(folder), f"sqlite:///{Path(folder) / 'ladon.db'}") as workspace,  # Never LADON_DB's.
     ):
-        at_first = _errors(workspace.recogniser, trials, progress)
+        at_first = _errors(workspace.recogniser.matcher, trials, {}, progress)
         workspace.gestures.add_new(examples)
-        with_examples = _errors(workspace.recogniser, trials, progress)
+        names = (symbol.name for symbols in groups for symbol in symbols)
+        by_name = {name: [each.strokes for each in workspace.gestures.examples(name, EXAMPLES)] for name in names}
+        with_examples = _errors(workspace.recogniser.matcher, trials, by_name, progress)
         began, cpu = time.perf_counter(), time.process_time()
         report = train(workspace, seed, steps, progress)
         seconds = time.perf_counter() - began, time.process_time() - cpu
         versions.use(workspace, report["version"])
-        tuned = _errors(workspace.recogniser, trials, progress)
-        alone = _errors(workspace.recogniser, [_unnamed(trial) for trial in trials], progress)
+        tuned = _errors(workspace.recogniser.matcher, trials, by_name, progress)
+        alone = _errors(workspace.recogniser.matcher, trials, {}, progress)
     return LearningFigures(sum(map(len, groups)), count, at_first, with_examples, tuned, alone, *seconds, report)
 
 
@@ -136,16 +138,9 @@ def _divide(label: str, drawings: list[Row], writers: list[str], rng: random.Ran
     return _Symbol(label, pictures, [*map(rng.choice, given)], tests) if all([*given, pictures, tests]) else None
 
 
-def _unnamed(trial: Trial) -> Trial:
-    """Under names that have no examples."""
-    symbols = tuple(Symbol(f"?{symbol.name}", symbol.strokes) for symbol in trial.card.symbols)
-    return Trial(Card(symbols), trial.strokes, f"?{trial.label}")
-
-
-def _errors(recogniser: Recogniser, trials: Sequence[Trial], progress: Progress) -> int:
+def _errors(matcher: Matcher, trials: Sequence[Trial], examples: dict[str, list[Strokes]], progress: Progress) -> int:
     errors = 0
-    for number, trial in enumerate(trials):
+    for number, answer in enumerate(answers(matcher, trials, examples)):
         progress(number / len(trials), "counting errors")
-        symbol = recogniser.recognize(trial.card, trial.strokes).symbol
-        errors += symbol is None or trial.card.symbols[symbol - 1].name != trial.label
+        errors += answer != trials[number].label
     return errors

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sqlalchemy.exc import SQLAlchemyError
 
+from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.records import tidy_name
 from ladon.datasets.strokes import Strokes
@@ -45,6 +46,7 @@ class ActiveModel:
 
     def __init__(self, data_dir: Path, database: Database) -> None:
         self._database = database
+        self._library = CardLibrary(data_dir)
         self._gestures = GestureStore(database)
         self._models = ModelStore(data_dir, database)
         self._looking = threading.Lock()
@@ -60,13 +62,21 @@ class ActiveModel:
         return self._matcher
 
     def examples(self, card: Choices) -> dict[str, list[Strokes]]:
-        """By symbol name. The lists stay the same objects until the store changes, so the matcher can cache by them."""
+        """By symbol name. The lists stay the same objects until the store changes, so the matcher can cache by them.
+
+        A deck's symbol has them, and so has one that a stored gesture stands for. A caller's namesake has none.
+        """
         self._keep_up()
         known = self._examples
         if not known.labels:
             return {}
-        named = ((symbol.name, tidy_name(symbol.name)) for symbol in card.symbols if symbol.name)
-        return {name: self._read(known, label) for name, label in named if label in known.labels}
+        found = {}
+        for symbol in card.symbols:
+            if symbol.name and (label := tidy_name(symbol.name)) in known.labels:
+                examples = self._read(known, label)
+                if self._library.is_decks(symbol) or symbol.strokes in examples:
+                    found[symbol.name] = examples
+        return found
 
     def examples_of(self, name: str) -> list[Strokes]:
         self._keep_up()

@@ -10,25 +10,31 @@ import os
 import secrets
 import shutil
 import sqlite3
+import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
+from filelock import FileLock, Timeout
 from sqlalchemy import exc as sql
 from sqlalchemy import inspect
 
+from ladon.datasets.data_folder import BACKUP_MANIFEST as MANIFEST
+from ladon.datasets.data_folder import OWNER_KEY, check_output, is_backup, make_data_folder
 from ladon.datasets.errors import BadInput, NotFound, TooLarge, UnreadableFormat
 from ladon.datasets.files import sync, written_whole
-from ladon.store.database import FILE_NAME, UNFINISHED_RESTORE, Database, cause
+from ladon.store.database import DAMAGED, FILE_NAME, UNFINISHED_RESTORE, Database, cause
 from ladon.store.revisions import known_revisions, revision_of
 from ladon.store.snapshots import BEFORE_UPGRADE, copy_database, sqlite_file, write_snapshot
+from ladon.store.sqlite import is_sound
 
 FORMAT = 1
-MANIFEST = "backup.json"
 _FILES = "files/"
 _LONGEST_MANIFEST = 10_000
 _PACKED_ALREADY = {".webm", ".mp4", ".png", ".jpg", ".zip", ".gz"}
@@ -48,14 +54,22 @@ class Contents:
         return f"Games: {self.games:,}; gestures: {self.gestures:,}; other files: {self.files:,}."
 
 
-def back_up(archive: Path, data_dir: Path, db_url: str | None = None) -> Contents:
-    """Safe while a service runs. It migrates nothing, and replaces no file but an earlier backup."""
-    if archive.exists() and not _is_backup(archive):
+def back_up(archive: Path, data_dir: Path, db_url: str | None = None, *, replace: bool = False) -> Contents:
+    """Safe while a service runs. It migrates nothing, and replaces no file but an earlier backup of the same store.
+
+    With ``replace``, it may be any store's.
+    """
+    # An empty file counts as none, since a script may have made the name with mktemp.
+    if archive.exists() and not is_backup(archive) and (not archive.is_file() or archive.stat().st_size):
         raise BadInput(f"{archive}: this exists and is not a Ladon backup, so it is left alone; choose another name")
+    if not is_backup(archive):
+        check_output(archive)
     if (data_dir / UNFINISHED_RESTORE).exists():
         raise BadInput(f"a restore into {data_dir} was interrupted, so there is nothing whole to back up")
     if not db_url and not data_dir.is_dir():
         raise NotFound(f"{data_dir}: there is no such data folder")
+    if not db_url and (data_dir / OWNER_KEY).exists() and not (data_dir / FILE_NAME).exists():
+        raise BadInput(f"{data_dir} has been served, but holds no database: if that is elsewhere, give --db")
     archive.parent.mkdir(parents=True, exist_ok=True)
     # Private, since it holds the players' names and the key of the HTTPS certificate.
     with closing(Database(data_dir, db_url)) as database, written_whole(archive, private=True) as draft:
@@ -72,12 +86,17 @@ def back_up(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
                     packed.write(file, _FILES + file.relative_to(data_dir).as_posix(), method)
             created, files = datetime.now(UTC).isoformat(timespec="seconds"), len(packed.infolist()) - 1
             packed.writestr(MANIFEST, json.dumps({"format": FORMAT, "created": created, "files": files}))
+        if not replace and is_backup(archive) and not _is_same_store(archive, snapshot, packed.namelist()):
+            raise BadInput(
+                f"{archive} is the backup of another store: {database} has nothing of what it holds. "
+                "Check --data and --db; then choose another name, or give --replace"
+            )
         return Contents(created, *_counts(snapshot), files)
 
 
 def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Contents:
     """Into an empty or missing folder, and with ``db_url`` into a database that has no tables."""
-    with _open(archive) as packed:
+    with _open(archive) as packed, _one_restore(data_dir):
         with _damage_in(archive):
             created, members = _read_index(packed, archive)
         if not data_dir.exists() and not db_url:
@@ -92,6 +111,7 @@ def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
             for entry in (mark / "data").iterdir():
                 entry.rename(data_dir / entry.name)
             sync(data_dir)
+        make_data_folder(data_dir)
         return contents
 
 
@@ -101,15 +121,40 @@ def _snapshot_or_blank(database: Database, file: Path) -> None:
         try:
             with database.engine.connect() as connection:
                 revision = revision_of(connection)
-        except sql.DBAPIError as error:
-            raise BadInput(f"cannot open the database {database}: {cause(error)}") from error
+            if revision in known_revisions():
+                write_snapshot(database.engine, file)
+        except (sql.DBAPIError, sqlite3.DatabaseError) as error:
+            raise BadInput(f"cannot back up the database {database}: {cause(error)}") from error
         if revision is not None and revision not in known_revisions():
             raise BadInput(f"the database {database} was written by a newer release of Ladon: back it up with that")
-        if revision is not None:
-            return write_snapshot(database.engine, file)
-        if database.shared:
-            raise BadInput(f"the database {database} holds none of Ladon's tables")
-    return Database.open(file.parent).close()
+        if revision is None:
+            raise BadInput(f"the database {database} is empty: it holds none of Ladon's tables")
+        if not is_sound(file, "integrity_check"):
+            raise BadInput(f"nothing was backed up from {database}: {DAMAGED}")
+    else:
+        Database.open(file.parent).close()
+
+
+def _is_same_store(archive: Path, snapshot: Path, files: list[str]) -> bool:
+    """Whether it still has any of the archive's games, gestures and keys, or if those are none, any of its files."""
+    with zipfile.ZipFile(archive) as packed:
+        try:
+            earlier = _identities(Path(packed.extract(FILE_NAME, snapshot.with_name("earlier"))))
+        except (*_DAMAGE, sqlite3.DatabaseError):
+            return True  # It could not be restored, so nothing is lost with it.
+        earlier = earlier or {name for name in packed.namelist() if name.startswith(_FILES)}
+    return not earlier or not earlier.isdisjoint({*_identities(snapshot), *files})
+
+
+@contextmanager
+def _one_restore(data_dir: Path) -> Iterator[None]:
+    """The lock lies elsewhere, since the folder is not there yet, and its parent may not be ours."""
+    name = hashlib.sha256(os.fsencode(data_dir.resolve())).hexdigest()[:16]
+    try:
+        with FileLock(Path(tempfile.gettempdir(), f"ladon-restore-{name}.lock"), timeout=0):
+            yield
+    except Timeout:
+        raise BadInput(f"another restore into {data_dir} is under way; wait for it, or give another --data") from None
 
 
 def _files_of(data_dir: Path, left_out: set[Path]) -> Iterator[Path]:
@@ -133,23 +178,23 @@ def _is_kept(name: str) -> bool:
     return not name.startswith(".") and not name.endswith((".part", ".partial"))
 
 
-def _counts(snapshot: Path) -> tuple[int, int]:
+def _select(snapshot: Path, columns: dict[str, str]) -> list[list[Any]]:
+    """From each of these tables. An early release's database lacks some."""
     with closing(sqlite3.connect(snapshot)) as connection:
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-        games, gestures = (
-            connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] if table in tables else 0
-            for table in ("games", "gestures")
-        )
+        queries = (f"SELECT {what} FROM {table}" if table in tables else "" for table, what in columns.items())
+        return [connection.execute(query).fetchall() for query in queries]
+
+
+def _counts(snapshot: Path) -> tuple[int, int]:
+    games, gestures = map(len, _select(snapshot, {"games": "1", "gestures": "1"}))
     return games, gestures
 
 
-def _is_backup(file: Path) -> bool:
-    """An empty file counts, since a script may have made the name with ``mktemp``."""
-    if not file.is_file():
-        return False
-    with suppress(*_DAMAGE), zipfile.ZipFile(file) as packed:
-        return {MANIFEST, FILE_NAME} <= set(packed.namelist())
-    return file.stat().st_size == 0
+def _identities(snapshot: Path) -> set[object]:
+    """Two stores that imported one file have the same ids of gestures, hence their times too."""
+    columns = {"games": "id", "gestures": "id, json_extract(record, '$.created')", "api_keys": "digest"}
+    return set(chain(*_select(snapshot, columns)))
 
 
 def _open(archive: Path) -> zipfile.ZipFile:
@@ -168,7 +213,7 @@ def _damage_in(archive: Path) -> Iterator[None]:
     except (*_DAMAGE, sqlite3.DatabaseError, OSError) as error:
         if isinstance(error, OSError) and error.errno not in _BAD_NAME_OR_OFFSET:
             raise  # The disk's fault, not the archive's.
-        raise UnreadableFormat(f"{archive}: not a Ladon backup, or it is damaged ({cause(error)[:200]})") from error
+        raise UnreadableFormat(f"{archive}: not a Ladon backup, or it is damaged ({str(error)[:200]})") from error
 
 
 def _read_index(packed: zipfile.ZipFile, archive: Path) -> tuple[str, dict[zipfile.ZipInfo, Path]]:
@@ -201,7 +246,7 @@ def _place_of(name: str) -> Path:
 def _unpack(
     packed: zipfile.ZipFile, members: dict[zipfile.ZipInfo, Path], folder: Path, created: str, archive: Path
 ) -> Contents:
-    folder.mkdir()
+    folder.mkdir(0o700)
     needed, free = sum(member.file_size for member in members), shutil.disk_usage(folder).free
     if needed > free:
         raise TooLarge(f"{archive}: it unpacks to {needed / 1e6:,.0f} MB, and the disk has {free / 1e6:,.0f} MB free")
@@ -209,8 +254,7 @@ def _unpack(
         for member, place in members.items():
             (folder / place).parent.mkdir(parents=True, exist_ok=True)
             with packed.open(member) as source, (folder / place).open("xb") as file:
-                if (member.external_attr >> 16) & 0o777 == 0o600:
-                    (folder / place).chmod(0o600)
+                (folder / place).chmod(0o600)
                 shutil.copyfileobj(source, file)  # At its end, the checksum is compared.
             sync(folder / place)
         _check_database(folder / FILE_NAME, archive)
@@ -224,7 +268,7 @@ def _check_database(file: Path, archive: Path) -> None:
     with closing(sqlite3.connect(file)) as connection:
         if connection.execute("SELECT 1 FROM sqlite_master WHERE type = 'view'").fetchone():
             raise ValueError("its database is not Ladon's")  # A view in a table's place could run without end.
-        if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        if not is_sound(file):
             raise ValueError("its database is corrupt")
         revision = connection.execute("SELECT max(version_num) FROM alembic_version").fetchone()[0]
     if revision not in known_revisions():
@@ -246,7 +290,7 @@ def _marked_unfinished(data_dir: Path, ours: set[str]) -> Iterator[Path]:
             else:
                 entry.unlink(missing_ok=True)
 
-    mark.mkdir(parents=True, exist_ok=True)
+    mark.mkdir(0o700, parents=True, exist_ok=True)
     clear()
     try:
         yield mark

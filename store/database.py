@@ -1,5 +1,6 @@
 """Opening the database, SQLite or PostgreSQL, and bringing its schema up to date."""
 
+import logging
 import sqlite3
 import threading
 import time
@@ -8,20 +9,30 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, Connection, Engine, Executable, make_url, text
+from sqlalchemy import URL, Connection, Engine, Executable, event, make_url, text
 from sqlalchemy import exc as sql
+from sqlalchemy.engine import ExceptionContext
 
+from ladon.datasets.data_folder import DATABASE, make_data_folder
 from ladon.datasets.errors import BadInput
 from ladon.datasets.installing import install_command
 from ladon.store.revisions import known_revisions, migrate, revision_of
 from ladon.store.snapshots import keep_before_upgrade
-from ladon.store.sqlite import PATIENCE_SECONDS, sqlite_engine
+from ladon.store.sqlite import PATIENCE_SECONDS, is_damage, is_sound, sqlite_engine
 
-FILE_NAME = "ladon.db"
+FILE_NAME = DATABASE
 UNFINISHED_RESTORE = ".restoring"
 """While a data folder holds this, it is only partly there."""
+DAMAGED = (
+    "the database file is damaged. Keep it, restore a backup with `ladon restore FILE --data NEW_FOLDER`, "
+    "and serve that folder; with no backup, `ladon gestures export` may still save the gestures"
+)
 _MIGRATION_LOCK = 0x1AD0
 _GLANCE_SECONDS = 0.01
+_SHARE_FOR_VERIFYING = 0.01
+"""Of the time. Verifying reads the whole file."""
+
+log = logging.getLogger(__name__)
 
 
 class Database:
@@ -36,12 +47,17 @@ class Database:
         self._writer = threading.Lock()
         self._stuck = False
         self._last_write_failed = False
+        self._is_damaged = False
+        self._next_verifying = 0.0
+        event.listen(self.engine, "handle_error", self._on_error)
 
     @classmethod
     def open(cls, data_dir: Path, url: str | None = None) -> Self:
         """Migrated to this release. One of an earlier release is first copied into the data folder."""
         if (data_dir / UNFINISHED_RESTORE).exists():
             raise BadInput(f"a restore into {data_dir} was interrupted: run `ladon restore` again")
+        if not url:
+            make_data_folder(data_dir)
         database = cls(data_dir, url)
         try:
             database._upgrade(data_dir)
@@ -67,7 +83,9 @@ class Database:
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """One transaction, on disk by the time the block ends."""
+        """One transaction, on disk by the time the block ends. None in a damaged file, which it could make worse."""
+        if self._is_damaged:
+            raise sql.DatabaseError(None, None, sqlite3.DatabaseError(DAMAGED))
         try:
             with self.engine.begin() if self.shared else self._write_sqlite() as connection:
                 yield connection
@@ -76,8 +94,18 @@ class Database:
             raise
         self._last_write_failed = False
 
+    def verify(self) -> None:
+        """Look for damage that no query has met yet, unless that was done just now."""
+        started = time.monotonic()
+        if self.shared or self._is_damaged or started < self._next_verifying:
+            return
+        if not is_sound(Path(str(self))):
+            self._note_damage()
+        self._next_verifying = started + (time.monotonic() - started) / _SHARE_FOR_VERIFYING
+
     def check(self) -> None:
-        """Raise what a write would, if the database is away, locked or out of room."""
+        """Raise what a write would, if the database is damaged, away, locked or out of room."""
+        self.verify()
         with self.write() as connection:
             connection.execute(text("SELECT 1"))
             if self._last_write_failed and not self.shared:  # A real write costs a sync, so only when in doubt.
@@ -95,6 +123,15 @@ class Database:
         """Where it is, without the password."""
         url = self.engine.url
         return url.set(drivername="postgresql", query={}).render_as_string() if self.shared else str(url.database)
+
+    def _on_error(self, context: ExceptionContext) -> None:
+        if is_damage(context.original_exception):
+            self._note_damage()
+
+    def _note_damage(self) -> None:
+        if not self._is_damaged and self.patience:  # Only the service sets that. A command ends with the error.
+            log.error("%s: %s", self, DAMAGED)
+        self._is_damaged = True
 
     @contextmanager
     def _write_sqlite(self) -> Iterator[Connection]:
@@ -144,11 +181,14 @@ class Database:
 def is_trouble(error: BaseException) -> bool:
     """Whether the database failed us, as against our having sent it something wrong."""
     our_fault = isinstance(error, sql.DataError | sql.IntegrityError | sql.ProgrammingError)
-    return isinstance(error, sql.DBAPIError | sql.TimeoutError | sqlite3.OperationalError) and not our_fault
+    failed = isinstance(error, sql.DBAPIError | sql.TimeoutError | sqlite3.OperationalError) or is_damage(error)
+    return failed and not our_fault
 
 
 def cause(error: BaseException) -> str:
     """A driver's complaint in one line, without the statement or its values."""
+    if is_damage(error):
+        return DAMAGED
     lines = str(error.orig if isinstance(error, sql.DBAPIError) else error).strip().splitlines()
     return lines[0] if lines else type(error).__name__
 

@@ -47,7 +47,7 @@ def sqlite_file(file: Path) -> Iterator[Connection]:
 def keep_before_upgrade(engine: Engine, data_dir: Path, revision: str) -> None:
     """A migration is one transaction, but cannot be undone, and the earlier release refuses what it leaves."""
     folder = data_dir / BEFORE_UPGRADE
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     with written_whole(folder / f"ladon-{revision}-{time.strftime('%Y%m%d-%H%M%S')}.db") as draft:
         write_snapshot(engine, draft)
 

@@ -2,6 +2,7 @@
 
 import sqlite3
 import time
+from contextlib import closing, suppress
 from pathlib import Path
 
 from sqlalchemy import URL, Engine, create_engine, event
@@ -15,8 +16,11 @@ def sqlite_engine(address: URL) -> Engine:
     )
 
     @event.listens_for(engine, "do_connect")
-    def make_folder(*_: object) -> None:
-        Path(str(address.database)).parent.mkdir(parents=True, exist_ok=True)
+    def make_private_file(*_: object) -> None:
+        file = Path(str(address.database))
+        file.parent.mkdir(0o700, parents=True, exist_ok=True)
+        with suppress(FileExistsError):
+            file.touch(0o600, exist_ok=False)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
@@ -26,6 +30,22 @@ def sqlite_engine(address: URL) -> Engine:
         connection.execute("PRAGMA foreign_keys = ON")
 
     return engine
+
+
+def is_damage(error: BaseException) -> bool:
+    name = getattr(getattr(error, "orig", error), "sqlite_errorname", "")
+    return name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB"))
+
+
+def is_sound(file: Path, check: str = "quick_check") -> bool:
+    """Reads every page, through a new connection: an old one may remember pages that have been damaged since."""
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            return bool(connection.execute(f"PRAGMA {check}(1)").fetchone() == ("ok",))
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            return False
+        raise
 
 
 def _use_write_ahead_log(connection: sqlite3.Connection) -> None:

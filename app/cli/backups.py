@@ -13,11 +13,17 @@ Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive, such
 
 
 @app.command()
-def backup(file: Archive, data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
+def backup(
+    file: Archive,
+    replace: Annotated[bool, typer.Option("--replace", help="Even if FILE is the backup of another store.")] = False,
+    data: DataOption = None,
+    db: DbOption = None,
+    as_json: JsonOption = False,
+) -> None:
     """Put the data folder and its database into one archive. The service may go on running."""
     from ladon.store.backup import back_up
 
-    contents = back_up(file.expanduser().absolute(), data_folder(data).absolute(), db)
+    contents = back_up(file.expanduser().absolute(), data_folder(data).absolute(), db, replace=replace)
     print_result(as_json, contents, f"Backed up to {file}. {contents}")
 
 

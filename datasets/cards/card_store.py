@@ -12,6 +12,7 @@ from typing import Any
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol, parse_card, parse_symbol
 from ladon.datasets.cards.json_folder import JsonFolder
 from ladon.datasets.cards.names import check_name
+from ladon.datasets.data_folder import make_data_folder
 from ladon.datasets.errors import BadInput
 
 FORMAT = 1
@@ -86,7 +87,7 @@ class CardStore:
         """Hold this from reading to writing, or two threads or processes may lose each other's change."""
         from filelock import FileLock
 
-        self._data_dir.mkdir(parents=True, exist_ok=True)
+        make_data_folder(self._data_dir)
         with _editing, FileLock(self._data_dir / ".cards.lock", timeout=LOCK_SECONDS):
             yield
 

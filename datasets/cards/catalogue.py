@@ -36,8 +36,16 @@ class Catalogue:
 
     @cached_property
     def symbols(self) -> dict[str, Symbol]:
-        """The first of each name, so that a saved card cannot stand in for a deck's symbol."""
-        holders: list[Deck | Card] = [*self.decks.values(), *(saved.card for saved in self.saved.values())]
+        """The first of each name: a deck's, or else that of the owner's cards, or else that of a caller's."""
+        return self._first_of_each_name(sorted(self.saved.values(), key=lambda saved: saved.saved_by is not None))
+
+    @cached_property
+    def owners_symbols(self) -> dict[str, Symbol]:
+        """Without those of the cards that other callers saved."""
+        return self._first_of_each_name(saved for saved in self.saved.values() if saved.saved_by is None)
+
+    def _first_of_each_name(self, cards: Iterable[SavedCard]) -> dict[str, Symbol]:
+        holders: list[Deck | Card] = [*self.decks.values(), *(saved.card for saved in cards)]
         by_name = dict(our_symbols())
         for symbol in (symbol for holder in holders for symbol in holder.symbols):
             if symbol.name:

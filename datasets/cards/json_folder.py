@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from ladon.datasets.cards.card import read_json_file
-from ladon.datasets.cards.names import file_name
-from ladon.datasets.errors import BadInput
+from ladon.datasets.cards.names import file_name, is_file_of
+from ladon.datasets.errors import BadInput, Conflict
 from ladon.datasets.files import sync, write_whole
 
 T = TypeVar("T")
@@ -55,6 +55,9 @@ class JsonFolder(Generic[T]):
         """Keep ``value`` under a name, in place of what had that name or, if it is given, the name ``was``."""
         files = self._list().files
         old = self._files_of(files, was or name)
+        if not self._files_of(files, name) and (damaged := self._damaged_like(files, name)):
+            message = f"the {self._kind} in {damaged[0]} is damaged; mend or remove it, or choose another name"
+            raise Conflict(message, code="card_damaged", name=name)
         target = self._path / (old[0] if old else file_name(name, files))
         self._path.mkdir(parents=True, exist_ok=True)
         write_whole(target, json.dumps(value, ensure_ascii=False).encode(), private=True)
@@ -68,7 +71,7 @@ class JsonFolder(Generic[T]):
         files = self._list().files
         found = self._files_of(files, name)
         if not found and damaged_too:
-            found = [file for file, (_, parsed) in files.items() if parsed is None and file == f"{name}.json"]
+            found = self._damaged_like(files, name)[:1]
         for file in found:
             (self._path / file).unlink(missing_ok=True)
         self._changed()
@@ -101,6 +104,12 @@ class JsonFolder(Generic[T]):
         except BadInput as error:
             log.warning("Left out the %s in %s: %s", self._kind, file, error)
             return None
+
+    @staticmethod
+    def _damaged_like(files: Mapping[str, tuple[Stamp, tuple[str, T] | None]], name: str) -> list[str]:
+        """A new thing of such a name would be found in the damaged one's place. The very name comes first."""
+        alike = [file for file, (_, parsed) in files.items() if parsed is None and is_file_of(file, name)]
+        return sorted(alike, key=lambda file: file != f"{name}.json")
 
     @staticmethod
     def _files_of(files: Mapping[str, tuple[Stamp, tuple[str, T] | None]], name: str) -> list[str]:

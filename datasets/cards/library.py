@@ -69,6 +69,12 @@ class CardLibrary:
     def symbol(self, name: str) -> Symbol | None:
         return our_symbols().get(name) or self._now().symbols.get(name)
 
+    def is_decks(self, symbol: Symbol) -> bool:
+        """Whether it is a deck's symbol of that name, or that of a card which the owner saved, and not a namesake."""
+        name = str(symbol.name)
+        known = our_symbols().get(name) or self._now().owners_symbols.get(name)
+        return known is not None and known.strokes == symbol.strokes
+
     def decks(self) -> list[Deck]:
         """The decks that people added."""
         return list(self._now().decks.values())
@@ -134,11 +140,11 @@ class CardLibrary:
             if not self._writable().remove_deck(name):
                 raise NotFound(f"there is no added deck {name[:80]!r}")
 
-    def add_symbol(self, deck: str, symbol: Symbol, replace: bool = True) -> Symbol:
+    def add_symbol(self, deck: str, symbol: Symbol, replace: bool = False) -> Symbol:
         """Put a symbol into a user's deck, which is made if it is new, and deal it onto cards.
 
-        The symbol comes back under its full name, ``deck/name``. Cards that the deck had keep their ids, and a symbol
-        of the same name is redrawn in its place on them.
+        The symbol comes back under its full name, ``deck/name``. Cards that the deck had keep their ids. With
+        ``replace``, a symbol of the same name is redrawn in its place on them.
         """
         name = check_deck_name(deck)
         if not symbol.name:

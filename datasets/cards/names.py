@@ -41,9 +41,18 @@ def file_name(name: str, taken: Collection[str]) -> str:
     chosen, attempt = f"{name}.json", 0
     while _folded(chosen) in folded or (not attempt and not (_PLAIN.fullmatch(name) and len(name.encode()) <= 200)):
         attempt += 1
-        readable = re.sub(r"\W+", "_", name)[:40]
-        chosen = f"{readable}~{hashlib.sha256(f'{attempt} {name}'.encode()).hexdigest()[:8]}.json"
+        chosen = f"{_readable(name)}~{hashlib.sha256(f'{attempt} {name}'.encode()).hexdigest()[:8]}.json"
     return chosen
+
+
+def is_file_of(file: str, name: str) -> bool:
+    """Whether `file_name` could have given this for the name, or for one like it."""
+    stem, suffixed, _ = file.removesuffix(".json").partition("~")
+    return loosely(stem.replace("_", " ")) == loosely((_readable(name) if suffixed else name).replace("_", " "))
+
+
+def _readable(name: str) -> str:
+    return re.sub(r"\W+", "_", name)[:40]
 
 
 @lru_cache(maxsize=1 << 14)

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge, UnreadableFormat
 from ladon.referee.worker_processes import WorkerLost
 from ladon.rules.refusals import NotNow, NotYours, Refused
-from ladon.store.database import cause, is_trouble
+from ladon.store.database import DAMAGED, cause, is_trouble
 from ladon.store.tokens import UnknownToken
 
 MEDIA_TYPE = "application/problem+json"
@@ -182,6 +182,8 @@ def _invalid_request(error: RequestValidationError) -> Problem:
 
 def _storage_trouble(error: Exception) -> Problem:
     reason = cause(error)
+    if reason == DAMAGED:
+        return Problem(503, f"on the server, {DAMAGED}", "storage", code="storage_damaged", params={})
     log.error("storage failed", extra={"cause": reason})
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
     if no_room or any(words in reason.lower() for words in ("disk is full", "no space left", "could not extend")):

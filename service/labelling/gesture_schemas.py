@@ -186,7 +186,7 @@ class NewSymbolIn(BaseModel):
     deck: Name = Field(description="A deck of your own. It is made if it is new.", examples=["family"])
     name: Name = Field(examples=["tent"])
     strokes: StrokesField
-    replace: bool = Field(True, description="Whether to redraw a symbol of that name. If not, it is refused.")
+    replace: bool = Field(False, description="Redraw a symbol of that name. Without this, a taken name gets 409.")
 
 
 class JobOut(BaseModel):

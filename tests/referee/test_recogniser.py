@@ -28,6 +28,7 @@ HOUSE = strokes_of("house", "a guest")
 @pytest.fixture
 def workspace(data_dir, db_url):
     with Workspace(data_dir, db_url) as opened:
+        opened.library.save(CARD, "ours")
         yield opened
 
 
@@ -136,3 +137,16 @@ def test_a_drawing_seen_badly_is_no_foul():
     again = negatives.restart(strokes_of("star"), strokes_of("star", "a guest"), np.random.default_rng(0))
     seen = [Drawing(again, 1.0, 2.5, **how) for how in ({}, {"noisy": True}, {"trouble": "too_far"})]
     assert [Recogniser().recognize_drawing(CARD, drawing).fouls for drawing in seen] == [["restart"], [], []]
+
+
+def test_examples_join_a_decks_symbol_or_a_copy_of_it_and_no_namesake(workspace):
+    def card_with(name, shape):
+        return parse_card({"symbols": [{"name": name, "strokes": strokes_of(shape)}, *card_json()["symbols"][1:]]})
+
+    workspace.library.save(card_with("go", "star"), "another app's", by="key:other")
+    cards = [card_with("go", "star"), card_with("ladon/star", "triangle"), card_with("ladon/star", "star")]
+    before = [workspace.recogniser.recognize(card, HOUSE) for card in cards]
+    labels = ("go", "ladon/star")
+    GestureStore(workspace.database).add_new([entry("house", hand=label, label=label) for label in labels])
+    after = [workspace.recogniser.recognize(card, HOUSE) for card in cards]
+    assert [now == then for now, then in zip(after, before, strict=True)] == [True, True, False]

@@ -7,6 +7,8 @@ import pytest
 from PIL import Image
 
 from ladon.bench.card_photos.photo_accuracy import our_card
+from ladon.service.http.schemas import EXAMPLE_CARD
+from ladon.store.keys import Keys
 from tests.symbols import card_json, encoded
 
 CARD = card_json("star", "house", "wave", "plus", "heart")
@@ -114,3 +116,25 @@ def test_a_long_thin_picture_is_refused_by_its_header(client, size):
     assert refusal(client.put("/v1/cards/thin", json={"symbols": symbols})) == (413, "picture_too_large")
     assert refusal(read(client, picture)) == (413, "picture_too_large")
     assert refusal(client.post("/v1/count", files={"image": ("a.png", picture)})) == (413, "picture_too_large")
+
+
+@pytest.mark.parametrize(("first", "second"), [("Box", "box"), ("Box", "Box"), ("Дом (1)", "дом (1)")])
+def test_a_card_whose_file_is_damaged_keeps_its_name(client, workspace, data_dir, first, second):
+    one, other = ({"X-API-Key": Keys(workspace.database).create(name)} for name in ("one", "other"))
+    client.put(f"/v1/cards/{first}", json=EXAMPLE_CARD, headers=one).raise_for_status()
+    [file] = (data_dir / "cards").iterdir()
+    file.write_text("{")
+    assert refusal(client.put(f"/v1/cards/{second}", json=EXAMPLE_CARD, headers=other)) == (409, "card_damaged")
+    assert (list(file.parent.iterdir()), file.read_text()) == ([file], "{")
+    assert client.delete(f"/v1/cards/{first}").status_code == 204
+    assert client.put(f"/v1/cards/{second}", json=EXAMPLE_CARD, headers=other).status_code == 200
+
+
+def test_a_symbols_name_that_is_taken_is_redrawn_only_on_request(client):
+    first, second = (
+        {"deck": "ours", "name": "tent", "strokes": each["strokes"]} for each in EXAMPLE_CARD["symbols"][:2]
+    )
+    made = client.post("/v1/symbols", json=first).json()
+    assert refusal(client.post("/v1/symbols", json=second)) == (409, "symbol_name_used")
+    assert made in client.get("/v1/symbols").json()
+    assert client.post("/v1/symbols", json={**second, "replace": True}).json()["strokes"] == second["strokes"]

@@ -34,6 +34,7 @@ def test_a_posted_gesture_is_confirmed_and_exported_as_a_row_of_a_stroke_file(cl
 
 
 def test_posted_gestures_change_the_very_next_recognition(client):
+    client.put("/v1/cards/ours", json=card_json()).raise_for_status()
     question = {"card": card_json(), "strokes": strokes_of("house", "a guest")}
     chances = client.post("/v1/recognize", json=question).json()["probabilities"]
     unlikeliest = chances.index(min(chances))

@@ -43,7 +43,9 @@ def test_symbols_may_be_strokes_pictures_a_decks_names_and_labels(client):
 def test_a_name_follows_its_deck_and_a_label_its_gestures(client):
     symbols = ["ladon/circle", "ladon/plus", "home/sign"]
     for strokes in (HOOK, TRIANGLE):
-        client.post("/v1/symbols", json={"deck": "home", "name": "sign", "strokes": strokes}).raise_for_status()
+        client.post(
+            "/v1/symbols", json={"deck": "home", "name": "sign", "strokes": strokes, "replace": True}
+        ).raise_for_status()
         assert recognize(client, symbols=symbols).json()["sure"] is (strokes == TRIANGLE)
     client.post("/v1/gestures", json={"label": "tent", "writer": "Аня", "strokes": TRIANGLE})
     assert recognize(client, symbols=["ladon/circle", "tent"]).json()["name"] == "tent"

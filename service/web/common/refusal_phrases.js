@@ -122,6 +122,18 @@ export const t = translator({
     "Ladon does not answer to this name. Open it by the address that it printed.",
     "Ladon не отвечает на это имя. Откройте его по адресу, который он показал при запуске.",
   ],
+  "refused.storage_damaged": [
+    "Ladon's database is damaged. Restore a backup with “ladon restore”.",
+    "База данных Ladon повреждена. Восстановите резервную копию командой «ladon restore».",
+  ],
+  "refused.card_damaged": [
+    "The file of “{name}” is damaged. Mend or remove it, or choose another name.",
+    "Файл «{name}» повреждён. Исправьте или удалите его либо выберите другое название.",
+  ],
+  "refused.owner_only": [
+    "This browser is not signed in. Open the link that “ladon serve” printed when it started.",
+    "Вход не выполнен. Откройте ссылку, которую напечатала при запуске команда «ladon serve».",
+  ],
   "status.401": ["This device has no right to do that.", "У этого устройства нет на это прав."],
   "status.403": ["That is not allowed from this device.", "С этого устройства так сделать нельзя."],
   "status.404": ["That is not there any more.", "Этого больше нет."],
