@@ -1,16 +1,18 @@
 """Finding the drawings in a stream of pictures or landmarks, and recognising them."""
 
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, BinaryIO, get_args
 
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
 from ladon.referee.landmark_frames import LandmarkFrame
 from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
 
@@ -107,3 +109,20 @@ def check_view(surface: object, mirror: object) -> None:
 def find_drawings(frames: Iterable[Frame | LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
     finder = DrawingFinder(frames, surface, mirror)
     return FoundDrawings([replace(drawing, landmarks=[]) for drawing in finder.until_done()], finder.why_nothing)
+
+
+def find_in_upload(
+    video: BinaryIO, limits: Limits, surface: Surface, mirror: bool, progress: Callable[[float], None]
+) -> FoundDrawings:
+    from ladon.vision.frames.sources import open_upload
+
+    with open_upload(video, limits, "the video") as frames:
+        return find_drawings(reporting_progress(frames, video, progress), surface, mirror)
+
+
+def reporting_progress(frames: Iterable[Frame], video: BinaryIO, progress: Callable[[float], None]) -> Iterator[Frame]:
+    """By the share of the file that has been read: many do not state their length in time, or state it wrongly."""
+    size = os.fstat(video.fileno()).st_size
+    for frame in frames:
+        progress(video.tell() / size)
+        yield frame

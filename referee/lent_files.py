@@ -14,15 +14,16 @@ _OPEN_FILES = Path("/proc/self/fd")
 
 @contextmanager
 def lent_to_workers(upload: BinaryIO) -> Iterator[Path]:
-    """A path at which another process can read the rest of ``upload``, until the block ends.
+    """A path at which another process can read ``upload``, until the block ends.
 
-    On Linux the copy has no name, so it goes with this process. Elsewhere ``remove_abandoned`` clears up after a kill.
+    On Linux that is the file itself, though it has no name. Elsewhere it is a copy, and ``remove_abandoned`` clears up
+    after a kill.
     """
+    upload.seek(0)
     if _OPEN_FILES.is_dir():
-        with tempfile.TemporaryFile() as copy:
-            shutil.copyfileobj(upload, copy)
-            copy.flush()
-            yield _OPEN_FILES.resolve() / str(copy.fileno())
+        number = upload.fileno()  # A small upload moves from memory to disk here.
+        upload.flush()
+        yield _OPEN_FILES.resolve() / str(number)
         return
     with tempfile.TemporaryDirectory(prefix=f"{_PREFIX}{os.getpid()}-", ignore_cleanup_errors=True) as folder:
         path = Path(folder, "video")

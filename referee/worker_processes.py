@@ -1,22 +1,34 @@
-"""Other processes, for work that would keep the service's interpreter from moves.
+"""The pool of worker processes, for work that would keep the service's interpreter from moves.
 
-A worker also runs at a lower priority, and a file that crashes a decoder takes only the worker with it.
+Each worker has a pipe of its own, so one that dies, hangs or is cancelled costs only its own job. The standard
+library's executor can do none of that: one death breaks it, and a running job can be neither heard nor stopped.
 """
 
+import io
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import traceback
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from multiprocessing.reduction import ForkingPickler
+from pathlib import Path
+from time import monotonic
+from types import SimpleNamespace
+from typing import Any, BinaryIO, ParamSpec, TypeVar, cast
 
+from ladon.referee.lent_files import lent_to_workers
+from ladon.referee.workspace import Workspace
+
+P = ParamSpec("P")
 T = TypeVar("T")
 
-_NICENESS = 10
+_REPORT_EVERY_SECONDS = 0.1
 
 
 class WorkerLost(Exception):
@@ -24,52 +36,165 @@ class WorkerLost(Exception):
 
 
 class Workers:
-    """They start when they are first needed, and end with this process, however it ends."""
+    """At most ``count`` processes. They start when they are needed, and end with this one, however it ends."""
 
-    def __init__(self, count: int) -> None:
-        self._count = count
+    def __init__(self, count: int, silent_seconds: float | None = None, niceness: int = 10) -> None:
+        """A job that neither ends nor reports progress for ``silent_seconds`` is given up."""
+        self._silent_seconds, self._niceness = silent_seconds, niceness
+        self._places = threading.Semaphore(count)
         self._lock = threading.Lock()
-        self._pool: ProcessPoolExecutor | None = None
-        self._their_end, self._our_end = multiprocessing.Pipe(duplex=False)
+        self._idle: list[_Worker] = []
+        self._all: set[_Worker] = set()
+        self._is_closed = False
 
-    def run(self, job: Callable[[], T]) -> T:
-        """Blocks until a worker has done it."""
-        try:
-            return self._run_once(job)
-        except WorkerLost:  # It may have died idle, or of somebody else's file.
-            return self._run_once(job)
+    def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Call a module's function in a worker, and block until it returns or raises.
+
+        Its arguments are pickled, but for three kinds. An open file and a ``Workspace`` are opened again in the
+        worker. The keyword ``progress`` is called back here, and cancels the job by raising.
+        """
+        progress = cast(Callable[..., None] | None, kwargs.get("progress"))
+        with self._places, ExitStack() as files:
+            given = [_Lent(files, arg) if isinstance(arg, io.IOBase) else arg for arg in args]
+            worker = self._take()
+            try:
+                worker.pipe.send((job, given, {**kwargs, "progress": _report} if progress else kwargs))
+                kind, outcome = self._follow(worker, progress)
+            except BaseException as error:
+                self._dismiss(worker)
+                if isinstance(error, EOFError | ConnectionError):
+                    raise WorkerLost("the process that did this work died; a file may be damaged") from None
+                raise
+            self._idle.append(worker)
+        if kind == "raised":
+            raise outcome
+        return cast(T, outcome)
 
     def close(self) -> None:
         with self._lock:
-            self._our_end.close()
-            if self._pool:
-                self._pool.shutdown(cancel_futures=True)
-            self._their_end.close()
+            self._is_closed = True
+        for worker in list(self._all):
+            self._dismiss(worker)
 
-    def _run_once(self, job: Callable[[], T]) -> T:
+    def _take(self) -> "_Worker":
+        """The one that worked last, whose models are loaded."""
         with self._lock:
-            if self._our_end.closed:
+            if self._is_closed:
                 raise WorkerLost("the service is stopping")
-            pool = self._pool = self._pool or ProcessPoolExecutor(
-                self._count, multiprocessing.get_context("spawn"), _start_worker, (self._their_end,)
-            )
-        try:
-            return pool.submit(job).result()
-        except BrokenProcessPool:
-            with self._lock:
-                if self._pool is pool:
-                    self._pool = None
-            raise WorkerLost("the process that read this file died; the file may be damaged") from None
+            while self._idle:
+                if (worker := self._idle.pop()).process.is_alive():
+                    return worker
+                self._dismiss(worker)
+            self._all.add(worker := _Worker(self._niceness))
+            return worker
+
+    def _follow(self, worker: "_Worker", progress: Callable[..., None] | None) -> tuple[str, Any]:
+        while worker.pipe.poll(self._silent_seconds):
+            match worker.pipe.recv():
+                case "progress", figures if progress:
+                    progress(*figures)
+                    worker.pipe.send("go on")
+                case "log", record:
+                    logging.getLogger(record.name).handle(record)
+                case kind, outcome:
+                    return kind, outcome
+        raise WorkerLost(f"this work was given up at the limit of {self._silent_seconds} seconds without progress")
+
+    def _dismiss(self, worker: "_Worker") -> None:
+        self._all.discard(worker)
+        worker.process.kill()
+        worker.process.join()
 
 
-def _start_worker(lifeline: Connection) -> None:
-    def end_with_the_service() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv()
-        os._exit(0)
+class _Worker:
+    def __init__(self, niceness: int) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, its_end = context.Pipe()
+        self.process = context.Process(target=_keep_working, args=(its_end, niceness), daemon=True)
+        with its_end:
+            self.process.start()
 
-    threading.Thread(target=end_with_the_service, daemon=True).start()
+
+class _Lent:
+    """An open file on its way to a worker."""
+
+    def __init__(self, files: ExitStack, file: io.IOBase) -> None:
+        self._path = files.enter_context(lent_to_workers(cast(BinaryIO, file)))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _open_lent, (self._path,)
+
+
+def _workspace_by_name(workspace: Workspace) -> tuple[Any, ...]:
+    from ladon.store.learning import last_change_here
+
+    return _open_workspace, (workspace.data_dir, workspace.db_url, workspace.database.patience, last_change_here())
+
+
+ForkingPickler.register(Workspace, _workspace_by_name)
+
+# The rest runs in a worker.
+
+_pipe: Connection
+_lent_files = ExitStack()
+_workspaces: dict[object, Workspace] = {}
+_last_report: tuple[float, tuple[object, ...]] = (0.0, ())
+
+
+def _keep_working(pipe: Connection, niceness: int) -> None:
+    global _pipe, _last_report
+    _pipe = pipe
+    threading.Thread(target=_end_with_the_parent, daemon=True).start()
     # Ctrl+C reaches the whole process group, and the service lets a job that is under way finish.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(_NICENESS)
+        os.nice(niceness)
+    sys.stdout = sys.stderr
+    logging.root.addHandler(QueueHandler(SimpleNamespace(put_nowait=lambda record: pipe.send(("log", record)))))
+    logging.captureWarnings(True)
+    with suppress(EOFError, ConnectionError):
+        while True:
+            _last_report = (0.0, ())
+            _do(pipe.recv_bytes())
+
+
+def _do(request: bytes) -> None:
+    try:
+        with _lent_files:
+            job, args, kwargs = ForkingPickler.loads(request)
+            result = job(*args, **kwargs)
+        _pipe.send(("returned", result))
+    except Exception as error:
+        error.add_note(f"In the worker: {traceback.format_exc()}")
+        _pipe.send(("raised", error))
+
+
+def _end_with_the_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+    os._exit(0)
+
+
+def _report(share: float, *stage: object) -> None:
+    """It waits for an answer, so a job that is cancelled ends here, and never halfway through storing something."""
+    global _last_report
+    if monotonic() - _last_report[0] > _REPORT_EVERY_SECONDS or stage != _last_report[1]:
+        _pipe.send(("progress", (share, *stage)))
+        _pipe.recv()
+        _last_report = monotonic(), stage
+
+
+def _open_lent(path: Path) -> BinaryIO:
+    return _lent_files.enter_context(path.open("rb"))
+
+
+def _open_workspace(data_dir: Path, db_url: str | None, patience: float | None, last_change: int) -> Workspace:
+    """It is kept from job to job, until the parent changes a gesture or a model: that must be seen at once."""
+    key = (data_dir, db_url, patience, last_change)
+    if key not in _workspaces:
+        while _workspaces:
+            _workspaces.popitem()[1].close()
+        workspace = Workspace(data_dir, db_url)
+        workspace.database.patience = patience
+        _workspaces[key] = workspace
+    return _workspaces[key]

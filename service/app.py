@@ -10,20 +10,17 @@ from fastapi_offline import FastAPIOffline
 from ladon.referee.lent_files import remove_abandoned
 from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
-from ladon.service.annex import Annex
 from ladon.service.cameras import stream
 from ladon.service.http import card_routes, game_routes, monitoring, recognition_routes, seating
 from ladon.service.http.access import AccessControl, AllowedSites
 from ladon.service.http.bodies import BodyLimits
-from ladon.service.http.courier import Courier
 from ladon.service.http.openapi import DESCRIPTION, document_shared_parts
 from ladon.service.http.pages import add_pages
 from ladon.service.http.problems import answer_with_problems
 from ladon.service.http.services import Services
 from ladon.service.labelling import label_page as labelling
-from ladon.service.pace import Pace
 from ladon.service.palm import table_routes as table
-from ladon.service.pools import VisionPool, move_threads
+from ladon.service.pools import Pools, move_threads
 from ladon.service.retention import forgetting_old_games
 from ladon.service.settings import Settings
 from ladon.service.smileys import slap_routes
@@ -45,26 +42,9 @@ ROUTERS: list[APIRouter] = [
 _NO_TELEMETRY = {"tracing": False, "metrics": False, "logs": False, "operation_spans": False, "auto_configure": False}
 
 
-def create_app(settings: Settings, workspace: Workspace | None = None, *, annex: bool = False) -> FastAPI:
-    """The ASGI app. It closes its workspace, the one given or else the one that ``settings`` name, when it stops.
+def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAPI:
+    """The ASGI app. It closes its workspace, the one given or else the one that ``settings`` name, when it stops."""
 
-    With ``annex`` it may start processes for costly requests, which import the main module again.
-    """
-    app = _unguarded_app(settings, workspace, ROUTERS)
-    add_pages(app)
-    document_shared_parts(app)
-    app.state.pace = Pace(settings.limits)
-    if annex:
-        app.add_middleware(Annex, pace=app.state.pace, make_app=_annex_app)
-    _add_guards(app, settings)
-    return app
-
-
-def _annex_app(settings: Settings) -> FastAPI:
-    return _unguarded_app(settings, None, [recognition_routes.router, card_routes.router])
-
-
-def _unguarded_app(settings: Settings, workspace: Workspace | None, routers: list[APIRouter]) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         with ExitStack() as stack:
@@ -74,9 +54,9 @@ def _unguarded_app(settings: Settings, workspace: Workspace | None, routers: lis
             running = stack.enter_context(closing(Games(opened)))
             if settings.keep_games_days is not None:
                 stack.enter_context(forgetting_old_games(running, settings.keep_games_days))
-            vision = stack.enter_context(closing(VisionPool(settings.limits)))
+            pools = stack.enter_context(closing(Pools(settings.limits)))
             movers = stack.enter_context(move_threads(opened.database))
-            app.state.services = Services(settings, opened, running, Keys(opened.database), vision, Courier(), movers)
+            app.state.services = Services(settings, opened, running, Keys(opened.database), pools, movers)
             yield
 
     app: FastAPI = FastAPIOffline(
@@ -90,9 +70,12 @@ def _unguarded_app(settings: Settings, workspace: Workspace | None, routers: lis
         strict_content_type=False,  # Access control keeps other sites out, so JSON with no Content-Type is harmless.
         telemetry=_NO_TELEMETRY,
     )
-    for router in routers:
+    for router in ROUTERS:
         app.include_router(router)
     answer_with_problems(app)
+    add_pages(app)
+    document_shared_parts(app)
+    _add_guards(app, settings)
     return app
 
 
@@ -109,4 +92,4 @@ def _add_guards(app: FastAPI, settings: Settings) -> None:
             expose_headers=["Location", "Retry-After"],
         )
     app.state.metrics = monitoring.Metrics()
-    app.add_middleware(monitoring.RequestLogger, metrics=app.state.metrics, pace=app.state.pace)
+    app.add_middleware(monitoring.RequestLogger, metrics=app.state.metrics)

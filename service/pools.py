@@ -1,4 +1,8 @@
-"""The threads that do slow work. Vision has its own, and refuses a job when full, so no move waits behind a picture."""
+"""Where slow work is done, so that no move waits behind it.
+
+Live cameras keep state from frame to frame, so they have a lane of threads in this process, and never wait behind an
+upload. All other costly work goes to one pool of worker processes.
+"""
 
 import asyncio
 import os
@@ -7,7 +11,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from ladon.referee.video_workers import VideoWorkers
 from ladon.referee.worker_processes import Workers
 from ladon.service.http.problems import Busy
 from ladon.service.settings import Limits
@@ -16,19 +19,19 @@ from ladon.store.database import Database
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_MOST_WORKERS = 8
+_MOST_CORES = 8
 """Threads share one interpreter, so a larger machine is better used by more service processes."""
 
 
 class Lane:
-    """Some worker threads, and a waiting line of fixed length."""
+    """Some threads, and a waiting line of fixed length."""
 
-    def __init__(self, name: str, workers: int, waiting: int) -> None:
+    def __init__(self, name: str, threads: int, waiting: int) -> None:
         self.name = name
-        self.capacity = workers + waiting
+        self.capacity = threads + waiting
         self.jobs = 0
         self._counting = threading.Lock()
-        self._executor = ThreadPoolExecutor(workers, thread_name_prefix=f"ladon-{name}")
+        self._executor = ThreadPoolExecutor(threads, thread_name_prefix=f"ladon-{name}")
 
     def refuse_if_full(self) -> None:
         if self.jobs >= self.capacity:
@@ -51,31 +54,33 @@ class Lane:
             self.jobs -= 1
 
 
-class VisionPool:
-    """A lane for each size of job, so that a table's camera does not queue behind somebody's ten-minute upload."""
+class Pools:
+    """Each lane raises ``Busy`` when it is full. ``Workers.run`` says what a worker's job may be."""
 
     def __init__(self, limits: Limits) -> None:
-        cores = min(usable_cores(), _MOST_WORKERS)
+        cores = min(usable_cores(), _MOST_CORES)
+        self.frames = Lane("frames", cores, limits.waiting_pictures)
+        # A few milliseconds each, which is too little to send to another process.
         self.drawings = Lane("drawings", cores, limits.waiting_drawings)
-        self.pictures = Lane("pictures", cores, limits.waiting_pictures)
+        # These two wait for workers. Each leaves one to the other, so a photo is never behind a long video.
         spare = max(1, cores - 1)
-        self.videos, self.video_workers = Lane("videos", spare, limits.waiting_videos), VideoWorkers(spare)
-        self.annex, self.annex_workers = Lane("costly requests", spare, limits.waiting_pictures), Workers(spare)
-        self.lanes = (self.drawings, self.pictures, self.videos, self.annex)
+        self.requests = Lane("requests", spare, limits.waiting_pictures)
+        self.videos = Lane("videos", spare, limits.waiting_videos)
+        self.lanes = (self.frames, self.drawings, self.requests, self.videos)
+        self.workers = Workers(spare + 1, limits.worker_seconds or None)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Work on one picture or frame, or raise ``Busy``."""
-        return await self.pictures.run(job, *args, **kwargs)
+        """Have a worker do a job of a few seconds at most."""
+        return await self.requests.run(lambda: self.workers.run(job, *args, **kwargs))
 
     async def run_long(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        """Work on a whole video, or raise ``Busy``."""
-        return await self.videos.run(job, *args, **kwargs)
+        """Have a worker do a job that may take minutes, such as watching a video. Give it a ``progress`` keyword."""
+        return await self.videos.run(lambda: self.workers.run(job, *args, **kwargs))
 
     def close(self) -> None:
         for lane in self.lanes:
             lane.close()
-        self.video_workers.close()
-        self.annex_workers.close()
+        self.workers.close()
 
 
 def move_threads(database: Database) -> ThreadPoolExecutor:

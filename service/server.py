@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import os
 import signal
@@ -22,7 +23,6 @@ from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.service.app import create_app
 from ladon.service.connections import KEEP_ALIVE_SECONDS, ConnectionLimiter
-from ladon.service.garbage import rare_full_collections
 from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
 from ladon.service.proactor import outlast_failed_accepts
@@ -31,7 +31,10 @@ from ladon.service.settings import Settings
 GRACE_SECONDS = 10
 """How long a request that is under way may still take once the service is told to stop."""
 SWITCH_SECONDS = 0.001
-"""While games are played: a move takes the interpreter back a dozen times, and would wait 5 ms for it at each."""
+"""A move takes the interpreter back a dozen times, and by default would wait 5 ms for it at each."""
+GC_THRESHOLDS = (5000, 1, 200)
+"""A full collection stops every thread, for 0.2 s or more with a thousand open sockets, so it must be rare. The young
+generations are collected in short steps, each after more objects than one request makes."""
 _SHARES_PORTS = sys.platform != "linux"
 """Windows and macOS let one program take a port on 0.0.0.0 while another has it on 127.0.0.1."""
 
@@ -50,7 +53,7 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
         if settings.camera is not None:
             _try_camera(settings.camera)
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
-        app = create_app(settings, workspace, annex=True)
+        app = create_app(settings, workspace)
         http = ConnectionLimiter(settings.limits).protocol()
         listeners = [(_Server(_config(app, settings, http=http)), plain)]
         if secure:
@@ -62,7 +65,7 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
             _greet(settings, open_path)
 
         allow_many_sockets(settings.limits.sockets)
-        _run(listeners, announce, lambda: app.state.pace.playing)
+        _run(listeners, announce)
         log.info("stopped")
 
 
@@ -74,9 +77,7 @@ class _Server(uvicorn.Server):
         yield
 
 
-def _run(
-    listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], None], is_busy: Callable[[], bool]
-) -> None:
+def _run(listeners: list[tuple[_Server, socket.socket]], ready: Callable[[], None]) -> None:
     """The first listener runs the app's lifespan, so it is the first to start and the last to stop."""
     main = listeners[0][0]
     stopping = threading.Event()
@@ -93,17 +94,17 @@ def _run(
             tasks.append(asyncio.create_task(server.serve([listening])))
             while not server.started and not tasks[-1].done():
                 await asyncio.sleep(0.01)
-        with rare_full_collections(is_busy):
-            if main.started:
-                ready()
-            usual = sys.getswitchinterval()
-            while not stopping.is_set() and not any(task.done() for task in tasks):
-                sys.setswitchinterval(SWITCH_SECONDS if is_busy() else usual)
-                await asyncio.sleep(0.1)
+        gc.freeze()  # What has loaded by now stays, so no collection need look at it.
+        if main.started:
+            ready()
+        while not stopping.is_set() and not any(task.done() for task in tasks):
+            await asyncio.sleep(0.1)
         for (server, _), task in reversed(list(zip(listeners, tasks, strict=True))):
             server.should_exit = True
             await task
 
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.set_threshold(*GC_THRESHOLDS)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
     with asyncio.Runner(loop_factory=main.config.get_loop_factory()) as runner:

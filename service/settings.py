@@ -20,8 +20,6 @@ class Limits:
     """Lists and objects in one document."""
     json_values: int = 1_300_000
     """Values in one document. A string counts twice, since it takes twice the memory."""
-    json_values_per_second: int = 20_000
-    """From one caller, in large documents, while games are played."""
     upload_bytes: int = 1000 * MB
     message_bytes: int = 8 * MB
     video_seconds: int = 600
@@ -33,6 +31,8 @@ class Limits:
     """For a lock or an answer."""
     requests_per_second: int = 500
     """From one address. Callers on this machine are not counted."""
+    worker_seconds: int = 600
+    """For a worker to finish a job, or to report progress."""
     waiting_videos: int = 8
     waiting_pictures: int = 32
     waiting_drawings: int = 512

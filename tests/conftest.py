@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack, closing
+from types import SimpleNamespace
 
 import pytest
 
@@ -61,8 +62,17 @@ def database(data_dir, db_url):
         yield opened
 
 
+@pytest.fixture(scope="session")
+def _shared_workers():
+    """A worker takes seconds to start, so the apps of this process share theirs. A real server has its own."""
+    from ladon.referee.worker_processes import Workers
+
+    with closing(Workers(2, niceness=0)) as workers:
+        yield SimpleNamespace(run=workers.run, close=lambda: None)
+
+
 @pytest.fixture
-def make_client(data_dir):
+def make_client(data_dir, _shared_workers):
     """Starts the app in this process with the given Settings, and gives a client on loopback."""
     from fastapi.testclient import TestClient
 
@@ -74,7 +84,9 @@ def make_client(data_dir):
         def make(**settings):
             # The test client always calls a socket's host "testserver".
             app = create_app(Settings(**{"data_dir": data_dir, "hosts": ("testserver",), **settings}))
-            return stack.enter_context(TestClient(app, client=("127.0.0.1", 50000)))
+            client = stack.enter_context(TestClient(app, client=("127.0.0.1", 50000)))
+            app.state.services.pools.workers = _shared_workers
+            return client
 
         yield make
 

@@ -46,7 +46,7 @@ W = TypeVar("W", bound=Wishes)
 
 
 class Feed(ABC, Generic[W]):
-    """``look`` runs in the vision pool, a frame at a time. Everything else runs on the event loop."""
+    """``look`` runs in the lane for frames, a frame at a time. Everything else runs on the event loop."""
 
     def __init__(self, services: Services, wishes: W, *, is_owner: bool) -> None:
         self.services = services
@@ -85,10 +85,10 @@ class Feed(ABC, Generic[W]):
         self.announce()
 
     async def take(self, read: Callable[[], Frame]) -> None:
-        """Look at one frame. A bad one is reported, one that finds the pool full is dropped, and the feed goes on."""
+        """Look at one frame. A bad one is reported, one that finds the lane full is dropped, and the feed goes on."""
         async with self._turn:
             try:
-                await self.services.vision.run(lambda: self.look(read()))
+                await self.services.pools.frames.run(lambda: self.look(read()))
                 self.error = None
             except Busy:
                 pass

@@ -120,17 +120,17 @@ async def recognize_live(socket: WebSocket) -> None:
         require(
             max(role_of(socket), await role_of_secret(services, key if isinstance(key, str) else None)), Role.CALLER
         )
-        stream = await services.vision.run(Stream, services.workspace, opening)
+        stream = await services.pools.drawings.run(Stream, services.workspace, opening)
         await _send(socket, [{"type": "ready"}], _OPENING.unknown_in(opening))
         while True:
             message = await receive(socket)
             if isinstance(message, bytes):
-                await _send(socket, await _unless_busy(services.vision.run(stream.see_picture, message)), [])
+                await _send(socket, await _unless_busy(services.pools.frames.run(stream.see_picture, message)), [])
             elif message.get("type", "frame" if "t" in message or "hands" in message else None) == "frame":
-                replies = await _unless_busy(services.vision.drawings.run(stream.see_hands, message))
+                replies = await _unless_busy(services.pools.drawings.run(stream.see_hands, message))
                 await _send(socket, replies, _HANDS.unknown_in(message))
             else:
-                replies = await services.vision.drawings.run(stream.obey, message)
+                replies = await services.pools.drawings.run(stream.obey, message)
                 await _send(socket, replies, _ORDERS.unknown_in(message))
 
 

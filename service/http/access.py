@@ -5,7 +5,7 @@ import re
 import socket
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 from time import monotonic
 
 from starlette.concurrency import run_in_threadpool
@@ -40,6 +40,8 @@ class Caller:
 
 
 MAX_HEADER_BYTES = 64_000
+COUNT_REQUESTS = "ladon.count_requests"
+"""In the scope of a caller whose rate is limited: a function that counts so many more requests against it."""
 
 _GUARDED = re.compile(r"/(v1|metrics)(/|$)")
 _CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$)")
@@ -71,11 +73,6 @@ def require(role: Role, needed: Role) -> None:
 
 def too_many_headers() -> Problem:
     return Problem(431, f"the URL and headers are larger than the limit of {MAX_HEADER_BYTES:,} bytes")
-
-
-def name_of(scope: Scope) -> str:
-    """Who is calling, as nearly as we can tell: a key, a site, or else an address."""
-    return str(scope["ladon.caller"] or (scope.get("client") or [""])[0])
 
 
 async def role_of_secret(services: Services, secret: str | None) -> Role:
@@ -135,6 +132,7 @@ class AccessControl:
             caller = Caller(Role.CALLER, f"site:{headers['origin']}") if from_elsewhere else Caller(Role.OWNER)
         else:
             self.rates.count(address)
+            scope[COUNT_REQUESTS] = partial(self.rates.count, address)
             caller = Caller(Role.STRANGER)
         secret = headers.get("x-api-key") or bearer_of(headers) or ""
         needed = role_needed(scope.get("method", "GET"), path)
@@ -184,11 +182,12 @@ class RateLimit:
         self.per_second = per_second
         self._buckets = LruCache[tuple[float, float]](_ADDRESSES_REMEMBERED)
 
-    def count(self, address: str) -> None:
+    def count(self, address: str, requests: int = 1) -> None:
+        """Many at once may overdraw the bucket, and those that follow are refused until it has refilled."""
         now, depth = monotonic(), self.per_second * _BURST_SECONDS
         left, then = self._buckets.get(address) or (depth, now)
         left = min(depth, left + (now - then) * self.per_second)
-        self._buckets.put(address, (left - 1 if left >= 1 else left, now))
+        self._buckets.put(address, (left - requests if left >= 1 else left, now))
         if left < 1:
             raise Problem(429, f"this address is past the limit of {self.per_second:,} requests a second")
 

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ladon.service.http.access import Role, bearer_of, name_of, role_of_secret
+from ladon.service.http.access import COUNT_REQUESTS, Role, bearer_of, role_of_secret
 from ladon.service.http.problems import Problem, as_problem
 from ladon.service.settings import MB, Limits
 
@@ -17,13 +17,11 @@ MAX_PICTURE_BYTES = 40 * MB
 SMALL_BYTES = 64_000
 """What we read and parse for somebody who has shown no key or token yet."""
 SLOWEST_BYTES_A_SECOND = 2000
-UNPACED = "ladon.unpaced"
-"""Marks the scope of a request that this process will not parse."""
 
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _BROKEN_ESCAPE = re.compile(rb"\\u(?:0000|d[89ab]..(?!\\ud[c-f])|d[c-f](?<!\\ud[89ab]..\\u..))", re.IGNORECASE)
-_BYTES_AS_COSTLY_AS_A_VALUE = 32
+_VALUES_AS_COSTLY_AS_A_REQUEST = 1000
 _USUAL = Limits()
 
 
@@ -104,13 +102,13 @@ class _Body:
 
 
 async def admit_json(text: bytes, scope: Scope, limits: Limits) -> None:
-    """Check a body or a socket's message, and if it is large, wait for its turn."""
-    if len(text) > SMALL_BYTES:
-        values = await run_in_threadpool(check_json, text, limits.json_depth, limits)
-    else:
-        values = check_json(text, limits.json_depth, limits)
-    if UNPACED not in scope:
-        await scope["app"].state.pace.take_turn(name_of(scope), values + len(text) // _BYTES_AS_COSTLY_AS_A_VALUE)
+    """Check a body or a socket's message. Parsing a large one delays every move, so it counts as many requests."""
+    if len(text) <= SMALL_BYTES:
+        check_json(text, limits.json_depth, limits)
+        return
+    values = await run_in_threadpool(check_json, text, limits.json_depth, limits)
+    if count := scope.get(COUNT_REQUESTS):
+        count(values // _VALUES_AS_COSTLY_AS_A_REQUEST)
 
 
 def is_json(headers: Headers) -> bool:

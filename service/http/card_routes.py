@@ -2,18 +2,20 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, File, Path, Query, Response, UploadFile
+from fastapi import APIRouter, Body, File, Path, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
 from ladon.datasets.cards.card import Card
 from ladon.datasets.cards.card_limits import accept_card
-from ladon.datasets.cards.library import CardLibrary
+from ladon.referee.workspace import Workspace
 from ladon.service.http.bodies import read_picture
-from ladon.service.http.dependencies import CallerDep, VisionDep, WorkspaceDep
+from ladon.service.http.dependencies import CallerDep, PoolsDep, WorkspaceDep
+from ladon.service.http.large_json import UnparsedJson, answer_json
 from ladon.service.http.schemas import EXAMPLE_CARD, CardIn, CardOut, described_as, json_reply
 from ladon.service.http.unknown_fields import NamesIgnored
 
 router = APIRouter(prefix="/v1/cards", tags=["cards"], route_class=NamesIgnored)
+_large = APIRouter(route_class=UnparsedJson)
 
 Level = Annotated[
     str | None,
@@ -35,14 +37,14 @@ def list_cards(workspace: WorkspaceDep, level: Level = None) -> Response:
 @router.post("/read", summary="Read a printed card from a photo", response_model=CardOut)
 async def read_photo(
     image: Annotated[UploadFile, File(description="A photo of one card with five symbols.")],
-    vision: VisionDep,
+    pools: PoolsDep,
     workspace: WorkspaceDep,
 ) -> Response:
     """A card of our deck or an added one comes with its id and names; any other has no id until it is saved.
 
     A photo in which five symbols cannot be found, or one of several cards, gets 422.
     """
-    card = await vision.run(_read, await read_picture(image), workspace.library)
+    card = await pools.run(_read, await read_picture(image), workspace)
     return json_reply(card.to_json())
 
 
@@ -52,11 +54,11 @@ def get_card(card_id: Annotated[str, Path(examples=["blue-07"])], workspace: Wor
     return json_reply(workspace.library.get(card_id).to_json())
 
 
-@router.put("/{card_id}", summary="Save a card under an id", response_model=CardOut)
-def save_card(
+@_large.put("/{card_id}", summary="Save a card under an id", response_model=CardOut)
+async def save_card(
     card_id: SavedId,
     card: Annotated[object, described_as(CardIn), Body(examples=[EXAMPLE_CARD])],
-    workspace: WorkspaceDep,
+    request: Request,
     caller: CallerDep,
     replace: Annotated[bool, Query(description="With `false`, an id that is in use gets 409.")] = True,
 ) -> Response:
@@ -64,7 +66,14 @@ def save_card(
 
     An ordinary API key may replace only the cards that it saved, and add to no level with another's cards but `saved`.
     """
+    return await answer_json(request, CardIn, _save, card_id, caller, replace)
+
+
+def _save(card: object, workspace: Workspace, card_id: str, caller: str | None, replace: bool) -> Response:
     return json_reply(workspace.library.save(accept_card(card), card_id, by=caller, overwrite=replace).to_json())
+
+
+router.include_router(_large)
 
 
 @router.patch("/{card_id}", summary="Rename a saved card", response_model=CardOut)
@@ -79,10 +88,10 @@ def remove_card(card_id: SavedId, workspace: WorkspaceDep, caller: CallerDep) ->
     workspace.library.forget(card_id, by=caller)
 
 
-def _read(photo: bytes, library: CardLibrary) -> Card:
+def _read(photo: bytes, workspace: Workspace) -> Card:
     # OpenCV and Pillow load with the first photo, so that the service starts quickly.
     from ladon.vision.card_photo.known_cards import identified
     from ladon.vision.card_photo.reader import read_card
     from ladon.vision.frames.pictures import decode_shrunk
 
-    return identified(read_card(decode_shrunk(photo, name="the photo").image), library.dealt_cards())
+    return identified(read_card(decode_shrunk(photo, name="the photo").image), workspace.library.dealt_cards())

@@ -12,7 +12,7 @@ from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service.http.access import Role, require
 from ladon.service.http.problems import Problem
-from ladon.service.pools import VisionPool
+from ladon.service.pools import Pools
 from ladon.service.settings import Settings
 from ladon.store.tokens import Player
 
@@ -39,7 +39,7 @@ CallerDep = Annotated[str | None, Depends(_caller)]
 SettingsDep = Annotated[Settings, from_state("services.settings")]
 WorkspaceDep = Annotated[Workspace, from_state("services.workspace")]
 GamesDep = Annotated[Games, from_state("services.games")]
-VisionDep = Annotated[VisionPool, from_state("services.vision")]
+PoolsDep = Annotated[Pools, from_state("services.pools")]
 
 _bearer = HTTPBearer(
     scheme_name="gameToken", description="A seat's token or the host's, from `POST /v1/games`.", auto_error=False

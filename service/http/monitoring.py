@@ -18,12 +18,10 @@ from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ladon.service.http.dependencies import VisionDep, WorkspaceDep
+from ladon.service.http.dependencies import PoolsDep, WorkspaceDep
 from ladon.service.http.problems import Problem
-from ladon.service.pace import Pace
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
-_MOVES = "/v1/games/{game_id}/moves"
 _ROOM_BYTES = 256_000
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 _HEADERS = [(b"x-content-type-options", b"nosniff"), (b"x-frame-options", b"SAMEORIGIN")]
@@ -43,16 +41,15 @@ class Metrics:
             "ladon_request_seconds", "Time to answer", ["method", "route"], buckets=_SECONDS, registry=registry
         )
         self.sockets = Gauge("ladon_open_sockets", "WebSockets open now", registry=registry)
-        self.jobs = Gauge("ladon_vision_jobs", "Vision jobs running or waiting", ["lane"], registry=registry)
+        self.jobs = Gauge("ladon_vision_jobs", "Jobs running or waiting", ["lane"], registry=registry)
         self.capacity = Gauge("ladon_vision_capacity", "Jobs at which a lane answers 503", ["lane"], registry=registry)
 
 
 class RequestLogger:
     """The outermost ASGI middleware: it counts and logs every request, and gives each reply our standing headers."""
 
-    def __init__(self, app: ASGIApp, metrics: Metrics, pace: Pace) -> None:
+    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
         self.app = app
-        self.pace = pace
         self.metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -102,8 +99,6 @@ class RequestLogger:
         method, route = scope["method"] if scope["method"] in _METHODS else "other", _route(scope)
         self.metrics.requests.labels(method, route, status).inc()
         self.metrics.seconds.labels(method, route).observe(seconds)
-        if route == _MOVES and status < 300:
-            self.pace.note_move()
         client = scope["client"][0] if scope.get("client") else None
         facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1), "client": client}
         log.info("request", extra=facts)
@@ -150,10 +145,10 @@ def health(workspace: WorkspaceDep) -> Health:
     response_class=Response,
     responses={200: {"content": {"text/plain": {"schema": {"type": "string"}, "example": "ladon_open_sockets 4.0"}}}},
 )
-async def metrics(request: Request, vision: VisionDep) -> Response:
-    """Requests by route and status, their times, open sockets, the vision pool, and this process's CPU and memory."""
+async def metrics(request: Request, pools: PoolsDep) -> Response:
+    """Requests by route and status, their times, open sockets, the lanes of work, and this process's CPU and memory."""
     kept: Metrics = request.app.state.metrics
-    for lane in vision.lanes:
+    for lane in pools.lanes:
         kept.jobs.labels(lane.name).set(lane.jobs)
         kept.capacity.labels(lane.name).set(lane.capacity)
     return Response(generate_latest(kept.registry), media_type="text/plain; version=0.0.4; charset=utf-8")

@@ -4,17 +4,20 @@ import json
 from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Form, Request, Response, UploadFile
+from fastapi import APIRouter, Body, File, Form, Request, Response, UploadFile
 from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 from starlette.datastructures import UploadFile as UploadedPart
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import parse_strokes
+from ladon.models.vocabulary import Choices
 from ladon.referee.choosing import choose
-from ladon.referee.found_drawings import find_drawings
+from ladon.referee.found_drawings import FoundDrawings, find_drawings, find_in_upload
 from ladon.referee.landmark_frames import MOST_FRAMES, read_track
+from ladon.referee.workspace import Workspace
 from ladon.service.http.bodies import check_json, read_picture, read_upload
+from ladon.service.http.large_json import UnparsedJson, answer_json, runner_for, validated
 from ladon.service.http.schemas import (
     DIRECTED,
     EXAMPLE_CARD,
@@ -29,14 +32,10 @@ from ladon.service.http.schemas import (
     json_reply,
 )
 from ladon.service.http.services import services_of
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.vision.drawing import Surface
 from ladon.vision.frames.decoding_limits import Limits
 
-SHORT_TRACK = 600
-"""So many frames are cut in the service's own process. More would keep the interpreter from moves for too long."""
-
-router = APIRouter(tags=["recognition"], route_class=NamesIgnored)
+router = APIRouter(tags=["recognition"], route_class=UnparsedJson)
 
 
 class StrokesToRecognize(Among, json_schema_extra={"examples": [{"card": EXAMPLE_CARD, "strokes": EXAMPLE_STROKES}]}):
@@ -73,31 +72,31 @@ class CountOut(BaseModel):
 
 
 @router.post("/v1/recognize", response_model=RecognitionOut, summary="Which symbol is this drawing?")
-async def recognize(drawing: StrokesToRecognize, request: Request) -> Response:
+async def recognize(body: Annotated[object, described_as(StrokesToRecognize), Body()], request: Request) -> Response:
     """The symbols can be any: the matcher need not have seen them."""
-    services = services_of(request)
+    return await answer_json(request, StrokesToRecognize, _recognize)
 
-    def work() -> Response:
-        strokes, recogniser = parse_strokes(drawing.strokes), services.workspace.recogniser
-        among = choose(services.workspace.library, recogniser, drawing.card, drawing.symbols, drawing.directed)
-        return json_reply(recogniser.recognize(among, strokes).to_json())
 
-    return await services.vision.drawings.run(work)
+def _recognize(body: object, workspace: Workspace) -> Response:
+    drawing = validated(StrokesToRecognize, body)
+    strokes, recogniser = parse_strokes(drawing.strokes), workspace.recogniser
+    among = choose(workspace.library, recogniser, drawing.card, drawing.symbols, drawing.directed)
+    return json_reply(recogniser.recognize(among, strokes).to_json())
 
 
 @router.post("/v1/recognize/track", response_model=TrackRecognitionOut, summary="Which symbols do these hands draw?")
-async def recognize_track(track: TrackToRecognize, request: Request) -> Response:
+async def recognize_track(
+    body: Annotated[object, described_as(TrackToRecognize), Body()], request: Request
+) -> Response:
     """For an app that runs MediaPipe itself: no picture leaves the device, and the server runs no hand network."""
-    services = services_of(request)
-    is_long = isinstance(track.frames, list) and len(track.frames) > SHORT_TRACK
-    cut = services.vision.video_workers.cut if is_long else find_drawings
+    return await answer_json(request, TrackToRecognize, _recognize_track)
 
-    def work() -> Response:
-        frames, recogniser = read_track(track.frames, track.size), services.workspace.recogniser
-        among = choose(services.workspace.library, recogniser, track.card, track.symbols, track.directed)
-        return json_reply(cut(frames, track.surface, track.mirror).recognised(recogniser, among).of_track())
 
-    return await (services.vision.run_long if is_long else services.vision.run)(work)
+def _recognize_track(body: object, workspace: Workspace) -> Response:
+    track = validated(TrackToRecognize, body)
+    frames, recogniser = read_track(track.frames, track.size), workspace.recogniser
+    among = choose(workspace.library, recogniser, track.card, track.symbols, track.directed)
+    return json_reply(find_drawings(frames, track.surface, track.mirror).recognised(recogniser, among).of_track())
 
 
 class RefusesEarly(APIRoute):
@@ -107,7 +106,7 @@ class RefusesEarly(APIRoute):
         handle = super().get_route_handler()
 
         async def check_and_handle(request: Request) -> Response:
-            services_of(request).vision.videos.refuse_if_full()
+            services_of(request).pools.videos.refuse_if_full()
             return await handle(request)
 
         return check_and_handle
@@ -140,14 +139,19 @@ async def recognize_video(
         what: await _text_of(part, what, allowed.json_bytes)
         for what, part in {"the card": card, "the list of symbols": symbols}.items()
     }
+    run = runner_for(b"".join(filter(None, texts.values())), services.pools)
+    among = await run(_choose_from_texts, services.workspace, texts, allowed.json_depth, directed)
+    seen = await services.pools.run_long(find_in_upload, video.file, limits, surface, mirror, progress=lambda _: None)
+    return json_reply(await run(_recognize_seen, services.workspace, seen, among))
 
-    def work() -> Response:
-        five, listed = (_from_text(text, what, allowed.json_depth) if text else None for what, text in texts.items())
-        among = choose(services.workspace.library, services.workspace.recogniser, five, listed, directed)
-        seen = services.vision.video_workers.watch(video.file, limits, surface, mirror)
-        return json_reply(seen.recognised(services.workspace.recogniser, among).of_video())
 
-    return await services.vision.run_long(work)
+def _choose_from_texts(workspace: Workspace, texts: dict[str, bytes | None], depth: int, directed: bool) -> Choices:
+    card, symbols = (_from_text(text, what, depth) if text else None for what, text in texts.items())
+    return choose(workspace.library, workspace.recogniser, card, symbols, directed)
+
+
+def _recognize_seen(workspace: Workspace, seen: FoundDrawings, among: Choices) -> dict[str, Any]:
+    return seen.recognised(workspace.recogniser, among).of_video()
 
 
 router.include_router(_uploads)
@@ -158,7 +162,7 @@ async def count(
     request: Request, image: Annotated[UploadFile, File(description="JPEG, PNG, HEIC or WebP.")]
 ) -> Response:
     """Boxes are in the pixels of the upright picture."""
-    return json_reply({"hands": await services_of(request).vision.run(_count_hands, await read_picture(image))})
+    return json_reply({"hands": await services_of(request).pools.run(_count_hands, await read_picture(image))})
 
 
 def _count_hands(picture: bytes) -> list[dict[str, Any]]:

@@ -7,8 +7,7 @@ from starlette.requests import HTTPConnection
 
 from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
-from ladon.service.http.courier import Courier
-from ladon.service.pools import VisionPool
+from ladon.service.pools import Pools
 from ladon.service.settings import Settings
 from ladon.store.keys import Keys
 
@@ -21,8 +20,7 @@ class Services:
     workspace: Workspace
     games: Games
     keys: Keys
-    vision: VisionPool
-    courier: Courier
+    pools: Pools
     movers: Executor
 
 

@@ -6,7 +6,7 @@ What is known comes from the body's declared schema, so no endpoint has anything
 import json
 from collections.abc import Callable, Coroutine, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Annotated, Any
 
@@ -64,6 +64,7 @@ class Shape:
                     yield from inner._unknown(value[name], where)
 
 
+@cache
 def shape_of(kind: Any) -> Shape:
     schema = TypeAdapter(kind).json_schema()
     return _shape(schema, schema.get("$defs", {}), ()) or Shape()
@@ -121,12 +122,23 @@ class NamesIgnored(APIRoute):
     @cached_property
     def _shape(self) -> Shape:
         declared = self.body_field and self.body_field.field_info
-        return shape_of(Annotated[declared.annotation, declared]) if declared else Shape()
+        return shape_of.__wrapped__(Annotated[declared.annotation, declared]) if declared else Shape()
 
     def _unknown_in(self, request: Request) -> list[str]:
         # Starlette keeps the body there once FastAPI has parsed it. Asking for it would parse one of another type too.
         body = getattr(request, "_json", None)
         return self._shape.unknown_in(body) if isinstance(body, dict) else []
+
+
+def naming_ignored(kind: Any, given: object, answer: Callable[[], Response]) -> Response:
+    """The same, for a body that is parsed later than FastAPI would."""
+    ignored = shape_of(kind).unknown_in(given) if isinstance(given, dict) else []
+    try:
+        return _naming(ignored, answer())
+    except Exception as error:
+        if not ignored or (problem := as_problem(error)) is None:
+            raise
+        return _naming(ignored, problem.response())
 
 
 def _naming(ignored: list[str], reply: Response) -> Response:

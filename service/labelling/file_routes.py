@@ -14,7 +14,7 @@ from ladon.datasets.gestures.formats.read_options import ReadOptions
 from ladon.datasets.gestures.formats.records import name_from, parse_name
 from ladon.labelling import video_cutting
 from ladon.labelling.collecting import Labels, import_file
-from ladon.service.http.dependencies import SettingsDep, VisionDep, WorkspaceDep, owner_only
+from ladon.service.http.dependencies import PoolsDep, SettingsDep, WorkspaceDep, owner_only
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
@@ -84,7 +84,7 @@ async def import_video(
     video: UploadFile,
     workspace: WorkspaceDep,
     settings: SettingsDep,
-    vision: VisionDep,
+    pools: PoolsDep,
     jobs: JobsDep,
     writer: Annotated[str, Form()] = "",
     label: Annotated[str, Form(description="What it shows, if one symbol. This is only suggested.")] = "",
@@ -99,14 +99,15 @@ async def import_video(
     limits = Limits(seconds=settings.limits.video_seconds)
     name = _name(video)
     since = await run_in_threadpool(workspace.gestures.revision)
-    await vision.run(_check_opens, video.file, limits, name)
-    vision.videos.refuse_if_full()
+    await pools.run(_check_opens, video.file, limits, name)
+    pools.videos.refuse_if_full()
     file, video.file = video.file, io.BytesIO()  # The request closes its upload when it ends; the job needs it longer.
 
     async def work(job: Job) -> Result:
         with file:
             cut = video_cutting.import_video
-            return asdict(await vision.run_long(cut, workspace, file, name, options, limits, job.report, since))
+            added = await pools.run_long(cut, workspace, file, name, options, limits, progress=job.report, since=since)
+            return asdict(added)
 
     return jobs.start("video", work).status
 

@@ -1,6 +1,5 @@
 """Recording gestures, reviewing them and deleting them."""
 
-import asyncio
 from dataclasses import asdict
 from typing import Annotated, Any
 
@@ -13,7 +12,7 @@ from ladon.datasets.gestures.gesture import Verdict
 from ladon.labelling import collecting, maintenance, review
 from ladon.labelling.deck_labels import offers
 from ladon.labelling.kept_clips import clip_path
-from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
+from ladon.service.http.dependencies import PoolsDep, WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import json_reply
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import (
@@ -103,11 +102,11 @@ def count_gestures(workspace: WorkspaceDep, limit: Annotated[int, Query(ge=1, le
 
 
 @router.post("/check", summary="Look for mislabels and duplicates, and renew suggestions", status_code=202)
-async def check_gestures(workspace: WorkspaceDep, jobs: JobsDep) -> JobOut:
+async def check_gestures(workspace: WorkspaceDep, pools: PoolsDep, jobs: JobsDep) -> JobOut:
     """What it finds is listed by `GET /v1/gestures?show=doubted`. If a check is under way, that one is given."""
 
     async def work(job: Job) -> Result:
-        return asdict(await asyncio.to_thread(review.check_store, workspace, job.report))
+        return asdict(await pools.run_long(review.check_store, workspace, progress=job.report))
 
     return (jobs.running("check") or jobs.start("check", work)).status
 

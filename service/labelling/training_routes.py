@@ -1,20 +1,21 @@
 """Training, and choosing the model that serves."""
 
 import asyncio
+from contextlib import closing
 
 from fastapi import APIRouter, Response
 from starlette.concurrency import run_in_threadpool
 
 from ladon.datasets.errors import Conflict, NotFound
 from ladon.datasets.installing import install_command
+from ladon.referee.worker_processes import Workers
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.training.tuning import versions
-from ladon.training.tuning.child_process import train_in_child_process
-from ladon.training.tuning.tuning_run import check_ready, has_pytorch
+from ladon.training.tuning.tuning_run import check_ready, has_pytorch, train
 
 router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], route_class=NamesIgnored)
 
@@ -28,7 +29,8 @@ async def start_training(workspace: WorkspaceDep, jobs: JobsDep, options: Traini
         raise Conflict("training is already under way", code="training_under_way")
 
     async def work(job: Job) -> Result:
-        return await asyncio.to_thread(train_in_child_process, workspace, seed, steps, job.report)
+        with closing(Workers(1)) as own:  # No video waits for it, and PyTorch's memory goes when it ends.
+            return await asyncio.to_thread(lambda: own.run(train, workspace, seed, steps, progress=job.report))
 
     return jobs.start("training", work).status
 

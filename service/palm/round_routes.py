@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Request, Response
+from starlette.concurrency import run_in_threadpool
 
 from ladon.referee.past_rounds import PastRound, ScoreSheet, past_round, score_sheet
 from ladon.service.http.access import Role
-from ladon.service.http.dependencies import GameId, GamesDep, TokenDep, VisionDep, role_of
+from ladon.service.http.dependencies import GameId, GamesDep, PoolsDep, TokenDep, role_of
 from ladon.service.http.schemas import json_reply
 from ladon.service.http.typed_schemas import shape
 
@@ -33,13 +34,15 @@ def list_rounds(game_id: GameId, games: GamesDep) -> Response:
     responses={200: {"content": {"image/png": {}}}},
     summary="See a revealed round as a picture",
 )
-async def round_png(game_id: GameId, number: RoundNumber, games: GamesDep, vision: VisionDep) -> Response:
-    def paint() -> bytes:
-        from ladon.referee.round_picture import round_picture
+async def round_png(game_id: GameId, number: RoundNumber, games: GamesDep, pools: PoolsDep) -> Response:
+    played = await run_in_threadpool(past_round, games.archive, game_id, number)
+    return Response(await pools.run(_paint, played), media_type="image/png")
 
-        return round_picture(past_round(games.archive, game_id, number))
 
-    return Response(await vision.run(paint), media_type="image/png")
+def _paint(played: PastRound) -> bytes:
+    from ladon.referee.round_picture import round_picture
+
+    return round_picture(played)
 
 
 @router.get("/{number}", response_model=shape(PastRound), summary="See a revealed round")

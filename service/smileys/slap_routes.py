@@ -1,16 +1,17 @@
 """Who slapped the pile last, from a video or from a browser's frames. Neither needs a game, and nothing is stored."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
-from typing import Annotated, Literal
+from typing import Annotated, BinaryIO, Literal
 
 from fastapi import APIRouter, File, Form, UploadFile
 from pydantic import BaseModel, Field
 
 from ladon.datasets.errors import BadInput, TooLarge
+from ladon.referee.found_drawings import reporting_progress
 from ladon.service.http.bodies import too_large
-from ladon.service.http.dependencies import SettingsDep, VisionDep
+from ladon.service.http.dependencies import PoolsDep, SettingsDep
 from ladon.service.http.recognition_routes import RefusesEarly
 from ladon.service.settings import MB
 from ladon.vision.frames.decoding_limits import Limits
@@ -39,18 +40,11 @@ async def slap(
     video: Annotated[UploadFile, File(description="From above, with the pile near the middle.")],
     players: Annotated[int, Form(ge=PLAYERS[0], le=PLAYERS[-1], examples=[4])],
     settings: SettingsDep,
-    vision: VisionDep,
+    pools: PoolsDep,
 ) -> SlapOut:
     """Seat 0 is at the bottom of the picture, and the rest are evenly spaced clockwise."""
-
-    def work() -> SlapOut:
-        from ladon.vision.frames.sources import open_upload
-        from ladon.vision.hands.seats import Seating
-
-        with open_upload(video.file, Limits(seconds=settings.limits.video_seconds), "the video") as frames:
-            return _judge(frames, Seating.even(players).bearings)
-
-    return await vision.run_long(work)
+    limits = Limits(seconds=settings.limits.video_seconds)
+    return await pools.run_long(_judge_video, video.file, limits, players, progress=lambda share: None)
 
 
 router.include_router(_videos)
@@ -64,13 +58,13 @@ async def slap_frames(
         list[float],
         Form(description="One for each seat: where its arm comes from, in degrees clockwise from the right edge."),
     ],
-    vision: VisionDep,
+    pools: PoolsDep,
 ) -> SlapOut:
     """For a live camera: a browser's recorder blurs the times of frames, and a slap is decided by them."""
     _check_frames(frames, times)
     if len(bearings) not in PLAYERS or not all(0 <= bearing <= 360 for bearing in bearings):
         raise BadInput(f"bearings must be {PLAYERS[0]} to {PLAYERS[-1]} angles, each from 0 to 360")
-    return await vision.run(_judge, _decoded(frames, times), bearings)
+    return await pools.run(_judge_pictures, times, bearings, *(frame.file for frame in frames))
 
 
 def _check_frames(frames: Sequence[UploadFile], times: Sequence[float]) -> None:
@@ -84,11 +78,22 @@ def _check_frames(frames: Sequence[UploadFile], times: Sequence[float]) -> None:
         raise BadInput("times must be finite numbers that rise from frame to frame")
 
 
-def _decoded(frames: Sequence[UploadFile], times: Sequence[float]) -> Iterator[Frame]:
+def _judge_video(video: BinaryIO, limits: Limits, players: int, progress: Callable[[float], None]) -> SlapOut:
+    from ladon.vision.frames.sources import open_upload
+    from ladon.vision.hands.seats import Seating
+
+    with open_upload(video, limits, "the video") as frames:
+        return _judge(reporting_progress(frames, video, progress), Seating.even(players).bearings)
+
+
+def _judge_pictures(times: Sequence[float], bearings: Sequence[float], *pictures: BinaryIO) -> SlapOut:
     from ladon.vision.frames.pictures import decode_picture
 
-    for index, (frame, t) in enumerate(zip(frames, times, strict=True)):
-        yield Frame(decode_picture(frame.file.read(), max_pixels=MOST_FRAME_PIXELS, name=f"frames[{index}]"), t)
+    frames = (
+        Frame(decode_picture(picture.read(), max_pixels=MOST_FRAME_PIXELS, name=f"frames[{index}]"), times[index])
+        for index, picture in enumerate(pictures)
+    )
+    return _judge(frames, bearings)
 
 
 def _judge(frames: Iterable[Frame], bearings: Sequence[float]) -> SlapOut:

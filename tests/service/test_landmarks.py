@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from ladon.referee.landmark_frames import MOST_FRAMES
-from ladon.service.http.recognition_routes import SHORT_TRACK
 from tests.landmarks import SHAPES, SIZE, triangle_frames, two_triangles
 from tests.service.playing import refusal
 
@@ -59,8 +58,8 @@ def test_times_that_repeat_or_step_back_lose_no_drawing(client):
 
 
 def test_a_long_track_is_cut_in_a_worker(client):
-    empty = [{"t": number / 30, "hands": []} for number in range(SHORT_TRACK)]
-    assert names(track(client, empty + triangle_frames(start=SHORT_TRACK / 30))) == ["ladon/triangle"]
+    empty = [{"t": number / 30, "hands": []} for number in range(600)]
+    assert names(track(client, empty + triangle_frames(start=600 / 30))) == ["ladon/triangle"]
 
 
 @pytest.mark.parametrize("surface", ["palm", "air"])

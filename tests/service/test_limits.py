@@ -14,11 +14,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.testclient import WebSocketDenialResponse
 
-from ladon.referee.video_workers import FoundDrawings, VideoWorkers
+from ladon.referee.found_drawings import FoundDrawings
 from ladon.service.http.access import RateLimit
 from ladon.service.http.bodies import check_json
 from ladon.service.http.problems import Problem
-from ladon.service.pace import Pace
 from ladon.service.settings import Limits
 from tests.servers import PATIENCE, wait_until
 from tests.service.playing import TRIANGLE, Table, bearer, refusal
@@ -90,11 +89,12 @@ def test_open_sockets_are_limited_and_their_places_come_back(make_client):
             assert "limit of 2 open sockets" in refusal(denial.value, 503)
 
 
-def test_a_full_vision_pool_answers_503_while_games_go_on(make_client, monkeypatch):
+def test_a_full_lane_answers_503_while_games_go_on(make_client, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr(VideoWorkers, "watch", lambda *_: release.wait(PATIENCE) and FoundDrawings([], "no_hands"))
     client = make_client(limits=Limits(waiting_videos=1))
-    lane = client.app.state.services.vision.videos
+    pools = client.app.state.services.pools
+    monkeypatch.setattr(pools.workers, "run", lambda *_, **__: release.wait(PATIENCE) and FoundDrawings([], "no_hands"))
+    lane = pools.videos
 
     def upload():
         return client.post("/v1/recognize/video", files={"video": b"..."}, data={"card": "blue-07"})
@@ -184,29 +184,21 @@ def test_a_stranger_shows_a_token_before_a_large_body_is_read(client, remote):
     assert remote.post(f"{table.path}/moves", content=move, headers=bearer(table.tokens[None])).status_code == 200
 
 
-def test_large_json_is_paced_for_its_own_caller_and_only_while_games_are_played(monkeypatch):
+def test_large_json_that_this_process_parses_counts_as_many_requests(make_client, monkeypatch):
     now = 0.0
-    monkeypatch.setattr("ladon.service.pace.monotonic", lambda: now)
-    pace = Pace(Limits(json_values=1_000_000, json_values_per_second=20_000))
-    assert [pace.reserve("a", 1_000_000) for _ in range(9)] == [0] * 9
-    pace.note_move()
-    assert [pace.reserve("a", 1_000_000) for _ in range(7)] == [0, 0, 0, 0, 0, 50, 100]
-    with pytest.raises(Problem, match="20,000 values a second") as refused:
-        pace.reserve("a", 1_000_000)
-    assert refused.value.headers["Retry-After"] == "150"
-    assert (pace.reserve("a", 5000), pace.reserve("b", 1_000_000)) == (0, 0)
-    now = 31.0
-    assert pace.reserve("a", 1_000_000) == 0
+    monkeypatch.setattr("ladon.service.http.access.monotonic", lambda: now)
+    client = make_client(limits=Limits(requests_per_second=20))
+    table, (phone, other) = Table(client), (TestClient(client.app, client=(f"192.168.1.{n}", 1)) for n in (1, 2))
+    host = bearer(table.tokens[None])
 
+    def is_limited(caller):
+        move = {"type": "guess", "symbol": [0] * 50_000}
+        return caller.post(f"{table.path}/moves", json=move, headers=host).status_code == 429
 
-def test_a_move_is_what_starts_the_pacing(make_client):
-    client = make_client(limits=Limits(json_values=40_000, json_values_per_second=1))
-    large = {"card": "blue-07", "strokes": TRIANGLE, "padding": [0] * 39_000}
-    assert {client.post("/v1/recognize", json=large).status_code for _ in range(6)} == {200}
-    table = Table(client)
-    table.step()
-    assert [client.post("/v1/recognize", json=large).status_code for _ in range(5)] == [200] * 4 + [429]
-    assert table.step()["version"] == 2
+    assert [is_limited(phone) for _ in range(3)] == [False, False, True]
+    assert not any(is_limited(caller) for caller in [other, *[client] * 3])
+    now = 2.0
+    assert not is_limited(phone)
 
 
 @pytest.mark.parametrize(

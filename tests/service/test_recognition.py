@@ -2,11 +2,13 @@
 
 import json
 import math
+import multiprocessing
+import os
+import signal
 import struct
 
 import cv2
 import numpy as np
-import psutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -18,7 +20,7 @@ from ladon.service.cameras.stream import unpack_frame
 from ladon.service.http.schemas import EXAMPLE_CARD
 from ladon.service.settings import Limits
 from ladon.vision.frames.sources import open_frames
-from tests.servers import PATIENCE
+from tests.servers import PATIENCE, wait_until
 from tests.service.playing import TRIANGLE, refusal
 from tests.videos import images_of, write_video
 
@@ -114,11 +116,11 @@ def test_bad_fields_beside_a_video_are_named(server):
 
 
 def test_a_long_video_is_refused_and_a_dead_worker_is_replaced(make_client):
-    before = set(psutil.Process().children())
     client = make_client(limits=Limits(video_seconds=1))
     assert "limit of 1 seconds" in refusal(upload(client, CLIPS[0].read_bytes()), 413)
-    (worker,) = (child for child in set(psutil.Process().children()) - before if "spawn_main" in str(child.cmdline()))
-    worker.kill()
+    worker = client.app.state.services.pools.workers.run(os.getpid)
+    os.kill(worker, signal.SIGTERM)
+    wait_until(lambda: worker not in [child.pid for child in multiprocessing.active_children()], "it is dead")
     assert upload(client, GREY).json()["drawings"] == 0
 
 

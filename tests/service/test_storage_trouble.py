@@ -94,11 +94,13 @@ def test_a_full_disk_is_unhealthy_before_any_write_has_failed(start_server):
 
 
 LEND_AND_DIE = """
-import io, os, pathlib, subprocess, sys
+import os, pathlib, subprocess, sys, tempfile
 from ladon.referee import lent_files
 if sys.argv[1] == "elsewhere":
     lent_files._OPEN_FILES = pathlib.Path("/no/such/folder")
-with lent_files.lent_to_workers(io.BytesIO(b"a video")) as path:
+upload = tempfile.SpooledTemporaryFile(1000)
+upload.write(b"a video")
+with lent_files.lent_to_workers(upload) as path:
     subprocess.run(["cat", path])
     os.kill(os.getpid(), 9)
 """
