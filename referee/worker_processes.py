@@ -16,14 +16,16 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
-from multiprocessing.reduction import ForkingPickler
+from multiprocessing.reduction import ForkingPickler, recv_handle, send_handle
 from pathlib import Path
 from time import monotonic
 from types import SimpleNamespace
-from typing import Any, BinaryIO, ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
-from ladon.referee.lent_files import lent_to_workers
 from ladon.referee.workspace import Workspace
+
+if sys.platform == "win32":
+    import msvcrt
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -50,15 +52,14 @@ class Workers:
     def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Call a module's function in a worker, and block until it returns or raises.
 
-        Its arguments are pickled, but for three kinds. An open file and a ``Workspace`` are opened again in the
-        worker. The keyword ``progress`` is called back here, and cancels the job by raising.
+        Its arguments are pickled, but for three kinds. An open file is shared with the worker, and a ``Workspace`` is
+        opened again there. The keyword ``progress`` is called back here, and cancels the job by raising.
         """
         progress = cast(Callable[..., None] | None, kwargs.get("progress"))
-        with self._places, ExitStack() as files:
-            given = [_Lent(files, arg) if isinstance(arg, io.IOBase) else arg for arg in args]
+        with self._places:
             worker = self._take()
             try:
-                worker.pipe.send((job, given, {**kwargs, "progress": _report} if progress else kwargs))
+                worker.give(job, args, {**kwargs, "progress": _report} if progress else kwargs)
                 kind, outcome = self._follow(worker, progress)
             except BaseException as error:
                 self._dismiss(worker)
@@ -114,15 +115,17 @@ class _Worker:
         with its_end:
             self.process.start()
 
-
-class _Lent:
-    """An open file on its way to a worker."""
-
-    def __init__(self, files: ExitStack, file: io.IOBase) -> None:
-        self._path = files.enter_context(lent_to_workers(cast(BinaryIO, file)))
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return _open_lent, (self._path,)
+    def give(self, job: object, args: tuple[object, ...], kwargs: dict[str, object]) -> None:
+        """A file goes as a handle. It needs no name and no copy, so not even a kill leaves somebody's video on disk."""
+        files = {place: arg for place, arg in enumerate(args) if isinstance(arg, io.IOBase)}
+        rest = [arg for place, arg in enumerate(args) if place not in files]
+        self.pipe.send((bytes(ForkingPickler.dumps((job, rest, kwargs))), list(files)))
+        for file in files.values():
+            handle = file.fileno()  # A small upload moves from memory to disk here.
+            file.flush()
+            if sys.platform == "win32":
+                handle = msvcrt.get_osfhandle(handle)
+            send_handle(self.pipe, handle, self.process.pid)
 
 
 def _workspace_by_name(workspace: Workspace) -> tuple[Any, ...]:
@@ -136,7 +139,6 @@ ForkingPickler.register(Workspace, _workspace_by_name)
 # The rest runs in a worker.
 
 _pipe: Connection
-_lent_files = ExitStack()
 _workspaces: dict[object, Workspace] = {}
 _last_report: tuple[float, tuple[object, ...]] = (0.0, ())
 
@@ -155,13 +157,16 @@ def _keep_working(pipe: Connection, niceness: int) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             _last_report = (0.0, ())
-            _do(pipe.recv_bytes())
+            _do(*pipe.recv())
 
 
-def _do(request: bytes) -> None:
+def _do(request: bytes, places_of_files: list[int]) -> None:
     try:
-        with _lent_files:
+        with ExitStack() as stack:
+            files = [stack.enter_context(_received_file()) for _ in places_of_files]
             job, args, kwargs = ForkingPickler.loads(request)
+            for place, file in zip(places_of_files, files, strict=True):
+                args.insert(place, file)
             result = job(*args, **kwargs)
         _pipe.send(("returned", result))
     except Exception as error:
@@ -184,8 +189,12 @@ def _report(share: float, *stage: object) -> None:
         _last_report = monotonic(), stage
 
 
-def _open_lent(path: Path) -> BinaryIO:
-    return _lent_files.enter_context(path.open("rb"))
+def _received_file() -> io.BufferedReader:
+    handle = recv_handle(_pipe)
+    if sys.platform == "win32":
+        handle = msvcrt.open_osfhandle(handle, os.O_RDONLY)
+    os.lseek(handle, 0, os.SEEK_SET)
+    return os.fdopen(handle, "rb")
 
 
 def _open_workspace(data_dir: Path, db_url: str | None, patience: float | None, last_change: int) -> Workspace:

@@ -7,7 +7,6 @@ from importlib import metadata
 from fastapi import APIRouter, FastAPI
 from fastapi_offline import FastAPIOffline
 
-from ladon.referee.lent_files import remove_abandoned
 from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service.cameras import stream
@@ -50,7 +49,6 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
         with ExitStack() as stack:
             opened = stack.enter_context(workspace or Workspace(settings.data_dir, settings.db_url))
             opened.database.patience = settings.limits.database_seconds or None
-            remove_abandoned()
             running = stack.enter_context(closing(Games(opened)))
             if settings.keep_games_days is not None:
                 stack.enter_context(forgetting_old_games(running, settings.keep_games_days))

@@ -1,12 +1,10 @@
 """A database that is locked or frozen, and a disk that is full: a prompt 503, and then play goes on."""
 
-import io
 import os
 import signal
 import sqlite3
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -15,7 +13,6 @@ from itertools import pairwise
 import psutil
 import pytest
 
-from ladon.referee import lent_files
 from ladon.service.settings import Limits
 from tests.servers import wait_until
 from tests.service.playing import Table, refusal
@@ -94,30 +91,17 @@ def test_a_full_disk_is_unhealthy_before_any_write_has_failed(start_server):
 
 
 LEND_AND_DIE = """
-import os, pathlib, subprocess, sys, tempfile
-from ladon.referee import lent_files
-if sys.argv[1] == "elsewhere":
-    lent_files._OPEN_FILES = pathlib.Path("/no/such/folder")
+import os, tempfile
+from ladon.referee.worker_processes import Workers
+from tests.referee.worker_jobs import read
 upload = tempfile.SpooledTemporaryFile(1000)
 upload.write(b"a video")
-with lent_files.lent_to_workers(upload) as path:
-    subprocess.run(["cat", path])
-    os.kill(os.getpid(), 9)
+Workers(1, niceness=0).run(read, upload, progress=lambda share, stage: share and os.kill(os.getpid(), 9))
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it compares Linux with a stand-in for other systems")
-@pytest.mark.parametrize("system", ["linux", "elsewhere"])
-def test_a_kill_leaves_no_upload_behind(tmp_path, monkeypatch, make_client, system):
-    scratch = tmp_path / "scratch"
-    scratch.mkdir()
-    command = [sys.executable, "-c", LEND_AND_DIE, system]
-    done = subprocess.run(command, env={**os.environ, "TMPDIR": str(scratch)}, capture_output=True, check=False)
-    assert (done.returncode, done.stdout) == (-signal.SIGKILL, b"a video")
-    assert len(list(scratch.iterdir())) == (system == "elsewhere")
-
-    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    monkeypatch.setattr(lent_files, "_OPEN_FILES", tmp_path / "absent")
-    with lent_files.lent_to_workers(io.BytesIO(b"another server's")) as in_use:
-        make_client()
-        assert list(scratch.iterdir()) == [in_use.parent]
+def test_a_kill_leaves_no_upload_behind(tmp_path, pytestconfig):
+    command, env = [sys.executable, "-c", LEND_AND_DIE], {**os.environ, "TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, env=env, cwd=pytestconfig.rootpath, capture_output=True, check=False)
+    assert done.returncode == -signal.SIGKILL, done.stderr
+    assert not list(tmp_path.iterdir())
