@@ -1,17 +1,15 @@
 """What a second of landmarks costs the service, beside a second of the same clip's frames."""
 
 import json
-import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from statistics import fmean
 from typing import Any
 
-import cv2
-from websockets.sync.client import ClientConnection, connect
-
 from ladon.bench.figures import table
-from ladon.bench.service.harness import Running, ladon_server
-from ladon.datasets.demo_round import CARD, CLIPS
+from ladon.bench.service.harness import ladon_server
+from ladon.bench.service.live_camera import jpeg_frames, live_socket, stream
+from ladon.datasets.demo_round import CLIPS
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.watcher import Watcher
 
@@ -43,40 +41,25 @@ class Cost:
 
 def measure_cost(progress: Callable[[float], None]) -> Cost:
     """The two kinds take turns, so that a change in the machine's load falls on both."""
-    pictures, landmarks, seconds = _messages()
-    with ladon_server(None) as server, connect(f"ws://127.0.0.1:{server.port}/v1/recognize/live") as socket:
-        socket.send(json.dumps({"card": json.loads(CARD.read_bytes())}))
-        socket.recv()
-        _pass(server, socket, pictures[:10])
-        _pass(server, socket, landmarks)
+    pictures, (landmarks, seconds) = jpeg_frames(), _landmarks()
+    with ladon_server() as server, live_socket(server) as socket:
+        stream(server, socket, pictures[:10])
+        stream(server, socket, landmarks)
         by_frames, by_landmarks = [], []
         for turn in range(TURNS):
-            by_frames.append(_pass(server, socket, pictures))
-            by_landmarks += [_pass(server, socket, landmarks) for _ in range(LANDMARK_REPEATS)]
+            by_frames.append(stream(server, socket, pictures))
+            by_landmarks += [stream(server, socket, landmarks) for _ in range(LANDMARK_REPEATS)]
             progress((turn + 1) / TURNS)
-    (frames_cpu, frames_found), (landmarks_cpu, landmarks_found) = (
-        [sum(column) / len(passes) for column in zip(*passes, strict=True)] for passes in (by_frames, by_landmarks)
-    )
-    return Cost(1000 * frames_cpu / seconds, 1000 * landmarks_cpu / seconds, frames_found, landmarks_found)
+    cpu = [1000 * fmean(one.cpu_seconds for one in passes) / seconds for passes in (by_frames, by_landmarks)]
+    return Cost(*cpu, *(fmean(one.drawings for one in passes) for passes in (by_frames, by_landmarks)))
 
 
-def _messages() -> tuple[list[bytes], list[str], float]:
+def _landmarks() -> tuple[list[str], float]:
     """The hands are those that our own tracker finds in the clip, with as many digits as MediaPipe prints."""
-    watcher, pictures, landmarks = Watcher(), [], []
+    watcher, landmarks = Watcher(), []
     with open_frames(CLIPS[0]) as frames:
         for frame in frames:
             observation = watcher.see(frame)
             hands = [hand.tolist() for hand in (observation.palm, observation.drawer) if hand is not None]
-            pictures.append(struct.pack("<d", frame.t) + cv2.imencode(".jpg", frame.image)[1].tobytes())
             landmarks.append(json.dumps({"t": frame.t, "hands": hands}))
-    return pictures, landmarks, frame.t
-
-
-def _pass(server: Running, socket: ClientConnection, frames: Sequence[bytes | str]) -> tuple[float, int]:
-    """The server's CPU seconds for one stream, and its drawings. Each frame waits for the answer to the last."""
-    before = server.cpu_seconds()
-    for message in (*frames, json.dumps({"type": "end"})):
-        socket.send(message)
-        while (reply := json.loads(socket.recv()))["type"] == "recognition":
-            pass
-    return server.cpu_seconds() - before, reply["drawings"]
+    return landmarks, frame.t

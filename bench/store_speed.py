@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 
-import psutil
-
-from ladon.bench.service.harness import ladon_server
+from ladon.bench.service.harness import Running, ladon_server
 from ladon.datasets.gestures.gesture import Gesture, Verdict
 from ladon.store.database import Database
 from ladon.store.gesture_store import Entry, GestureStore
@@ -39,11 +37,11 @@ class StoreFigures:
 @dataclass(frozen=True)
 class _Server:
     gestures: int
-    process: psutil.Process
+    running: Running
     connection: HTTPConnection
 
     def get(self, path: str) -> HTTPResponse:
-        self.connection.request("GET", path)
+        self.connection.request("GET", path, headers=self.running.owner)
         reply = self.connection.getresponse()
         if reply.status != 200:
             raise RuntimeError(f"GET {path} gave {reply.status}")
@@ -64,9 +62,9 @@ def measure_store(size: int, progress: Callable[[float, str], None]) -> list[Sto
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ladon-bench-")))
             with closing(Database.open(folder)) as database:
                 GestureStore(database).add_new(_made_up(count, progress))
-            server = stack.enter_context(ladon_server(None, folder))
-            connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port)))
-            servers.append(_Server(count, server.process, connection))
+            running = stack.enter_context(ladon_server(data=folder))
+            connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", running.port)))
+            servers.append(_Server(count, running, connection))
         times = [[server.open_queue() for server in servers] for _ in range(_OPENINGS)]
         medians = [statistics.median(of_server) for of_server in zip(*times, strict=True)]
         return [_with_export(server, median) for server, median in zip(servers, medians, strict=True)]
@@ -99,11 +97,11 @@ def _made_up(count: int, progress: Callable[[float, str], None]) -> Iterator[Ent
 
 
 def _with_export(server: _Server, queue_seconds: float) -> StoreFigures:
-    before = peak = server.process.memory_info().rss
+    before = peak = server.running.megabytes()
     size, began = 0, time.perf_counter()
     reply = server.get("/v1/gestures/export?all=true")
     while piece := reply.read(1 << 18):
         size += len(piece)
-        peak = max(peak, server.process.memory_info().rss)
+        peak = max(peak, server.running.megabytes())
     seconds = time.perf_counter() - began
-    return StoreFigures(server.gestures, 1000 * queue_seconds, size / _MB, seconds, before / _MB, peak / _MB)
+    return StoreFigures(server.gestures, 1000 * queue_seconds, size / _MB, seconds, before, peak)

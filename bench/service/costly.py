@@ -4,20 +4,20 @@ import asyncio
 import io
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import cycle
 
 import numpy as np
 import PIL.Image
 
-from ladon.bench.service.harness import Client, Running, multipart
+from ladon.bench.service.harness import Client, Cost, Running, multipart
 from ladon.datasets.strokes import MAX_POINTS
 from ladon.referee import palm_aids
 from ladon.service.settings import Limits
 from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS
 
-_SAMPLE_SECONDS = 0.005
 _MOVES = "the moves of a new game"
 
 
@@ -28,14 +28,6 @@ class Request:
     body: bytes
     headers: Mapping[str, str] = field(default_factory=dict)
     method: str = "POST"
-
-
-@dataclass(frozen=True)
-class Cost:
-    status: int
-    cpu_seconds: float
-    megabytes: float
-    """The most that the server's memory grew by."""
 
 
 def legal_requests() -> list[list[Request]]:
@@ -53,8 +45,6 @@ def legal_requests() -> list[list[Request]]:
     symbols = {"symbols": [{"strokes": scribble(400, 4)} for _ in range(500)], "strokes": line}
     card = {"symbols": [{"strokes": scribble(20_000, 500)} for _ in range(5)]}
     draw = {"type": "draw", "strokes": scribble(palm_aids.MOST_POINTS, palm_aids.MOST_STROKES)}
-    photo, side = io.BytesIO(), int(MAX_PICTURE_PIXELS**0.5)
-    PIL.Image.new("RGB", (side, side), "grey").save(photo, "JPEG")
     return [
         [
             as_json("the longest drawing", "/v1/recognize", {"card": "blue-07", "strokes": scribble(MAX_POINTS, 100)}),
@@ -63,8 +53,14 @@ def legal_requests() -> list[list[Request]]:
             as_json("the most symbols", "/v1/recognize", symbols),
             as_json("the largest card", "/v1/cards/costly", card, "PUT"),
         ],
-        [Request("the largest JPEG", "/v1/count", *multipart({"image": photo.getvalue()}))],
+        [largest_jpeg()],
     ]
+
+
+def largest_jpeg() -> Request:
+    photo, side = io.BytesIO(), int(MAX_PICTURE_PIXELS**0.5)
+    PIL.Image.new("RGB", (side, side), "grey").save(photo, "JPEG")
+    return Request("the largest JPEG", "/v1/count", *multipart({"image": photo.getvalue()}))
 
 
 def refused_request() -> Request:
@@ -72,32 +68,33 @@ def refused_request() -> Request:
     return Request("16 MB of nested lists", _MOVES, b"[" + nest * (Limits().json_bytes // len(nest) - 1) + b"0]")
 
 
-async def costs_of(server: Running, requests: list[Request]) -> dict[str, Cost]:
-    """Moves go last: after one, costly requests are handed to a worker, whose start would count and memory not."""
-    in_turn = sorted(requests, key=lambda request: request.path == _MOVES)
-    return {request.name: await _cost_of(server, request) for request in in_turn}
-
-
-async def _cost_of(server: Running, request: Request) -> Cost:
+async def cost_of(server: Running, request: Request) -> tuple[int, bytes, Cost]:
+    """The reply's status and body, and what it cost the server."""
     async with server.connect() as client:
-        ready = await _made_ready(client, request)
-        cpu, before = server.cpu_seconds(), server.process.memory_info().rss
-        peak, sending = before, asyncio.create_task(_send(client, ready))
-        while not sending.done():
-            await asyncio.wait([sending], timeout=_SAMPLE_SECONDS)
-            peak = max(peak, server.process.memory_info().rss)
-    return Cost(sending.result(), server.cpu_seconds() - cpu, (peak - before) / 1e6)
+        reply, cost = await server.cost_of(_send(server, client, await _made_ready(client, request)))
+    return *reply, cost
 
 
-async def keep_sending(server: Running, requests: list[Request], answered: Counter[str]) -> None:
-    """Each as soon as the last is answered, until cancelled."""
-    async with server.connect() as client:
-        for request in cycle(requests):
-            answered[request.name] += await _send(client, await _made_ready(client, request)) < 300
+@asynccontextmanager
+async def sent_meanwhile(server: Running, lines: list[list[Request]]) -> AsyncIterator[Counter[str]]:
+    """Within the block, each line has a connection that sends its requests without pause. It counts the answers."""
+    answered: Counter[str] = Counter()
+
+    async def keep_sending(line: list[Request]) -> None:
+        async with server.connect() as client:
+            for request in cycle(line):
+                status, _ = await _send(server, client, await _made_ready(client, request))
+                answered[request.name] += status < 300
+
+    async with asyncio.TaskGroup() as group:
+        senders = [group.create_task(keep_sending(line)) for line in lines]
+        yield answered
+        for sender in senders:
+            sender.cancel()
 
 
-async def _send(client: Client, request: Request) -> int:
-    return (await client.ask(request.method, request.path, request.body, request.headers))[0]
+async def _send(server: Running, client: Client, request: Request) -> tuple[int, bytes]:
+    return await client.ask(request.method, request.path, request.body, request.headers or server.owner)
 
 
 async def _made_ready(client: Client, request: Request) -> Request:

@@ -8,18 +8,41 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
+import time
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+import numpy as np
 import psutil
 
 from ladon.datasets.errors import BadInput
 from ladon.service.server import allow_many_sockets
 
+T = TypeVar("T")
+
 _BOUNDARY = "ladon-bench-0f6c1d2e9a7b"
+_SAMPLE_SECONDS = 0.02
+
+
+@dataclass(frozen=True)
+class Delays:
+    median_ms: float
+    p99_ms: float
+
+    @staticmethod
+    def of(seconds: Sequence[float]) -> "Delays":
+        return Delays(*(1000 * np.percentile(seconds, [50, 99])).tolist())
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    megabytes_before: float
+    peak_megabytes: float
 
 
 class Client:
@@ -74,6 +97,8 @@ class Running:
 
     port: int
     process: psutil.Process
+    owner: Mapping[str, str]
+    """The header for what only the owner may do."""
 
     @asynccontextmanager
     async def connect(self) -> AsyncIterator[Client]:
@@ -86,13 +111,21 @@ class Running:
     def megabytes(self) -> float:
         return float(sum(process.memory_info().rss for process in self._family())) / 1e6
 
+    async def cost_of(self, work: Awaitable[T]) -> tuple[T, Cost]:
+        cpu, before, started = self.cpu_seconds(), self.megabytes(), time.perf_counter()
+        peak, working = before, asyncio.ensure_future(work)
+        while not working.done():
+            await asyncio.wait([working], timeout=_SAMPLE_SECONDS)
+            peak = max(peak, self.megabytes())
+        return working.result(), Cost(time.perf_counter() - started, self.cpu_seconds() - cpu, before, peak)
+
     def _family(self) -> list[psutil.Process]:
         return [self.process, *self.process.children(recursive=True)]
 
 
 @contextmanager
-def ladon_server(db_url: str | None, data: Path | None = None) -> Iterator[Running]:
-    """As people run it, logs and all, on ``data`` or else on a folder that is thrown away."""
+def ladon_server(db_url: str | None = None, data: Path | None = None) -> Iterator[Running]:
+    """As people run it, logs and all. By default it has a folder that is thrown away."""
     with tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder:
         options = ["--port", "0", "--no-browser", "--data", str(data or folder), *(["--db", db_url] if db_url else [])]
         with python_server(["ladon", "serve", *options]) as server:
@@ -113,20 +146,22 @@ def server_for(games: int, db_url: str | None) -> Iterator[Running]:
 
 @contextmanager
 def python_server(arguments: Sequence[str]) -> Iterator[Running]:
-    """Run a module whose first line of output holds its address."""
+    """Run a module whose first line of output holds its address, and perhaps the owner's key."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("LADON_")}
     command = [sys.executable, "-m", *arguments]
     with (
         tempfile.TemporaryFile() as log,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment) as process,
+        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True) as process,
     ):
         try:
-            address = re.search(rb"127\.0\.0\.1:(\d+)", process.stdout.readline() if process.stdout else b"")
+            address = re.search(
+                r"127\.0\.0\.1:(\d+)(?:/#key=(\S+))?", process.stdout.readline() if process.stdout else ""
+            )
             if address is None:
                 process.wait()
                 log.seek(0)
                 raise BadInput(f"the server did not start: {log.read().decode(errors='replace').strip()}")
-            yield Running(int(address[1]), psutil.Process(process.pid))
+            yield Running(int(address[1]), psutil.Process(process.pid), {"X-API-Key": address[2] or ""})
         finally:
             with suppress(ProcessLookupError):
                 process.terminate()

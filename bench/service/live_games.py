@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
-from ladon.bench import figures
-from ladon.bench.service.harness import Client, Running
+from ladon.bench.service.harness import Client, Delays, Running
 from ladon.bench.service.rates import drawn
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.strokes import Strokes
@@ -23,34 +22,17 @@ PLAYERS = ["A", "B", "C", "D"]
 HEARTBEAT_SECONDS = 4
 SECONDS_A_MOVE = 2.0
 """Brisker than people play: a round of ten moves in twenty seconds."""
+ONE_GAME_SECONDS_A_MOVE = 0.02
+"""At a table's real pace, one game would take an hour to give a 99th percentile."""
 
 
 @dataclass(frozen=True)
-class Load:
+class Load(Delays):
     games: int
     moves: int
-    median_ms: float
-    p99_ms: float
     cores: float
     """The server's CPU time for each second of play."""
     megabytes: float
-
-
-def load_table(loads: dict[str, Load]) -> str:
-    """Each 99th percentile also as a ratio to the first."""
-    first = next(iter(loads.values())).p99_ms
-    rows = [
-        (
-            name,
-            load.games,
-            load.moves,
-            f"{load.median_ms:.1f} ms",
-            f"{load.p99_ms:.1f} ms",
-            f"{load.p99_ms / first:.2f}",
-        )
-        for name, load in loads.items()
-    ]
-    return figures.table(["A move", "games", "moves", "median", "p99", "ratio"], rows)
 
 
 class Table:
@@ -148,6 +130,10 @@ async def play(server: Running, tables: list[Table], seconds: float, seconds_a_m
 
     await asyncio.gather(asyncio.sleep(seconds), *map(keep_moving, tables))
     cores = (server.cpu_seconds() - cpu) / (time.perf_counter() - started)
-    times = times or [await tables[0].move()]
-    median, p99 = (1000 * np.percentile(times, [50, 99])).tolist()
-    return Load(len(tables), len(times), median, p99, cores, server.megabytes())
+    delays = Delays.of(times or [await tables[0].move()])
+    return Load(delays.median_ms, delays.p99_ms, len(tables), len(times), cores, server.megabytes())
+
+
+async def play_alone(server: Running, seconds: float) -> Load:
+    async with seated(server, 1) as table:
+        return await play(server, table, seconds, ONE_GAME_SECONDS_A_MOVE)

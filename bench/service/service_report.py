@@ -1,114 +1,112 @@
-"""The whole benchmark, and its figures as text."""
+"""``ladon bench service``: recognition, moves, video and a live camera, each beside its baseline."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any
 
 from ladon.bench.figures import table
-from ladon.bench.service import live_games, video_cost
-from ladon.bench.service.harness import Running, python_server, server_for
-from ladon.bench.service.live_games import Load
-from ladon.bench.service.rates import Rate, compare_rates
-from ladon.bench.service.video_cost import Upload
+from ladon.bench.service import costly, live_camera, live_games, video_cost
+from ladon.bench.service.harness import Delays, Running, python_server, server_for
+from ladon.bench.service.rates import compare_rates
 
 REQUESTS_FOR_EACH_SECOND = 100
 UPLOADERS = 2
-ONE_GAME_SECONDS_A_MOVE = 0.02
-"""At a table's real pace, one game would take an hour to give a 99th percentile."""
 
 Progress = Callable[[str], None]
+Figures = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Report:
-    known: list[Rate]
-    """Ours, then $P's."""
-    fresh: list[Rate]
-    one_game: Load
-    many_games: Load
-    during_uploads: Load
-    short_video: Upload
-    long_video: Upload
-    camera_cores: float
+    """Parts, each with its figures or with rows of them."""
 
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "recognize": {"known_cards": _rates(*self.known), "fresh_cards": _rates(*self.fresh)},
-            "games": {
-                name: {**asdict(load), "p99_ratio": load.p99_ms / self.one_game.p99_ms} for name, load in self._loads()
-            },
-            "video": {
-                "short": asdict(self.short_video),
-                "ten_times_as_long": asdict(self.long_video),
-                "time_ratio": self.long_video.seconds / self.short_video.seconds,
-                "cpu_ratio": self.long_video.cpu_seconds / self.short_video.cpu_seconds,
-                "memory_ratio": self.long_video.peak_megabytes / self.short_video.peak_megabytes,
-            },
-            "cost_of_a_table": {
-                "cores": self.many_games.cores / self.many_games.games,
-                "megabytes": (self.many_games.megabytes - self.one_game.megabytes) / self.many_games.games,
-                "camera_cores": self.camera_cores,
-            },
-        }
+    parts: dict[str, Figures]
+
+    def to_json(self) -> Figures:
+        return self.parts
 
     def to_text(self) -> str:
-        figures = self.to_json()
-        video, cost = figures["video"], figures["cost_of_a_table"]
-        rates = [_rate_row("known cards", *self.known), _rate_row("fresh cards", *self.fresh)]
-        return (
-            f"{table(['/v1/recognize', 'Ladon /s', '$P /s', 'ratio', 'Ladon CPU', '$P CPU'], rates)}\n\n"
-            f"{live_games.load_table({name.replace('_', ' '): load for name, load in self._loads()})}\n\n"
-            f"A video ten times as long: {video['time_ratio']:.1f} times the time, {video['cpu_ratio']:.1f} times"
-            f" the CPU, {video['memory_ratio']:.2f} times the memory ({self.long_video.peak_megabytes:.0f} MB).\n"
-            f"A table: {cost['cores']:.4f} cores and {cost['megabytes']:.2f} MB, in a process of"
-            f" {self.one_game.megabytes:.0f} MB. Its camera, at 30 frames a second: {self.camera_cores:.2f} cores."
-        )
-
-    def _loads(self) -> list[tuple[str, Load]]:
-        return [("one", self.one_game), ("many", self.many_games), ("many_during_uploads", self.during_uploads)]
+        """A table for each part, with the names that the JSON has."""
+        tables = []
+        for title, part in self.parts.items():
+            rows = {name: _flat(row) for name, row in part.items() if isinstance(row, dict)}
+            single = [(name, _shown(figure)) for name, figure in part.items() if name not in rows]
+            if rows:
+                cells = [(name, *map(_shown, row.values())) for name, row in rows.items()]
+                tables.append(table([title, *next(iter(rows.values()))], cells))
+            if single:
+                tables.append(table([title, ""], single))
+        return "\n\n".join(tables).replace("_", " ")
 
 
-def _rate_row(name: str, ours: Rate, theirs: Rate) -> list[str]:
-    speeds = f"{ours.per_second:.0f}", f"{theirs.per_second:.0f}", f"{ours.per_second / theirs.per_second:.2f}"
-    return [name, *speeds, f"{ours.cpu_ms:.2f} ms", f"{theirs.cpu_ms:.2f} ms"]
+def _shown(figure: float) -> str:
+    return f"{figure:.3g}" if figure < 100 else f"{figure:,.0f}"
 
 
-def _rates(ours: Rate, theirs: Rate) -> dict[str, Any]:
-    return {"ladon": asdict(ours), "dollar_p": asdict(theirs), "ratio": ours.per_second / theirs.per_second}
+def _flat(row: Figures) -> dict[str, float]:
+    inner = {name: value if isinstance(value, dict) else {"": value} for name, value in row.items()}
+    return {f"{name} {part}".strip(): figure for name, parts in inner.items() for part, figure in parts.items()}
+
+
+def beside_the_first(**loads: Delays) -> Figures:
+    first = next(iter(loads.values()))
+    return {name: {**asdict(load), "p99_ratio": load.p99_ms / first.p99_ms} for name, load in loads.items()}
 
 
 def run_benchmark(games: int, seconds: float, db_url: str | None, progress: Progress) -> Report:
     with server_for(games, db_url) as server:
-        return asyncio.run(_measure(server, games, seconds, progress))
+        return Report(asyncio.run(_measure(server, games, seconds, progress)))
 
 
-async def _measure(server: Running, games: int, seconds: float, progress: Progress) -> Report:
+async def _measure(server: Running, games: int, seconds: float, progress: Progress) -> dict[str, Figures]:
     progress("Recognising, beside $P")
-    requests = round(REQUESTS_FOR_EACH_SECOND * seconds)
+    rates = {}
     with python_server(["ladon.bench.service.baseline"]) as baseline:
-        known = await compare_rates([server, baseline], requests, fresh=False)
-        fresh = await compare_rates([server, baseline], requests, fresh=True)
+        for name, fresh in (("known_cards", False), ("fresh_cards", True)):
+            ours, theirs = await compare_rates([server, baseline], round(REQUESTS_FOR_EACH_SECOND * seconds), fresh)
+            ratio = ours.per_second / theirs.per_second
+            rates[name] = {"ladon": asdict(ours), "dollar_p": asdict(theirs), "ratio": ratio}
 
-    progress("Playing one game")
-    async with live_games.seated(server, 1) as alone:
-        one = await live_games.play(server, alone, seconds, ONE_GAME_SECONDS_A_MOVE)
-    progress(f"Playing {games} games, and then the same while videos are uploaded")
-    short = video_cost.repeated_clip(1)
+    progress(f"Playing one game, then {games}, and then the same while videos are uploaded")
+    one = await live_games.play_alone(server, seconds)
     async with live_games.seated(server, games) as crowd:
         many = await live_games.play(server, crowd, seconds)
-        await video_cost.upload(server, short)  # The worker starts, and loads its models.
-        playing = asyncio.create_task(live_games.play(server, crowd, seconds))
-        await asyncio.gather(*(_keep_uploading(server, short, playing) for _ in range(UPLOADERS)))
-        during_uploads = await playing
+        await costly.cost_of(server, clip := video_cost.upload_of(1))  # A worker starts, and loads its models.
+        async with costly.sent_meanwhile(server, [[clip]] * UPLOADERS):
+            during_uploads = await live_games.play(server, crowd, seconds)
 
-    progress("Watching a short video, a long one, and a camera")
-    short_video, long_video = await video_cost.compare_lengths(server, 10)
-    return Report(
-        known, fresh, one, many, during_uploads, short_video, long_video, await video_cost.camera_cores(server)
-    )
+    progress("Watching a short video and a long one, and a camera alone and beside uploads")
+    video = await video_cost.compare_lengths(server)
+    frame_delays, camera_cores = await measure_camera(server, seconds)
+    return {
+        "recognize": rates,
+        "games": beside_the_first(one=one, many=many, many_during_uploads=during_uploads),
+        "video": video,
+        "live_frames": frame_delays,
+        "cost_of_a_table": {
+            "cores": many.cores / games,
+            "megabytes": (many.megabytes - one.megabytes) / games,
+            "camera_cores": camera_cores,
+        },
+    }
 
 
-async def _keep_uploading(server: Running, video: bytes, playing: asyncio.Task[Load]) -> None:
-    while not playing.done():
-        await video_cost.upload(server, video)
+async def measure_camera(server: Running, seconds: float) -> tuple[Figures, float]:
+    """A live frame's delay, alone and beside uploads, and the cores that one camera keeps busy."""
+    frames = live_camera.jpeg_frames()
+    times = math.ceil(seconds * live_camera.FRAMES_A_SECOND / len(frames))
+    with live_camera.live_socket(server) as socket:
+
+        async def film() -> Delays:
+            passes = await asyncio.to_thread(
+                lambda: [live_camera.stream(server, socket, frames, paced=True) for _ in range(times)]
+            )
+            return Delays.of([delay for one in passes for delay in one.delays])
+
+        live_camera.stream(server, socket, frames)  # The networks load.
+        cores = live_camera.FRAMES_A_SECOND * live_camera.stream(server, socket, frames).cpu_seconds / len(frames)
+        alone = await film()
+        async with costly.sent_meanwhile(server, [[video_cost.upload_of(1)], [costly.largest_jpeg()]]):
+            return beside_the_first(alone=alone, beside_uploads=await film()), cores

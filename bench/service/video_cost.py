@@ -1,34 +1,21 @@
-"""What video costs the service: uploads of two lengths, and a camera's frames."""
+"""Whether a video's cost grows with its length."""
 
-import asyncio
 import io
 import json
-import struct
-import time
-from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
 import av
-import cv2
-from websockets.asyncio.client import connect
 
+from ladon.bench.service.costly import Request, cost_of
 from ladon.bench.service.harness import Running, multipart
 from ladon.datasets.demo_round import CARD, CLIPS
-from ladon.vision.frames.sources import open_frames
 
-_SAMPLE_SECONDS = 0.1
-
-
-@dataclass(frozen=True)
-class Upload:
-    drawings: int
-    seconds: float
-    cpu_seconds: float
-    peak_megabytes: float
+TIMES = 10
+_RATIOS = {"time_ratio": "seconds", "cpu_ratio": "cpu_seconds", "memory_ratio": "peak_megabytes"}
 
 
-def repeated_clip(times: int) -> bytes:
+def upload_of(times: int) -> Request:
     """A demo clip played over and over, without coding it again."""
     video = io.BytesIO()
     with av.open(video, "w", format="mp4") as joined:
@@ -43,49 +30,23 @@ def repeated_clip(times: int) -> bytes:
                         packet.pts, packet.dts, packet.stream = packet.pts + offset, packet.dts + offset, track
                         joined.mux(packet)
                 offset += source.duration or 0
-    return video.getvalue()
+    return Request("a video", "/v1/recognize/video", *multipart({"card": CARD.read_bytes(), "video": video.getvalue()}))
 
 
-async def upload(server: Running, video: bytes) -> int:
-    """How many drawings the service found."""
-    form = multipart({"card": CARD.read_bytes(), "video": video})
-    async with server.connect() as client:
-        reply = await client.send("POST", "/v1/recognize/video", *form)
-    return int(json.loads(reply)["drawings"])
-
-
-async def compare_lengths(server: Running, times: int) -> tuple[Upload, Upload]:
-    """A clip, and one so many times as long. The first is a mean of as many uploads, or noise would set the ratio."""
-    clip = repeated_clip(1)
-    shorts = [await _measure_upload(server, clip) for _ in range(times // 2)]
-    long = await _measure_upload(server, repeated_clip(times))
-    shorts += [await _measure_upload(server, clip) for _ in range(times - times // 2)]
-    seconds, cpu_seconds = fmean(short.seconds for short in shorts), fmean(short.cpu_seconds for short in shorts)
+async def compare_lengths(server: Running) -> dict[str, Any]:
+    """A clip, and one ten times as long. The first is a mean of as many uploads, or noise would set the ratio."""
+    clip = upload_of(1)
+    await cost_of(server, clip)  # Earlier uploads end.
+    shorts = [await _upload(server, clip) for _ in range(TIMES // 2)]
+    long = await _upload(server, upload_of(TIMES))
+    shorts += [await _upload(server, clip) for _ in range(TIMES // 2)]
     # The peak is from before the long one, which may have left memory behind.
-    return replace(shorts[0], seconds=seconds, cpu_seconds=cpu_seconds), long
+    short = shorts[0] | {name: fmean(one[name] for one in shorts) for name in ("seconds", "cpu_seconds")}
+    ratios = {ratio: long[name] / short[name] for ratio, name in _RATIOS.items()}
+    return {"short": short, "ten_times_as_long": long, **ratios}
 
 
-async def _measure_upload(server: Running, video: bytes) -> Upload:
-    cpu, started = server.cpu_seconds(), time.perf_counter()
-    job = asyncio.create_task(upload(server, video))
-    peak = 0.0
-    while not job.done():
-        await asyncio.wait([job], timeout=_SAMPLE_SECONDS)
-        peak = max(peak, server.megabytes())
-    return Upload(job.result(), time.perf_counter() - started, server.cpu_seconds() - cpu, peak)
-
-
-async def camera_cores(server: Running) -> float:
-    """The cores that one camera keeps busy, sending 30 JPEG frames a second with hands always in view."""
-    with open_frames(CLIPS[0]) as frames:
-        messages = [struct.pack("<d", frame.t) + cv2.imencode(".jpg", frame.image)[1].tobytes() for frame in frames]
-    async with connect(f"ws://127.0.0.1:{server.port}/v1/recognize/live", ping_interval=None) as socket:
-        await socket.send(json.dumps({"card": json.loads(CARD.read_bytes())}))
-        await socket.recv()
-        for _ in ("warm up", "measure"):
-            cpu = server.cpu_seconds()
-            for message in messages:
-                await socket.send(message)
-                while json.loads(await socket.recv())["type"] == "recognition":
-                    pass
-    return 30 * (server.cpu_seconds() - cpu) / len(messages)
+async def _upload(server: Running, request: Request) -> dict[str, float]:
+    _, reply, cost = await cost_of(server, request)
+    spent = {"seconds": cost.seconds, "cpu_seconds": cost.cpu_seconds, "peak_megabytes": cost.peak_megabytes}
+    return {"drawings": json.loads(reply)["drawings"], **spent}
