@@ -1,10 +1,15 @@
 """Fixtures for every folder. Each imports what it needs, so that a test of the rules loads no web framework."""
 
 import os
+import sys
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
 import pytest
+
+# The tests start many processes. With no bytecode on disk, each would spend seconds compiling every library again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 def pytest_addoption(parser):
