@@ -119,7 +119,8 @@ class _Worker:
         """A file goes as a handle. It needs no name and no copy, so not even a kill leaves somebody's video on disk."""
         files = {place: arg for place, arg in enumerate(args) if isinstance(arg, io.IOBase)}
         rest = [arg for place, arg in enumerate(args) if place not in files]
-        self.pipe.send((bytes(ForkingPickler.dumps((job, rest, kwargs))), list(files)))
+        self.pipe.send((job, rest, kwargs))
+        self.pipe.send(list(files))
         for file in files.values():
             handle = file.fileno()  # A small upload moves from memory to disk here.
             file.flush()
@@ -157,7 +158,7 @@ def _keep_working(pipe: Connection, niceness: int) -> None:
     with suppress(EOFError, ConnectionError):
         while True:
             _last_report = (0.0, ())
-            _do(*pipe.recv())
+            _do(pipe.recv_bytes(), pipe.recv())
 
 
 def _do(request: bytes, places_of_files: list[int]) -> None:
