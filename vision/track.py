@@ -22,7 +22,7 @@ FARTHEST = 1e6
 """Pixels."""
 
 _SHAPES = {"palm": (21, 2), "drawer": (21, 2), "tip": (2,), "step": (2,)}
-_CUES = ("lift", "spread", "nearness")
+_CUES = ("lift", "spread", "nearness", "facing")
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,10 @@ class Sample:
     """The tip's move over the palm since the frame before, by optical flow, if the hand were rigid."""
     doubted: bool = False
     """The tip may be made up. It is not shown, and counts only if it leads on to one that is believed."""
+    pen: bool | None = None
+    """Whether the pen is down, where a pinch or the app says so."""
+    facing: float | None = None
+    """In the air, unless the caller said: over 0 if the hand's depth says that it faces the camera."""
 
     def as_stored(self) -> "Sample":
         """Rounded as its JSON is. Cutters are given this, so a stored Track replays to the very same drawing."""
@@ -62,7 +66,9 @@ class Sample:
             points = getattr(self, name)
             entry[name] = None if points is None else points.astype(float).round(_digits(name)).tolist()
         entry |= {"doubted": True} if self.doubted else {}
-        return entry | {name: value for name in ("trouble", *_CUES) if (value := getattr(self, name)) is not None}
+        return entry | {
+            name: value for name in ("trouble", "pen", *_CUES) if (value := getattr(self, name)) is not None
+        }
 
 
 @dataclass(frozen=True)
@@ -120,4 +126,5 @@ def _sample(entry: dict[str, Any], where: str) -> Sample:
     if trouble not in (None, *get_args(Trouble)):
         raise BadInput(f"{where}: trouble must be null or one of {', '.join(get_args(Trouble))}")
     fields |= {"pointing": bool(entry.get("pointing", "tip" in given)), "doubted": bool(entry.get("doubted"))}
+    fields |= {"pen": bool(entry["pen"])} if "pen" in given else {}
     return Sample(numbers("t", (), 1e13), trouble=trouble, **fields)

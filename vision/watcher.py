@@ -4,6 +4,8 @@ A tracker turns what comes in into the samples of a Track, and a cutter turns th
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Protocol
 
 import cv2
@@ -12,9 +14,11 @@ from numpy.typing import ArrayLike
 
 from ladon.vision.cutting.air_cutter import AirCutter
 from ladon.vision.cutting.palm_cutter import PalmCutter
-from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.cutting.pen_cutter import PenCutter
+from ladon.vision.drawing import USUAL_AIR, Air, Drawing, Observation, Surface
 from ladon.vision.frames.frame import Frame, Image
 from ladon.vision.track import Sample, Track
+from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.from_landmarks import LandmarkTracker
 from ladon.vision.tracking.in_air import InAir
 from ladon.vision.tracking.on_palm import OnPalm
@@ -43,22 +47,19 @@ class Cutter(Protocol):
         """The drawing that is under way, as the samples have ended."""
 
 
-TRACKERS: dict[Surface, Callable[[], Tracker]] = {"palm": OnPalm, "air": InAir}
-CUTTERS: dict[Surface, Callable[[], Cutter]] = {"palm": PalmCutter, "air": AirCutter}
-
-
 def replay(track: Track, cutter: Callable[[], Cutter] | None = None) -> list[Drawing]:
     """The drawings in a stored Track."""
-    cutting = _Cutting(cutter or CUTTERS[track.surface])
+    cutting = _Cutting(track.surface, cutter)
     ended = [cutting.add(sample) for sample in track.samples]
     return [drawing for drawing in (*ended, cutting.finish()) if drawing]
 
 
 class _Cutting:
-    """A cutter, begun anew whenever its stream stalls or starts over."""
+    """A cutter, begun anew whenever its stream stalls or starts over. Once a sample tells of the pen, that rules."""
 
-    def __init__(self, make: Callable[[], Cutter]) -> None:
-        self._make, self.cutter = make, make()
+    def __init__(self, surface: Surface, make: Callable[[], Cutter] | None = None, air: Air = USUAL_AIR) -> None:
+        self._make = make or (PalmCutter if surface == "palm" else partial(AirCutter, air.pause))
+        self._by_pen, self.cutter = make or partial(PenCutter, surface, air.pause), self._make()
         self._last: float | None = None
 
     def stalled(self, t: float) -> bool:
@@ -67,10 +68,12 @@ class _Cutting:
     def add(self, sample: Sample) -> Drawing | None:
         interrupted = self.finish() if self.stalled(sample.t) else None
         self._last = sample.t
+        if sample.pen is not None and self._make is not self._by_pen:
+            self._make, self.cutter = self._by_pen, self._by_pen()
         return self.cutter.add(sample.as_stored()) or interrupted
 
-    def observation(self, sample: Sample) -> Observation:
-        finished = self.add(sample)
+    def observation(self, sample: Sample, pen: bool | None) -> Observation:
+        finished = self.add(sample if pen is None else replace(sample, pen=pen))
         return _observation_of(sample, self.cutter.touching(), self.cutter.busy, finished)
 
     def finish(self) -> Drawing | None:
@@ -82,33 +85,38 @@ class Watcher:
     """Watches one stream. It is cheap to make, and may move between threads, but serves one at a time.
 
     ``mirror`` says that the pictures are mirrored. Strokes are then turned back; pixels stay the picture's own.
+    In the air, None leaves it to the hand's depth to say whether the camera sees a drawing from behind.
     ``tracker`` and ``cutter`` make the two halves of the work, in place of the surface's usual ones.
     """
 
     def __init__(
         self,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
         tracker: Callable[[], Tracker] | None = None,
         cutter: Callable[[], Cutter] | None = None,
+        air: Air = USUAL_AIR,
     ) -> None:
         cv2.setNumThreads(1)  # On crops this small, OpenCV's other threads only burn CPU. It has no narrower switch.
         self._surface, self._mirror = surface, mirror
-        self._new_tracker, self._new_cutter = tracker or TRACKERS[surface], cutter or CUTTERS[surface]
+        self._new_tracker = tracker or (OnPalm if surface == "palm" else lambda: InAir(AirCues(air.trigger, mirror)))
+        self._new_cutting = partial(_Cutting, surface, cutter, air)
         self.reset()
 
     def reset(self) -> None:
         """Forget the hands, and any drawing under way."""
-        self._tracker, self._cutting = self._new_tracker(), _Cutting(self._new_cutter)
+        self._tracker, self._cutting = self._new_tracker(), self._new_cutting()
         self._size: tuple[int, ...] = ()
 
-    def see(self, frame: Frame) -> Observation:
+    def see(self, frame: Frame, pen: bool | None = None) -> Observation:
+        """``pen`` is the app's word on whether the pen is down."""
         size = frame.image.shape[1::-1]
         if self._cutting.stalled(frame.t) or (size != self._size and not self._cutting.cutter.busy):
             self._tracker, self._size = self._new_tracker(), size
         # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
         image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
-        return self._in_frame(self._cutting.observation(self._tracker.see(image, frame.t)), frame.image, scale, margin)
+        observation = self._cutting.observation(self._tracker.see(image, frame.t), pen)
+        return self._in_frame(observation, frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:
         """The drawing that was under way when the stream ended."""
@@ -135,21 +143,22 @@ class Watcher:
 class LandmarkWatcher:
     """Watches the hands that another program has found. No picture is seen, and no hand network runs."""
 
-    def __init__(self, surface: Surface = "palm", mirror: bool = False) -> None:
-        self._surface, self._flip = surface, -1 if mirror else 1
-        self._tracker, self._cutting = LandmarkTracker(surface), _Cutting(CUTTERS[surface])
+    def __init__(self, surface: Surface = "palm", mirror: bool | None = None, air: Air = USUAL_AIR) -> None:
+        self._new_tracker = lambda: LandmarkTracker(AirCues(air.trigger, mirror) if surface == "air" else None)
+        self._tracker, self._cutting = self._new_tracker(), _Cutting(surface, air=air)
+        self._flip = -1 if mirror else 1
 
-    def see(self, t: float, hands: Sequence[ArrayLike]) -> Observation:
+    def see(self, t: float, hands: Sequence[ArrayLike], pen: bool | None = None) -> Observation:
         """Each hand is MediaPipe's 21 points as ``[x, y]`` or ``[x, y, z]`` in pixels. They come in any order."""
         if self._cutting.stalled(t):
-            self._tracker = LandmarkTracker(self._surface)
+            self._tracker = self._new_tracker()
         points = [np.array(hand, np.float32) for hand in hands]
         for hand in points:
             hand[:, 0] *= self._flip
-        return self._cutting.observation(self._tracker.see(t, points)).moved((self._flip, 1), (0, 0))
+        return self._cutting.observation(self._tracker.see(t, points), pen).moved((self._flip, 1), (0, 0))
 
     def finish(self) -> Drawing | None:
-        self._tracker = LandmarkTracker(self._surface)
+        self._tracker = self._new_tracker()
         return self._cutting.finish()
 
 

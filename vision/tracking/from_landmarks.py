@@ -7,12 +7,12 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from ladon.vision.drawing import Surface
 from ladon.vision.frames.crops import Points, distance
 from ladon.vision.hands.hand import INDEX_KNUCKLE, LITTLE_KNUCKLE, WRIST, Hand, same_hand
 from ladon.vision.hands.palm_plane import PalmPlane, palm_crop
 from ladon.vision.hands.view_range import STEEPEST
 from ladon.vision.track import Sample
+from ladon.vision.tracking.air_cues import AirCues
 
 _MOST_HANDS = 24
 _PALM_KEPT_FOR = 1.5  # seconds; MediaPipe often drops the lower of two hands
@@ -24,8 +24,9 @@ _LOYALTY = 0.6  # what a hand gains, as a choice, by having had the same part a 
 
 
 class LandmarkTracker:
-    def __init__(self, surface: Surface) -> None:
-        self._surface = surface
+    def __init__(self, air: AirCues | None) -> None:
+        """With no ``air``, one hand draws on the palm of another."""
+        self._air = air
         self._palm: Hand | None = None
         self._drawer: Hand | None = None
         self._palm_at = self._drawer_at = -np.inf
@@ -34,15 +35,15 @@ class LandmarkTracker:
         self._palm = self._palm if t - self._palm_at < _PALM_KEPT_FOR else None
         self._drawer = self._drawer if t - self._drawer_at < _DRAWER_KEPT_FOR else None
         hands = _distinct(found)
-        palm, drawer = (None, self._in_air(hands)) if self._surface == "air" else self._pair(hands)
+        palm, drawer = (None, self._in_air(hands, self._air)) if self._air else self._pair(hands)
         if palm is not None and palm is not self._palm:
             self._palm, self._palm_at = palm, t
         if drawer is not None:
             self._drawer, self._drawer_at = drawer, t
         if palm is None:
-            if drawer is None:
+            if drawer is None or self._air is None:
                 return Sample(t, trouble="no_palm" if hands else "no_hands")
-            return Sample(t, None, drawer.flat, drawer.tip, drawer.is_pointing)
+            return self._air.sample(t, drawer)
         slanted = PalmPlane.of(palm.flat).slant > STEEPEST
         if drawer is None:
             return Sample(t, palm.flat, trouble="too_slanted" if slanted else None)
@@ -52,14 +53,13 @@ class LandmarkTracker:
             t, palm.flat, drawer.flat, drawer.tip, pointing, "too_slanted" if slanted else None, nearness=nearness
         )
 
-    def _in_air(self, hands: list[Hand]) -> Hand | None:
+    def _in_air(self, hands: list[Hand], air: AirCues) -> Hand | None:
+        drew = self._drawer is not None and air.draws(self._drawer)
+
         def promise(hand: Hand) -> tuple[float, float]:
-            return hand.is_pointing + 2 * (_goes_on(self._drawer, hand) and self._drawer_pointed()), hand.length
+            return air.draws(hand) + (2 if drew else 0.5) * _goes_on(self._drawer, hand), hand.length
 
         return max(hands, key=promise, default=None)
-
-    def _drawer_pointed(self) -> bool:
-        return self._drawer is not None and self._drawer.is_pointing
 
     def _pair(self, hands: list[Hand]) -> tuple[Hand | None, Hand | None]:
         pairs = list(permutations(hands, 2))

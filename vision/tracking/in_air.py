@@ -19,6 +19,7 @@ from ladon.vision.hands.mediapipe_nets import read_hand
 from ladon.vision.hands.palm_plane import palm_crop
 from ladon.vision.hands.view_range import DARKEST, hand_trouble
 from ladon.vision.track import Sample
+from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.flow import Flow
 from ladon.vision.tracking.movers import find_mover
 from ladon.vision.tracking.scout import Scout
@@ -31,11 +32,12 @@ _FLOW_SIZE = 144
 
 
 class InAir:
-    def __init__(self) -> None:
+    def __init__(self, cues: AirCues) -> None:
+        self._cues = cues
         self._scout = Scout(threshold=0.2)  # the detector is shy of pointing hands
         self._hand: Hand | None = None
         self._pointer: Hand | None = None
-        """The hand as it last pointed, carried along."""
+        """The hand as it last pointed or pinched, carried along."""
         self._colour: Points = _SKIN
         self._tinted = False
         self._velocity = np.zeros(2, np.float32)
@@ -51,7 +53,7 @@ class InAir:
         if not (flowed and t - self._seen_at < _READ_EVERY) and (read := self._find(image, t)):
             self._hand, self._seen_at = read, t
             self._colour = np.median(palm_crop(read.flat, 0.5).cut(image, 8), axis=(0, 1)).astype(np.float32)
-            if read.is_pointing:
+            if self._cues.draws(read):
                 self._pointer, self._pointed_at = read, t
         hand = self._hand if flowed or self._seen_at == t else None
         moved = np.zeros(2) if hand is None or last is None else (hand.flat - last.flat)[KNUCKLES].mean(axis=0)
@@ -59,7 +61,7 @@ class InAir:
         self._frames.append((t, image.copy()))  # the caller may fill the same array again
         if hand is None:
             return Sample(t, trouble="too_dark" if self._scout.brightness < DARKEST else "no_hands")
-        return Sample(t, None, hand.flat, hand.tip, hand.is_pointing, hand_trouble(hand.flat, self._scout.brightness))
+        return self._cues.sample(t, hand, hand_trouble(hand.flat, self._scout.brightness))
 
     def _carry(self, image: Image, t: float) -> bool:
         """Move the hand on by optical flow; or if that fails, as it was moving."""
@@ -80,12 +82,12 @@ class InAir:
         """The hand that was followed, unless it is lost, or idle while another one points."""
         idle = None
         for hand, tinted in self._readings(image, t):
-            if hand.is_pointing:
+            if self._cues.draws(hand):
                 self._tinted = tinted
                 return hand
             idle = idle or hand
         # A pointer that was just here and is now read as a fist has more likely lost its finger to the ground.
-        return None if t - self._pointed_at < _REMEMBERED / 3 else idle
+        return None if t - self._pointed_at < _REMEMBERED / 3 and not self._cues.by_pinch else idle
 
     def _readings(self, image: Image, t: float) -> Iterator[tuple[Hand, bool]]:
         """Hands, the cheapest way first, each with whether the picture was tinted for it."""
