@@ -6,8 +6,8 @@ from typing import Any, Literal
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD
 from ladon.datasets.strokes import Strokes
 
-Reason = Literal["no_drawing", "too_small", "no_match", "ambiguous"]
-"""Why the matcher is not sure."""
+Reason = Literal["no_drawing", "too_small", "no_match", "ambiguous", "mirror", "too_slow"]
+"""Why the recogniser is not sure."""
 
 
 @dataclass(frozen=True)

@@ -4,22 +4,26 @@ import difflib
 import hashlib
 import pickle
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol
+from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol, read_json_file
 from ladon.datasets.cards.card_limits import accept_card, accept_symbol, check_pictures
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput, NotFound, TooLarge
 from ladon.datasets.gestures.formats.records import tidy_name
 from ladon.datasets.lru_cache import LruCache
+from ladon.models.matcher.built_in import built_in
 from ladon.models.vocabulary import FEWEST_SYMBOLS, MOST_SYMBOLS, Choices, Vocabulary
 from ladon.referee.recogniser import Recogniser
 
 MOST_POINTS = 200_000
 """Of all the symbols that one request spells out."""
 
+_MARKS = ("directed", "reject")
 _POINT_BYTES = 20
 _USUAL_POINTS = 100
 """A symbol counts as no less in the caches, for what the matcher keeps of it."""
@@ -40,10 +44,10 @@ _vocabularies = LruCache[_Checked](3 * MOST_POINTS)
 
 
 def choose(
-    library: CardLibrary, recogniser: Recogniser, card: object, symbols: object = None, directed: object = False
+    library: CardLibrary, recogniser: Recogniser, card: object, symbols: object = None, directed: object = None
 ) -> Choices:
     """Checks what came from outside. ``card`` is an id, parsed JSON, or a card that has been checked already."""
-    if not isinstance(directed, bool):
+    if not isinstance(directed, bool | None):
         raise BadInput("directed must be true or false")
     if (card is None) == (symbols is None):
         raise BadInput('give either "card" or "symbols"' + (", not both" if card is not None else ""))
@@ -51,6 +55,26 @@ def choose(
         return _vocabulary(library, recogniser, symbols, directed)
     known = card if isinstance(card, Card) else library.get(card) if isinstance(card, str) else _card(card)
     return Vocabulary(known.symbols, directed=True, card=known) if directed else known
+
+
+def read_symbols(options: Sequence[str]) -> list[object]:
+    """As commands take them: each is a JSON file, a folder of drawings, or names with commas between."""
+    return [symbol for given in options for symbol in _listed(given)]
+
+
+def _listed(given: str) -> list[object]:
+    from ladon.datasets.cards.symbol_files import read_symbol_files
+
+    if given.lower().endswith(".json"):
+        value = read_json_file(Path(given))
+        listed = value.get("symbols") if isinstance(value, dict) else value
+        if not isinstance(listed, list):
+            raise BadInput(f'{given} must hold a list of symbols, or {{"symbols": [...]}}')
+        return listed
+    if "," not in given and given and Path(given).is_dir():
+        drawn = [file.symbol for file in read_symbol_files(Path(given), "")]
+        return [Symbol(str(symbol.name).removeprefix("/"), symbol.strokes) for symbol in drawn]
+    return [name.strip() for name in given.split(",") if name.strip()]
 
 
 def as_lists(value: object) -> object:
@@ -73,12 +97,13 @@ def _card(given: object) -> Card:
     return card
 
 
-def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, directed: bool) -> Vocabulary:
+def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, directed: bool | None) -> Vocabulary:
     if not isinstance(given, list | tuple):
         raise BadInput("symbols must be a list, each a symbol or the name of one")
     if not FEWEST_SYMBOLS <= len(given) <= MOST_SYMBOLS:
         raise BadInput(f"symbols must be a list of {FEWEST_SYMBOLS} to {MOST_SYMBOLS}, and this one has {len(given):,}")
-    named = _look_up([item for item in given if isinstance(item, str)], library, recogniser)
+    names = [_name_alone(item) for item in given]
+    named = _look_up([name for name in names if name is not None], library, recogniser)
     # Comparing a long list is quicker than hashing it, so only some of it makes the key.
     key = _digest((given[:: 1 + len(given) // 8], len(given), directed))
     if (checked := _vocabularies.get(key)) and checked.named == named and _is_same(checked.given, given):
@@ -86,12 +111,10 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     check_pictures(given, "the symbols'")
     found, points = iter(named), 0
     symbols = []
-    for number, item in enumerate(given, start=1):
-        if isinstance(item, str):
-            symbols.append(next(found))
-            continue
-        symbols.append(accept_symbol(_as_json(item), f"symbol {number}"))
-        if (points := points + sum(map(len, symbols[-1].strokes))) > MOST_POINTS:
+    for number, (item, name) in enumerate(zip(map(_as_json, given), names, strict=True), start=1):
+        symbol = accept_symbol(item, f"symbol {number}") if name is None else next(found)
+        symbols.append(replace(symbol, **marks) if (marks := _marks(item, f"symbol {number}")) else symbol)
+        if (points := points + (name is None) * sum(map(len, symbol.strokes))) > MOST_POINTS:
             raise TooLarge(f"the symbols have more than the limit of {MOST_POINTS:,} points in all")
     vocabulary = Vocabulary(tuple(symbols), directed)
     copy = _pickled(given)
@@ -100,20 +123,35 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     return vocabulary
 
 
+def _name_alone(item: object) -> str | None:
+    """Of a symbol that is given by its name, perhaps with marks, and with no drawing."""
+    if isinstance(item, dict) and item.get("strokes") is None and item.get("image") is None:
+        item = item.get("name")
+    return item if isinstance(item, str) else None
+
+
+def _marks(item: object, where: str) -> dict[str, Any]:
+    marks = {mark: item[mark] for mark in _MARKS if item.get(mark) is not None} if isinstance(item, Mapping) else {}
+    if wrong := [mark for mark, value in marks.items() if not isinstance(value, bool)]:
+        raise BadInput(f"{where}: {wrong[0]} must be true or false")
+    return marks
+
+
 def _look_up(names: list[str], library: CardLibrary, recogniser: Recogniser) -> list[Symbol]:
-    """A deck's symbol comes before a label of the same name, whose gestures are its examples in any case."""
+    """A deck's symbol comes first, then a built-in one, and then a label."""
     found = []
     for name in names:
         if len(name) > LONGEST_NAME:
             raise BadInput(f"a symbol's name must be text of at most {LONGEST_NAME} characters")
-        if (symbol := library.symbol(name) or library.symbol(tidy_name(name)) or recogniser.labelled(name)) is None:
+        symbol = library.symbol(name) or library.symbol(tidy_name(name)) or built_in().get(name)
+        if (symbol := symbol or recogniser.labelled(name)) is None:
             raise NotFound(_unknown(name, library), code="unknown_symbol", name=name)
         found.append(symbol)
     return found
 
 
 def _unknown(name: str, library: CardLibrary) -> str:
-    known = [symbol.name for symbol in library.symbols() if symbol.name]
+    known = [*built_in(), *(symbol.name for symbol in library.symbols() if symbol.name)]
     near = [full for full in known if full.partition("/")[2] == name] or difflib.get_close_matches(name, known, 1, 0.8)
     hint = f"; did you mean {near[0]!r}?" if near else ""
     return f"no deck has a symbol {name!r}, and no confirmed gesture has that label{hint}"

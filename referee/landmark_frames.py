@@ -35,6 +35,8 @@ class LandmarkFrame:
     """On the caller's clock, but always later than the frame before."""
     hands: list[Hand]
     """In pixels."""
+    pen: bool | None = None
+    """Whether the pen is down, if the app says."""
 
 
 class LandmarkReader:
@@ -53,6 +55,8 @@ class LandmarkReader:
         hands: Any = value.get("hands")
         if not _is_number(type(t)) or not -_LATEST_SECONDS < t < _LATEST_SECONDS:
             raise BadInput(f"{where}: t must be a finite number of seconds")
+        if not isinstance(pen := value.get("pen"), bool | np.bool_ | None):
+            raise BadInput(f"{where}: pen must be true or false")
         if hands is None:
             hands = []
         if not _is_list(hands):
@@ -63,7 +67,7 @@ class LandmarkReader:
         found = [self._in_pixels(hand, scale, f"{where}: hands[{place}]") for place, hand in enumerate(hands)]
         if self._first is None:
             self._first = float(t)
-        return LandmarkFrame(self._first + self._clock.tick(float(t)), found)
+        return LandmarkFrame(self._first + self._clock.tick(float(t)), found, None if pen is None else bool(pen))
 
     def _in_pixels(self, hand: object, scale: NDArray[np.float64] | None, where: str) -> Hand:
         points = _points(hand, where)

@@ -1,11 +1,13 @@
 """The one door to recognition: the active model, helped by the examples that people confirmed."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ladon.datasets.cards.card import Symbol
 from ladon.datasets.strokes import Strokes
+from ladon.models.matcher.built_in import SWIPES
 from ladon.models.matcher.matching import Matcher
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
@@ -38,12 +40,16 @@ class Recogniser:
 
     def recognize_drawing(self, card: Choices, drawing: Drawing) -> Recognition:
         """A drawing seen outside the range that works is never ``sure``, and one that was seen badly is no foul."""
-        found = self.matcher.match(
-            card, drawing.strokes, alternatives=drawing.alternatives, examples=self._examples(card)
-        )
+        match = partial(self.matcher.match, card, examples=self._examples(card))
+        found = match(drawing.strokes, alternatives=drawing.alternatives)
+        reason = drawing.trouble or ("too_slow" if drawing.unhurried and found.name in SWIPES else found.reason)
+        if drawing.maybe_mirrored and not drawing.trouble:
+            mirrored = drawing.mirrored()
+            rival = match(mirrored.strokes, alternatives=mirrored.alternatives)
+            is_another = rival.symbol != found.symbol and (rival.name is None or rival.name != found.name)
+            reason = "mirror" if rival.sure and (is_another or not found.sure) else reason
         fouls = [] if drawing.noisy or drawing.trouble else found.fouls
-        found = replace(found, start=drawing.start, end=drawing.end, fouls=fouls)
-        return replace(found, sure=False, reason=drawing.trouble) if drawing.trouble else found
+        return replace(found, start=drawing.start, end=drawing.end, fouls=fouls, sure=not reason, reason=reason)
 
     def labelled(self, label: str) -> Symbol | None:
         """A symbol that is known by its confirmed gestures alone. The first of them stands for it."""

@@ -21,9 +21,18 @@ class Symbol:
     name: str | None
     """Confirmed gestures with this label count as further examples of the symbol."""
     strokes: Strokes
+    directed: bool | None = None
+    """In a vocabulary: whether its direction of travel and its angle count, if it says."""
+    reject: bool = False
+    """In a vocabulary: it is a drawing to ignore."""
+    other_ways: tuple[Strokes, ...] = ()
+    """Of drawing a built-in symbol."""
 
     def to_json(self) -> dict[str, Any]:
-        return {"name": self.name, "strokes": self.strokes}
+        marks = ({} if self.directed is None else {"directed": self.directed}) | (
+            {"reject": True} if self.reject else {}
+        )
+        return {"name": self.name, "strokes": self.strokes, **marks}
 
 
 @dataclass(frozen=True)

@@ -42,13 +42,20 @@ class Calibration:
             return "no_match"
         return "ambiguous" if self.probabilities(scores).max() < SURE_FROM else None
 
-    def of_ranking(self, scores: Scores, fit: float) -> tuple[NDArray[np.float64], Reason | None]:
-        """A vocabulary's probabilities and doubt. The more symbols, the better a stray drawing fits one by chance."""
-        doublings = math.log2(len(scores) / 2)
+    def of_ranking(
+        self, scores: Scores, fit: float, meanings: list[int]
+    ) -> tuple[NDArray[np.float64], int, Reason | None]:
+        """A vocabulary's probabilities, the place of its best symbol, and any doubt.
+
+        Symbols of one meaning count together. The more symbols, the better a stray drawing fits one by chance.
+        """
+        doublings = math.log2(max(max(meanings) + 1, 2) / 2)
         times, more, sure_from = (
             start + step * doublings for start, step in (_RANKED_SHARPNESS, _RANKED_MATCH, _RANKED_SURE_FROM)
         )
         probabilities = replace(self, sharpness=self.sharpness * times).probabilities(scores)
+        joint = np.bincount(meanings, probabilities)
+        best = int(np.where(np.equal(meanings, joint.argmax()), probabilities, -1).argmax())
         if fit < self.match_from + more:
-            return probabilities, "no_match"
-        return probabilities, "ambiguous" if probabilities.max() < sure_from else None
+            return probabilities, best, "no_match"
+        return probabilities, best, "ambiguous" if joint.max() < sure_from else None

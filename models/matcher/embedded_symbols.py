@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladon.datasets.lru_cache import LruCache
 from ladon.datasets.strokes import Strokes
@@ -40,15 +41,20 @@ class EmbeddedSymbol:
 class SymbolScorer:
     """Scores drawings against symbols."""
 
-    def __init__(self, symbols: Sequence[EmbeddedSymbol], *, upright: bool = False) -> None:
-        """``upright`` accepts no more than a tilt, where otherwise any angle will do."""
+    def __init__(self, symbols: Sequence[EmbeddedSymbol], *, upright: NDArray[np.bool_] | None = None) -> None:
+        """The ``upright`` ones accept no more than a tilt, where otherwise any angle will do."""
         counts = [len(symbol.stack) for symbol in symbols]
         self._embeddings = np.concatenate([symbol.stack for symbol in symbols])
         self._habits = {index: symbol.habits for index, symbol in enumerate(symbols) if symbol.habits}
         self._firsts = np.cumsum([0, *counts[:-1]])
         self._penalties = np.full(sum(counts), LONE_EXAMPLE_PENALTY, np.float32)
         self._penalties[self._firsts] = 0
-        self._priors = UPRIGHT if upright else angle_priors(self._embeddings[self._firsts]).repeat(counts, axis=0)
+        self._priors = UPRIGHT
+        if upright is None or not upright.all():
+            priors = angle_priors(self._embeddings[self._firsts])
+            self._priors = (priors if upright is None else np.where(upright[:, None], UPRIGHT, priors)).repeat(
+                counts, axis=0
+            )
 
     def scores(self, drawings: Embeddings) -> Scores:
         """(drawings, symbols)."""

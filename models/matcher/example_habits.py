@@ -73,12 +73,12 @@ class Lineup:
         self._counts = np.array([len(habits.ink) for habits in symbols])
         self._firsts = self._counts.cumsum() - self._counts
 
-    def ink_gaps(self, *, may_turn: bool) -> Gaps:
+    def ink_gaps(self, may_turn: NDArray[np.bool_]) -> Gaps:
         """How far the drawing's lines lie from theirs, whatever the order and direction of its strokes."""
-        if not may_turn:
+        if not may_turn.any():
             return self._least(_ink_gaps(self._drawing.ink, self._ink), _INK_SHARPNESS)
         turns = _turns(self._drawing.embeddings, np.concatenate([habits.embeddings for habits in self._symbols]))
-        far = np.flatnonzero(turns.real < _WORTH_TURNING)
+        far = np.flatnonzero((turns.real.ravel() < _WORTH_TURNING) & may_turn.repeat(self._counts))
         ways = np.concatenate([np.ones_like(turns), turns[far]])
         both = _ink_gaps(self._drawing.ink * ways, np.concatenate([self._ink, self._ink[far]]))
         gaps = both[: len(turns)]

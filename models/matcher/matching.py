@@ -71,9 +71,11 @@ class Matcher:
         ranker, embeddings = self._rankers.get(vocabulary, examples), self._encoder(sketches)
         scores, best = _weighed(ranker.symbols.scores(embeddings), [likelihood for likelihood, _ in readings])
         ranking = ranker.rank(scores, sketches[best], embeddings[best])
-        probabilities, doubt = self._encoder.calibration.of_ranking(ranking.scores, ranking.fit)
-        reason = "too_small" if is_point(sketches[best]) else doubt
-        return self._recognition(vocabulary, probabilities, readings[best][1], [], reason)
+        probabilities, place, doubt = self._encoder.calibration.of_ranking(
+            ranking.scores, ranking.fit, vocabulary.meanings
+        )
+        reason = "too_small" if is_point(sketches[best]) else "no_match" if vocabulary.symbols[place].reject else doubt
+        return self._recognition(vocabulary, probabilities, place, readings[best][1], [], reason)
 
     def _match_card(self, card: Card, readings: Readings, examples: Examples) -> Recognition:
         sketches = [to_sketch(drawn) for _, drawn in readings]
@@ -100,12 +102,17 @@ class Matcher:
             reason = reason or "no_match"
 
         probabilities = self._encoder.calibration.probabilities(scores)
-        return self._recognition(card, probabilities, readings[best][1], fouls, reason)
+        return self._recognition(card, probabilities, int(probabilities.argmax()), readings[best][1], fouls, reason)
 
     def _recognition(
-        self, among: Choices, probabilities: NDArray[np.float64], strokes: Strokes, fouls: list[str], reason: str | None
+        self,
+        among: Choices,
+        probabilities: NDArray[np.float64],
+        best: int,
+        strokes: Strokes,
+        fouls: list[str],
+        reason: str | None,
     ) -> Recognition:
-        best = int(probabilities.argmax())
         name = among.symbols[best].name
         return Recognition(
             best + 1, probabilities.tolist(), not reason, strokes, fouls, self.version, reason, name=name

@@ -20,7 +20,7 @@ from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.embedded_symbols import CONTENDER, NETWORK_SHARE, EmbeddedSymbol, SymbolScorer, with_average
 from ladon.models.matcher.encoder import Encoder
 from ladon.models.matcher.example_habits import Habits, Lineup
-from ladon.models.matcher.likeness import ANY_ANGLE, SHARPNESS, UPRIGHT, Embeddings, Scores, odds_by_angle
+from ladon.models.matcher.likeness import ANY_ANGLE, SHARPNESS, UPRIGHT, Embeddings, Scores, likeness, odds_by_angle
 from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
 from ladon.models.vocabulary import Vocabulary
 
@@ -30,6 +30,7 @@ _CLOSE_CALL, _SECOND_LOOKS = 0.05, 3
 _INK_PENALTY, _USUAL_GAP = 0.6, 0.2
 _BACKWARDS_PENALTY, _ROUTE_PENALTY = 0.9, 0.2
 _TURNED_DOUBT = 0.12
+_TWIN_LIKENESS, _TWIN_BACKWARDS, _TWINS_TRIED = 0.8, 0.5, 8
 
 _REMEMBERED_POINTS = 2_000_000
 _POINTS_OF_AN_EMBEDDING = 400
@@ -62,40 +63,52 @@ class _Entry:
     def habits(self) -> Habits:
         return Habits.of(self._sketches, self._embeddings)
 
+    @cached_property
+    def own(self) -> Habits:
+        """With no examples."""
+        return Habits.of(self._sketches[:1], self._embeddings[:1])
+
     def _stacked(self, embeddings: Embeddings) -> EmbeddedSymbol:
         return EmbeddedSymbol(with_average(embeddings) if self.has_examples else embeddings)
 
 
 class Ranker:
-    """One vocabulary, embedded."""
+    """One vocabulary, embedded, with an entry for each way of drawing each symbol."""
 
-    def __init__(self, encoder: Encoder, entries: list[_Entry], directed: bool) -> None:
+    def __init__(self, encoder: Encoder, entries: list[_Entry], vocabulary: Vocabulary) -> None:
         self._encoder = encoder
         self._entries = entries
-        self._directed = directed
-        self.symbols = SymbolScorer([entry.known for entry in entries], upright=directed)
+        ways = np.array([1 + len(symbol.other_ways) for symbol in vocabulary.symbols])
+        self._firsts = ways.cumsum() - ways
+        self.directed = _directed(vocabulary, [entries[first] for first in self._firsts])
+        """For each symbol, whether its direction counts."""
+        self._directed = self.directed.repeat(ways)
+        self.symbols = SymbolScorer([entry.known for entry in entries], upright=self._directed)
 
     def rank(self, scores: Scores, sketch: Sketch, embedding: Embeddings) -> Ranking:
         """From the network's scores for one drawing."""
         scores = self._with_second_look(scores, sketch)
-        places = _leaders(scores, *((_DIRECTED_CONTENDERS, np.inf) if self._directed else (_CONTENDERS, CONTENDER)))
-        contenders = [self._entries[place] for place in places]
+        places = _leaders(
+            scores, *((_DIRECTED_CONTENDERS, np.inf) if self.directed.any() else (_CONTENDERS, CONTENDER))
+        )
+        contenders, directed = [self._entries[place] for place in places], self._directed[places]
         drawing = Habits.of([sketch], embedding[None])
         lineup = Lineup([entry.habits for entry in contenders], drawing)
-        penalties = _INK_PENALTY * (lineup.ink_gaps(may_turn=not self._directed) - _USUAL_GAP)
-        if self._directed:
-            penalties += _BACKWARDS_PENALTY * lineup.backwards()
+        penalties = _INK_PENALTY * (lineup.ink_gaps(may_turn=~directed) - _USUAL_GAP)
+        if directed.any():
+            penalties += _BACKWARDS_PENALTY * lineup.backwards() * directed
         ranked = scores - max(penalties.max(), 0)
         ranked[places] = scores[places] - penalties
 
-        if self._directed:
-            _settle(ranked, places, ranked[places] - _ROUTE_PENALTY * lineup.route_gaps())
-            return Ranking(ranked, float(ranked.max()))
-        taught = places[[entry.has_examples for entry in contenders]]
+        if directed.any():
+            _settle(ranked, places[directed], (ranked[places] - _ROUTE_PENALTY * lineup.route_gaps())[directed])
+        taught = places[~directed & [entry.has_examples for entry in contenders]]
         if len(taught) > 1:
             distance = [self._entries[place].habits.distance(drawing) for place in taught]
             _settle(ranked, taught, NETWORK_SHARE * scores[taught] - distance)
-        return Ranking(ranked, float(ranked.max()) - self._turned_doubt(embedding, int(ranked.argmax())))
+        best = int(ranked.argmax())
+        doubt = 0 if self._directed[best] else self._turned_doubt(embedding, best)
+        return Ranking(np.maximum.reduceat(ranked, self._firsts), float(ranked[best]) - doubt)
 
     def _turned_doubt(self, embedding: Embeddings, place: int) -> float:
         """A symbol turned far from upright may be another that is not in the vocabulary, as H is to I."""
@@ -106,7 +119,7 @@ class Ranker:
         close = _leaders(scores, _SECOND_LOOKS, _CLOSE_CALL)
         if len(close) == 1:
             return scores
-        mirrored = SymbolScorer([self._entries[place].mirrored for place in close], upright=self._directed)
+        mirrored = SymbolScorer([self._entries[place].mirrored for place in close], upright=self._directed[close])
         both = scores.copy()
         both[close] = (scores[close] + mirrored.scores(self._encoder.mirrored([sketch]))[0]) / 2
         return both
@@ -125,11 +138,11 @@ class Rankers:
         further = [examples.get(symbol.name or "", ()) for symbol in vocabulary.symbols]
         held = self._rankers.get(vocabulary)
         if held is None or not all(map(operator.is_, held[0], further)):
-            symbols = [
-                [symbol.strokes, *(strokes for strokes in more if any(strokes) and strokes != symbol.strokes)]
-                for symbol, more in zip(vocabulary.symbols, further, strict=True)
-            ]
-            held = self._rankers[vocabulary] = further, Ranker(self._encoder, self._embed(symbols), vocabulary.directed)
+            ways: list[list[Strokes]] = []
+            for symbol, more in zip(vocabulary.symbols, further, strict=True):
+                ways.append([symbol.strokes, *(each for each in more if any(each) and each != symbol.strokes)])
+                ways += [[way] for way in symbol.other_ways]
+            held = self._rankers[vocabulary] = further, Ranker(self._encoder, self._embed(ways), vocabulary)
         return held[1]
 
     def _embed(self, symbols: list[list[Strokes]]) -> list[_Entry]:
@@ -141,6 +154,19 @@ class Rankers:
             entry = _Entry(self._encoder, new[key], own.copy())
             entries[key] = self._entries.put(key, entry, entry.size)
         return [entries[key] for key in keys]
+
+
+def _directed(vocabulary: Vocabulary, entries: list[_Entry]) -> NDArray[np.bool_]:
+    """Where nobody says, direction counts for a symbol that is another one drawn backwards, and for its namesakes."""
+    said = [vocabulary.directed if symbol.directed is None else symbol.directed for symbol in vocabulary.symbols]
+    meanings, twins = np.array(vocabulary.meanings), set()
+    shapes = np.concatenate([entry.known.stack[:1] for entry in entries])
+    for place in (place for place, word in enumerate(said) if word is None):
+        alike = likeness(shapes[place, None], shapes, UPRIGHT)[0] * (meanings != meanings[place])
+        rivals = [entries[rival].own for rival in np.argsort(-alike)[:_TWINS_TRIED] if alike[rival] > _TWIN_LIKENESS]
+        if rivals and Lineup(rivals, entries[place].own).backwards().max() > _TWIN_BACKWARDS:
+            twins.add(meanings[place])
+    return np.array([meaning in twins if word is None else word for word, meaning in zip(said, meanings, strict=True)])
 
 
 def _settle(scores: Scores, places: NDArray[np.intp], closer: Scores) -> None:
