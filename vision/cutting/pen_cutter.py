@@ -75,7 +75,7 @@ def ink(times: Array, path: Array, length: float) -> Stroke:
     """From a path in palms of this length. Where the finger lingers, its jitter is left out."""
     places, kept = (path @ [1, 1j]).tolist(), [0]
     for index, place in enumerate(places):
-        if abs(place - places[kept[-1]]) > _JITTER:
+        if abs(place - places[kept[-1]]) > _JITTER or 0 < index == len(places) - 1:
             kept.append(index)
     return list(np.column_stack([path * length, times])[kept].round(4).tolist())
 
