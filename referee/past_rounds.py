@@ -33,7 +33,8 @@ def past_round(archive: Archive, game_id: str, number: int) -> PastRound:
         if not isinstance(state, PalmState) or len(state.past) >= number:
             break
         if state.result and len(state.results) == number:
-            found = {"players": list(match.players), "stars": state.result.stars, **round_view(state, HOST)}
+            players = [state.result.former.get(seat, name) for seat, name in enumerate(match.players)]
+            found = {"players": players, "stars": state.result.stars, **round_view(state, HOST)}
     if found is None:
         raise NotFound(f"this game has no revealed round {number}", code="no_round", round=number)
     return found

@@ -114,4 +114,7 @@ class Game(Protocol[State, Options, Aids]):
 
     def come_back(self, state: State, seat: int) -> State: ...
 
+    def take_over(self, state: State, seat: int, leaver: str, chance: Chance[Aids]) -> State:
+        """A newcomer takes a seat, left or not, from the player of that name."""
+
     def end(self, state: State) -> State: ...

@@ -167,6 +167,11 @@ class Match:
                 state = rules.leave(state, seat, chance)
             case table.ComeBack(seat=int(seat)):
                 state = rules.come_back(state, seat)
+            case table.Replace(seat=seat):
+                state, seated = (
+                    rules.take_over(state, seat, self.players[seat], chance),
+                    table.apply(seated, actor, move),
+                )
             case table.End() | table.MoveOn():
                 state, seated = rules.end(state), table.apply(seated, actor, move)
             case table.TableMove():

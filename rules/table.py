@@ -91,6 +91,15 @@ class Rename(TableMove):
 
 
 @dataclass(frozen=True)
+class Replace(TableMove):
+    """The host gives a seat to a newcomer. The rounds played in it so far stay with the player who played them."""
+
+    type = "replace"
+    name: Line
+    seat: Seat
+
+
+@dataclass(frozen=True)
 class End(TableMove):
     """The host ends the game, with the score so far."""
 
@@ -120,9 +129,9 @@ class Reseat(TableMove):
     seat: Seat
 
 
-MOVES = by_type(Pause, Resume, PassOver, Leave, ComeBack, Rename, End, Peek)
+MOVES = by_type(Pause, Resume, PassOver, Leave, ComeBack, Rename, Replace, End, Peek)
 NOTES = by_type(MoveOn, Reseat)
-_HOSTS_ALONE = by_type(Pause, Resume, PassOver, End)
+_HOSTS_ALONE = by_type(Pause, Resume, PassOver, Replace, End)
 
 
 def open_moves(table: Table, position: Position, actor: Actor) -> list[str]:
@@ -163,7 +172,7 @@ def check(table: Table, position: Position, actor: Actor, move: Move) -> Move:
             raise has_left(seat)
         case ComeBack(seat=int(seat)) if seat not in position.left:
             raise NotNow("seat_present", f"the player of seat {seat} has not left", seat=seat)
-        case Rename(name=name, seat=int(seat)):
+        case Rename(name=name, seat=int(seat)) | Replace(name=name, seat=seat):
             if _as_heard(name) in {_as_heard(other) for other in table.players[:seat] + table.players[seat + 1 :]}:
                 raise NotNow("name_taken", "another player has that name", name=name)
     return move
@@ -175,7 +184,7 @@ def apply(table: Table, actor: Actor, move: Move) -> Table:
             return replace(table, paused=True, away=away)
         case Resume(), _:
             return replace(table, paused=False, away=False)
-        case Rename(name=name, seat=int(seat)), _:
+        case Rename(name=name, seat=int(seat)) | Replace(name=name, seat=seat), _:
             return replace(table, players=(*table.players[:seat], name, *table.players[seat + 1 :]))
         case Peek(), int(seat):
             return replace(table, peeks=tuple(count + (each == seat) for each, count in enumerate(table.peeks)))

@@ -136,16 +136,18 @@ def _when(moment: float) -> str:
 
 
 def _rounds(view: Json) -> str:
-    names = view["players"]
+    def name(row: Json, seat: int) -> str:
+        former = {player["seat"]: player["name"] for player in row.get("former", ())}
+        return str(former.get(seat, view["players"][seat]))
 
     def broke_at(row: Json) -> str:
         if row["broke_by"] is not None:
-            return str(names[row["broke_by"]])
-        between = " or ".join(names[seat] for seat in row.get("between") or ())
-        return between or ("unclear" if row.get("verdict") == "unclear" else "-")
+            return name(row, row["broke_by"])
+        between = " or ".join(name(row, seat) for seat in row.get("between") or ())
+        return between or (row["verdict"] if row.get("verdict") in ("drifted", "unclear") else "-")
 
     rows = [
-        (row["round"], names[row["first"]], row["card"] or "-", row["die"], broke_at(row), row["stars"])
+        (row["round"], name(row, row["first"]), row["card"] or "-", row["die"], broke_at(row), row["stars"])
         for row in view["history"]
     ]
     head = ["Round", "first", "card", "die", "broke at", "stars"]

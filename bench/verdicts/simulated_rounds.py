@@ -56,7 +56,7 @@ def simulated_rounds(rows: Sequence[Row], count: int, seed: int, *, drift: bool 
         if drift:
             story, meant[PLAYERS // 2 + 1 :] = "drift", [other] * (PLAYERS // 2)
             meant[PLAYERS // 2] = int(rng.choice([episode.answer, other]))
-            drawings = _melting(episode.drawing.strokes, _by_others(labels, episode, other, rng)[0])
+            drawings = melting(episode.drawing.strokes, _by_others(labels, episode, other, rng)[0])
         else:
             story = "unbroken"
             if rng.random() < BROKEN:
@@ -77,7 +77,7 @@ def _by_others(labels: dict[str, list[Row]], episode: Episode, symbol: int | Non
     return [rows[index].strokes for index in rng.choice(len(rows), PLAYERS, replace=len(rows) < PLAYERS)]
 
 
-def _melting(start: Strokes, end: Strokes) -> list[Strokes]:
+def melting(start: Strokes, end: Strokes) -> list[Strokes]:
     """Even steps from one drawing to the other, so that no link is more to blame than the next."""
     first, last = _one_line(start), _one_line(end)
     return [to_strokes([first + (last - first) * share]) for share in np.linspace(0, 1, PLAYERS)]

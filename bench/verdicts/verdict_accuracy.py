@@ -1,6 +1,5 @@
-"""Who is named in simulated rounds: by the verdict, and by the first link that is not read as the die's symbol."""
+"""What is said of simulated rounds: by the verdict, and by those of earlier editions."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ladon.bench.figures import Show, percent, rate, share, shown, table
+from ladon.bench.figures import Show, percent, rate, shown, table
 from ladon.bench.verdicts.simulated_rounds import PLAYERS, SimulatedRound, simulated_rounds
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import read_rows
@@ -35,10 +34,12 @@ class Way:
 
 WAYS = {
     "verdict": Way("The verdict"),
-    "first_misreading": Way("The first misread link", edition=1),
+    "edition_2": Way("Edition 2, which knows no drift", edition=2),
+    "first_misreading": Way("Edition 1, the first misread link", edition=1),
     "half_drew_badly": Way("The verdict, if half the breakers answer rightly", misfelt=0.5),
     "camera_scoring": Way("The verdict, in camera scoring", by_camera=True),
 }
+DRIFT_COLUMNS = {"drifted": "called drifted", "drift_named": "a player named", "made_up": "other rounds called drifted"}
 COLUMNS = {
     "wrong": "wrong player",
     "named": "breaks named",
@@ -89,9 +90,16 @@ def verdicts(watched: Sequence[Watched], way: Way, seed: int) -> list[Verdict]:
 
 
 def fairness(watched: Sequence[Watched], way: Way, seed: int) -> dict[str, float | None]:
-    """``wrong`` is a share of all rounds, ``held`` of the unbroken ones, and the others of the breaks."""
-    judged = [(truth, verdict) for (truth, _), verdict in zip(watched, verdicts(watched, way, seed), strict=True)]
+    """``wrong`` and ``made_up`` are shares of the rounds with no drift, and the others of those that they are about."""
+    every = [(truth, verdict) for (truth, _), verdict in zip(watched, verdicts(watched, way, seed), strict=True)]
+    judged = [(truth, verdict) for truth, verdict in every if truth.story != "drift"]
+    drifts = [verdict for truth, verdict in every if truth.story == "drift"]
     breaks = [(truth, verdict) for truth, verdict in judged if truth.broke_at is not None]
+    off_card = [(truth.meant[0] is None, verdict.reason == "off_card") for truth, verdict in judged]
+    misread = [
+        any(link.recognition["sure"] and link.recognition["symbol"] != truth.die for link in chain)
+        for truth, chain in watched
+    ]
     named = [(truth.story == "on the card", verdict.broke_at == truth.broke_at) for truth, verdict in breaks]
     return {
         "wrong": rate(verdict.broke_at not in (None, truth.broke_at) for truth, verdict in judged),
@@ -101,11 +109,16 @@ def fairness(watched: Sequence[Watched], way: Way, seed: int) -> dict[str, float
         "one_of_two": rate(truth.broke_at in (verdict.between or ()) for truth, verdict in breaks),
         "missed": rate(verdict.outcome == "unbroken" for _, verdict in breaks),
         "held": rate(verdict.outcome == "unbroken" for truth, verdict in judged if truth.broke_at is None),
+        "misread": rate(was for was, (truth, _) in zip(misread, watched, strict=True) if truth.story == "unbroken"),
+        "drifted": rate(verdict.outcome == "drifted" for verdict in drifts),
+        "drift_named": rate(verdict.broke_at is not None for verdict in drifts),
+        "made_up": rate(verdict.outcome == "drifted" for _, verdict in judged),
+        "off_card": rate(said for true, said in off_card if true),
+        "off_card_made_up": rate(said for true, said in off_card if not true),
     }
 
 
 def report(watched: Sequence[Watched], drifting: Sequence[Watched], seed: int) -> dict[str, Any]:
-    outcomes = Counter(verdict.outcome for verdict in verdicts(drifting, WAYS["verdict"], seed))
     hops: dict[str, list[float]] = {"faithful": [], "break": [], "drift": []}
     for truth, chain in (*watched, *drifting):
         for place, alike in enumerate(likeness([link.resemblance for link in chain], truth.die)):
@@ -115,21 +128,25 @@ def report(watched: Sequence[Watched], drifting: Sequence[Watched], seed: int) -
     return {
         "rounds": len(watched),
         "breaks": sum(truth.broke_at is not None for truth, _ in watched),
-        "ways": {name: fairness(watched, way, seed) for name, way in WAYS.items()},
-        "drift": {"rounds": len(drifting), **{name: share(count, len(drifting)) for name, count in outcomes.items()}},
+        "ways": {name: fairness([*watched, *drifting], way, seed) for name, way in WAYS.items()},
+        "drifts": len(drifting),
         "likeness": {kind: round(fmean(values), 2) if values else None for kind, values in hops.items()},
     }
 
 
 def in_words(figures: dict[str, Any]) -> str:
-    rows = [[WAYS[name].title, *(percent(row[key]) for key in COLUMNS)] for name, row in figures["ways"].items()]
-    drift, alike = figures["drift"], figures["likeness"]
-    return "\n".join(
+    def ways(title: str, columns: dict[str, str]) -> str:
+        rows = [[WAYS[name].title, *(percent(row[key]) for key in columns)] for name, row in figures["ways"].items()]
+        return table([title, *columns.values()], rows)
+
+    ours, alike = figures["ways"]["verdict"], figures["likeness"]
+    return "\n\n".join(
         [
-            table([f"{figures['rounds']} simulated rounds, {figures['breaks']} broken", *COLUMNS.values()], rows),
-            f"\nIn {drift['rounds']} rounds of drift, a player is named in {percent(drift.get('broken', 0))},"
-            f" it is unclear in {percent(drift.get('unclear', 0))}"
-            f" and unbroken in {percent(drift.get('unbroken', 0))}.",
+            ways(f"{figures['rounds']} simulated rounds, {figures['breaks']} broken", COLUMNS),
+            ways(f"{figures['drifts']} rounds of drift", DRIFT_COLUMNS),
+            f"In {percent(ours['misread'])} of the unbroken rounds, a drawing is surely read as another symbol.",
+            f"Where no drawing is of the card, it says so in {percent(ours['off_card'])};"
+            f" elsewhere, in {percent(ours['off_card_made_up'])}.",
             f"The mean likeness is {alike['faithful']} for a faithful hop, {alike['break']} for a break"
             f" and {alike['drift']} for a hop of drift.",
         ]

@@ -37,6 +37,8 @@ class Resemblance(TypedDict):
     """To each of the card's symbols."""
     earlier: list[float | None]
     """To each link before it in its attempt. None for one with no ink."""
+    motion: NotRequired[list[float | None]]
+    """The same, for the way that the finger went. Links logged before edition 3 lack it."""
 
 
 class PalmAids(Protocol):

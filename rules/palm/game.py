@@ -56,13 +56,15 @@ class PalmGame:
             case moves.Ready(symbol=int(symbol)):
                 printed = cast(Card, move.card)
                 state = replace(state, used_cards=state.used_cards + _ids(printed))
-                return _with(state, replace(round_, card=printed, rolled=symbol, die=symbol))
+                return _with(
+                    state, replace(round_, card=printed, rolled=symbol, die=symbol, card_named=bool(_ids(printed)))
+                )
             case moves.Draw(recognition=found, resemblance=resemblance) if found:
                 return _with_chain(state, (*round_.chain, Link(round_.still_to_draw[0], found, resemblance)))
             case moves.Skip():
                 return _with_chain(state, (*round_.chain, Link(round_.still_to_draw[0], SKIPPED)))
             case moves.Undo() if round_.chain:
-                return _with_chain(state, round_.chain[:-1])
+                return _with_chain(state, _taken_back(round_, state.edition))
             case moves.Undo():
                 return _with(state, replace(round_, attempts=round_.attempts[:1]))
             case moves.Decide(again=True):
@@ -111,7 +113,20 @@ class PalmGame:
         if state.phase != "look":
             return state
         seats = _clockwise(round_.first, state.players, state.left)
-        return replace(state, round=replace(round_, seats=seats, out=round_.out - {seat}))
+        return replace(state, round=replace(round_, seats=seats, out=round_.out - {seat}, former={}))
+
+    def take_over(self, state: PalmState, seat: int, leaver: str, chance: Chance[PalmAids]) -> PalmState:
+        """The newcomer has felt nothing, so they sit out a round whose symbol has come as far as their seat."""
+        unreached = () if state.round.second_attempt else state.round.still_to_draw[1:]
+        if state.phase in ("draw", "decide", "guess") and seat in state.round.present and seat not in unreached:
+            state = _without(state, seat, chance)
+        state = self.come_back(state, seat)
+        past = tuple(replace(result, former={seat: leaver, **result.former}) for result in state.past)
+        if not state.result and seat in state.round.present:
+            return replace(state, past=past)
+        former = {seat: leaver, **state.round.former}
+        result = state.result and replace(state.result, former=former)
+        return replace(state, past=past, round=replace(state.round, former=former), result=result)
 
     def end(self, state: PalmState) -> PalmState:
         """A round that was not revealed is not scored, and stays secret."""
@@ -161,7 +176,18 @@ def _without(state: PalmState, seat: int, chance: Chance[PalmAids]) -> PalmState
         return _new_round(state, state.left, chance)
     if seat == round_.first:
         return _new_round(state, frozenset(range(state.players)) - set(round_.present), chance)
-    return replace(state, round=round_) if state.phase == "look" else _with(state, round_)
+    if state.phase == "look":
+        return replace(state, round=round_)
+    # What was drawn on this player goes no further, so whoever drew it draws again, on the next palm.
+    chain = _taken_back(round_, state.edition) if state.edition >= 3 and seat == state.drawer else round_.chain
+    return _with_chain(replace(state, round=round_), chain)
+
+
+def _taken_back(round_: Round, edition: int) -> Chain:
+    """Without its last link, and as many more as it takes to reach a player who is still there to draw again."""
+    if edition < 3:
+        return round_.chain[:-1]
+    return round_.chain[: max(place for place, link in enumerate(round_.chain) if link.seat not in round_.out)]
 
 
 def _with_chain(state: PalmState, chain: Chain) -> PalmState:

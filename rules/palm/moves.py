@@ -11,8 +11,8 @@ from ladon.rules.palm.state import ROUNDS, SYMBOLS
 SymbolNumber = Annotated[int, SYMBOLS]
 Scoring = Literal["classic", "camera"]
 
-EDITION = 2
-"""In edition 1, the break is the first drawing that was not read as the die's symbol."""
+EDITION = 3
+"""Before it, the next player draws in the place of one who is skipped, and the verdict is one of `old_verdicts`."""
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ladon.rules.palm.state import SKIPPED, Result, Round, Verdict
-from ladon.rules.palm.verdict import LinkEvidence, judge
+from ladon.rules.palm import old_verdicts
+from ladon.rules.palm.chances import LinkEvidence
+from ladon.rules.palm.state import Result, Round, Verdict
+from ladon.rules.palm.verdict import judge
 
 Source = Literal["shown", "drawn", "corrected"]
 
@@ -41,23 +43,26 @@ def starred(round_: Round) -> list[int]:
 
 def result_of(round_: Round, edition: int) -> Result:
     assert round_.die != "?", "the number is picked before anyone draws"
+    links = [_evidence(round_, seat) for seat in round_.ring]
     if edition == 1:
-        verdict = _by_first_misreading(round_)
+        verdict = old_verdicts.of_edition_1(links, round_.die, round_.by_camera)
+    elif edition == 2:
+        verdict = old_verdicts.of_edition_2(links, round_.die)
     else:
-        verdict = judge([_evidence(round_, seat) for seat in round_.ring], round_.die)
+        verdict = judge(links, round_.die, card_in_doubt=round_.card_named)
     if round_.overruling:
         verdict = _overruled(verdict, [link.seat for link in round_.chain], round_.overruling.seat)
     stars = len(starred(round_)) - round_.second_attempt
-    card, attempts = round_.card.get("id"), len(round_.attempts)
-    return Result(tuple(round_.ring), round_.die, card, attempts, stars, len(round_.answering), verdict)
+    ring, card, attempts = tuple(round_.ring), round_.card.get("id"), len(round_.attempts)
+    return Result(ring, round_.die, card, attempts, stars, len(round_.answering), verdict, round_.former)
 
 
 def passes(results: Sequence[Result], players: int) -> list[list[bool]]:
-    """By seat, for each of its links that can be judged: did that player pass on what was drawn on them?"""
+    """By seat, for each link of its present player that can be judged: did they pass on what was drawn on them?"""
     by_seat: list[list[bool]] = [[] for _ in range(players)]
     for result in results:
         for drawer, passed in zip(result.ring, result.verdict.passed, strict=False):
-            if passed is not None:
+            if passed is not None and drawer not in result.former:
                 by_seat[drawer].append(passed)
     return by_seat
 
@@ -88,19 +93,3 @@ def _overruled(verdict: Verdict, drawers: list[int], seat: int | None) -> Verdic
     # What the referee held against a later link may have been this very break.
     later = tuple(passed or None for passed in verdict.passed[place + 1 :])
     return Verdict("broken", (True,) * place + (False, *later), place)
-
-
-def _by_first_misreading(round_: Round) -> Verdict:
-    """The verdict of edition 1, which the games that were played by it keep."""
-    passed: list[bool | None] = []
-    received = round_.die
-    for seat in round_.ring:
-        sent = round_.drawn(seat)
-        if seat in round_.answering and (sent is None or round_.by_camera):
-            sent = answer(round_, seat).symbol
-        passed.append(None if sent is None else sent == received)
-        received = sent or received
-    for place, link in enumerate(round_.chain):
-        if link.recognition["symbol"] != round_.die and link.recognition != SKIPPED:
-            return Verdict("broken", tuple(passed), place)
-    return Verdict("unbroken", tuple(passed))

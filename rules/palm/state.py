@@ -24,7 +24,8 @@ SKIPPED: Recognition = {
 }
 
 Phase = Literal["look", "draw", "decide", "guess", "reveal", "over"]
-Outcome = Literal["unbroken", "broken", "unclear"]
+Outcome = Literal["unbroken", "broken", "drifted", "unclear"]
+Reason = Literal["unseen", "off_card", "miscounted"]
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Verdict:
     broke_at: int | None = None
     between: tuple[int, int] | None = None
     """When it is unclear: it was one of these two."""
+    reason: Reason | None = None
 
 
 @dataclass(frozen=True)
@@ -74,6 +76,10 @@ class Round:
     upheld: frozenset[int] = frozenset()
     """The seats whose fouls the table upheld."""
     overruling: Overruling | None = None
+    card_named: bool = False
+    """The card is a printed one that was given by its id, so it may not be the one on the table."""
+    former: Mapping[int, str] = field(default_factory=dict)
+    """By seat: who played this round there, if somebody else has taken the seat since."""
 
     @property
     def first(self) -> int:
@@ -136,6 +142,7 @@ class Result:
     stars: int
     possible: int
     verdict: Verdict
+    former: Mapping[int, str]
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from ladon.rules.fields import Foreign, Seat
 from ladon.rules.palm import scoring
 from ladon.rules.palm.aids import Card, Foul, Recognition
 from ladon.rules.palm.moves import Scoring, SymbolNumber
-from ladon.rules.palm.state import Chain, Outcome, PalmState, Phase, Result, Round
+from ladon.rules.palm.state import Chain, Outcome, PalmState, Phase, Reason, Result, Round
 from ladon.rules.palm.verdict import likeness
 
 
@@ -35,6 +35,14 @@ class FoulView(TypedDict):
     foul: Foul
 
 
+class FormerPlayer(TypedDict):
+    seat: Seat
+    name: str
+
+
+Former = Annotated[list[FormerPlayer], "Who played this round in the seats that others have taken over since."]
+
+
 class ScoredRound(TypedDict):
     round: int
     first: Seat
@@ -44,6 +52,7 @@ class ScoredRound(TypedDict):
     stars: int
     broke_at: int | None
     broke_by: Seat | None
+    former: NotRequired[Former]
     verdict: NotRequired[Annotated[Outcome, "Absent in a game begun by release 0.1.0, where none is unclear."]]
     between: NotRequired[Annotated[list[Seat] | None, "When it is unclear: it was one of these two seats."]]
 
@@ -74,6 +83,12 @@ class Reveal(TypedDict):
     verdict: Outcome | None
     broke_at: Annotated[int | None, "The index in `ring` and `chain` of the link that broke, if the referee can tell."]
     between: Annotated[list[int] | None, "When it is unclear: it was one of these two links."]
+    reason: Annotated[
+        Reason | None,
+        "`unseen`: no drawing was seen. `off_card`: they are like each other, and like nothing on the card."
+        " `miscounted`: a recording has not one for each player.",
+    ]
+    former: Former | None
     overruled: Annotated[bool | None, "The verdict is the table's own."]
     likeness: Annotated[
         list[float | None] | None,
@@ -115,6 +130,8 @@ _HIDDEN: Reveal = {
     "verdict": None,
     "broke_at": None,
     "between": None,
+    "reason": None,
+    "former": None,
     "overruled": None,
     "likeness": None,
 }
@@ -201,6 +218,8 @@ def _reveal(round_: Round, result: Result) -> Reveal:
         "verdict": verdict.outcome,
         "broke_at": verdict.broke_at,
         "between": list(verdict.between) if verdict.between else None,
+        "reason": verdict.reason,
+        "former": _former(result),
         "overruled": round_.overruling is not None,
         "likeness": likeness([link.resemblance for link in round_.chain], result.die),
     }
@@ -208,6 +227,10 @@ def _reveal(round_: Round, result: Result) -> Reveal:
 
 def _links(chain: Chain) -> list[SeatedRecognition]:
     return [{**link.recognition, "seat": link.seat} for link in chain]
+
+
+def _former(result: Result) -> list[FormerPlayer]:
+    return [{"seat": seat, "name": name} for seat, name in sorted(result.former.items())]
 
 
 def _row(number: int, result: Result, edition: int) -> ScoredRound:
@@ -222,6 +245,8 @@ def _row(number: int, result: Result, edition: int) -> ScoredRound:
         "broke_at": verdict.broke_at,
         "broke_by": None if verdict.broke_at is None else result.ring[verdict.broke_at],
     }
+    if result.former:
+        row["former"] = _former(result)
     if edition > 1:
         row["verdict"] = verdict.outcome
         row["between"] = [result.ring[place] for place in verdict.between] if verdict.between else None

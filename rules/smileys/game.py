@@ -79,6 +79,9 @@ class SmileysGame:
     def come_back(self, state: SmileysState, seat: int) -> SmileysState:
         return replace(state, left=state.left - {seat})
 
+    def take_over(self, state: SmileysState, seat: int, leaver: str, chance: Chance[object]) -> SmileysState:
+        return self.come_back(state, seat)
+
     def end(self, state: SmileysState) -> SmileysState:
         return replace(state, phase="over", penalty=0, slapped=())
 

@@ -11,6 +11,7 @@ def played_drawings(game_id: str, view: Json, tracks: Mapping[Place, list[dict[s
     """Each is suggested as what its player answered. After a break the die would be the wrong label."""
     names = [symbol["name"] for symbol in view["card"]["symbols"]]
     answers = {answer["seat"]: answer["symbol"] for answer in view["answers"]}
+    former = {player["seat"]: player["name"] for player in view["former"]}
     for attempt, chain in enumerate(view["attempts"], start=1):
         for index, link in enumerate(chain):
             if not link["strokes"]:
@@ -20,7 +21,7 @@ def played_drawings(game_id: str, view: Json, tracks: Mapping[Place, list[dict[s
             meant = view["die"] if index == 0 else answers.get(seat) if attempt == view["attempt"] else None
             yield {
                 "strokes": link["strokes"],
-                "writer": view["players"][seat],
+                "writer": former.get(seat, view["players"][seat]),
                 "sitting": game_id,
                 "suggested": meant and names[meant - 1],
                 "candidates": [name for name in names if name],

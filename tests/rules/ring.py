@@ -10,6 +10,11 @@ class Ring(Table):
     def seat(self, place):
         return self.match.state.round.seats[place]
 
+    def of_edition(self, edition):
+        self.log[0]["options"] = {**self.log[0]["options"], "edition": edition}
+        self.match = self.replayed()
+        return self
+
     def roll(self, face):
         state = self.match.state
         self.match = replace(self.match, state=replace(state, round=replace(state.round, rolled=face, die=face)))

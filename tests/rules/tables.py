@@ -39,7 +39,8 @@ class Aids:
         def to(shape):
             return 0.85 if shape == ink[0][0][0] != SCRIBBLE else 0.3
 
-        return {"card": [*map(to, range(1, 6))], "earlier": [to(old[0][0][0]) if old else None for old in earlier]}
+        alike = [to(old[0][0][0]) if old else None for old in earlier]
+        return {"card": [*map(to, range(1, 6))], "earlier": alike, "motion": alike}
 
 
 def world(seed=0, cards=12, name="blue"):

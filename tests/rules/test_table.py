@@ -69,8 +69,64 @@ def test_a_game_ended_early_keeps_its_score_and_the_unrevealed_round_stays_secre
     assert at_the_reveal.view()["total"] == 3
 
 
-def test_the_ring_closes_over_a_player_who_leaves_before_drawing():
-    ring = Ring().ready().draw(3)
+@pytest.mark.parametrize("kind", ["leave", "pass"])
+@pytest.mark.parametrize("place", [1, 2, 3])
+def test_whoever_drew_on_a_player_who_goes_in_their_turn_draws_again_on_the_next(kind, place):
+    ring = Ring().ready().draw(*[3] * place)
+    ring.move(HOST, kind, seat=ring.seat(place))
+    view = ring.view()
+    assert (view["drawer"], view["receiver"]) == (ring.seat(place - 1), ring.seat((place + 1) % 4))
+    view = ring.draw(*[3] * (4 - place)).decide().guess(3, 3).view()
+    assert (view["stars"], view["verdict"], len(view["chain"])) == ([2], "unbroken", 3)
+
+
+@pytest.mark.parametrize("last", ["undo", "pass"])
+def test_a_drawing_goes_back_past_those_who_have_gone(last):
+    ring = Ring(players=5).ready().draw(3, 3)
+    ring.move(ring.seat(1), "leave")
+    assert ring.view()["drawer"] == ring.seat(2)
+    ring.move(HOST, last, seat=ring.seat(2))
+    assert (ring.view()["drawer"], ring.view()["links"]) == (ring.seat(0), 0)
+
+
+def test_a_replaced_player_keeps_their_rounds_and_their_blame():
+    ring = Ring().ready().draw(3, 3, 5, 5).decide().guess(3, 5, 5)
+    seat = ring.seat(2)
+    assert isinstance(ring.refusal(seat, "replace", seat=seat, name="Аня"), NotYours)
+    ring.move(HOST, "replace", seat=seat, name="Аня")
+    ring.move(HOST, "correct", seat=ring.seat(3), symbol=4)
+    former = [{"seat": seat, "name": f"P{seat}"}]
+    assert (ring.view()["former"], ring.view()["passing"][seat]) == (former, {"passed": 0, "links": 0})
+    ring.move(HOST, "next")
+    ring.perfect_round().move(HOST, "next")
+    assert ring.view()["passing"][seat] == {"passed": 1, "links": 1}
+    ring.move(HOST, "replace", seat=seat, name="Боря")
+    view = ring.perfect_round().view()
+    assert (view["players"][seat], view["history"][0]["broke_by"]) == ("Боря", seat)
+    assert [row.get("former") for row in view["history"]] == [former, [{"seat": seat, "name": "Аня"}], None]
+
+
+@pytest.mark.parametrize(("place", "plays", "links"), [(1, False, 2), (2, False, 1), (3, True, 2)])
+def test_a_newcomer_plays_the_round_only_if_the_symbol_has_not_reached_their_seat(place, plays, links):
+    ring = Ring().ready().draw(3, 3)
+    ring.move(HOST, "replace", seat=ring.seat(place), name="Аня")
+    assert ring.view()["links"] == links
+    ring.draw(*[3] * (ring.view()["links_needed"] - links)).decide()
+    assert (ring.seat(place) in ring.view()["asked"]) == plays
+    assert (ring.guess(*[3] * (2 + plays)).view()["former"] == []) == plays
+
+
+@both_games
+def test_a_newcomer_may_take_a_seat_that_was_left(game):
+    table = Table(game)
+    table.move(1, "leave")
+    assert table.refusal(HOST, "replace", seat=1, name="p2").code == "name_taken"
+    table.move(HOST, "replace", seat=1, name="Аня")
+    assert (table.view()["left"], table.replayed().players[1]) == ([], "Аня")
+
+
+def test_in_edition_2_the_next_player_draws_in_the_place_of_one_who_leaves():
+    ring = Ring().of_edition(2).ready().draw(3)
     first, gone, third, fourth = ring.view()["ring"]
     ring.move(gone, "leave")
     view = ring.view()
@@ -177,11 +233,12 @@ def test_however_people_come_and_go_somebody_can_always_move_and_the_log_replays
             continue
         actor, kind = rng.choice(offers)
         if rng.random() < 0.25:
-            actor, kind = HOST, rng.choice(["leave", "pass", "blame", "return", "return"])
+            actor, kind = HOST, rng.choice(["leave", "pass", "blame", "return", "return", "replace"])
         seat = actor if isinstance(actor, int) and kind == "guess" else rng.randrange(len(views) - 1)
         die = views[actor].get("die")
         move = {"seat": seat, "again": rng.random() < 0.5, "colour": "red", "strokes": strokes(rng.randint(0, 6))}
         move |= {
+            "name": f"N{table.match.version}",
             "symbol": die if isinstance(die, int) else 2,
             "card": next(iter(views[actor].get("playable", ())), None),
         }

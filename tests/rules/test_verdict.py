@@ -1,11 +1,10 @@
 """Who is named for a round. The die is 3, and symbols above 5 are not on the card."""
 
-from dataclasses import replace
-
 import pytest
 
 from ladon.rules.engine import HOST
-from ladon.rules.palm import verdict as model
+from ladon.rules.palm.chances import LinkEvidence
+from ladon.rules.palm.verdict import judge
 from tests.rules.ring import Ring
 from tests.rules.tables import SCRIBBLE, strokes
 
@@ -53,28 +52,69 @@ def test_a_garbled_link_before_the_break_is_not_blamed():
     assert verdict(revealed([3, SCRIBBLE, 3, 5, 5], [3, 3, 5, 5])) == ("broken", 3, None)
 
 
+def melting(motion):
+    """From symbol 3 to symbol 5. No hop keeps much of the shape."""
+    links = []
+    for place, (three, five) in enumerate([(0.85, 0.1), (0.55, 0.15), (0.25, 0.25), (0.15, 0.55), (0.1, 0.85)]):
+        read = 3 if three >= five else 5
+        odds = [0.9 if symbol == read else 0.025 for symbol in range(1, 6)]
+        found = {"symbol": read, "sure": max(three, five) > 0.6, "probabilities": odds, "strokes": [[[0, 0]]]}
+        earlier = [0.1] * (place - 1) + [0.6 if place in (1, 4) else 0.35] * (place > 0)
+        moved = [motion ** (place - other) for other in range(place)]
+        seen = {"card": [0.1, 0.1, three, 0.1, five], "earlier": earlier, "motion": moved}
+        links.append(LinkEvidence(found, seen, read if place else None))
+    return links
+
+
 def test_a_shape_that_drifts_a_little_on_every_palm_is_nobodys_fault():
-    def link(place, to_die, answer):
-        found = {
-            "symbol": 3,
-            "sure": to_die > 0.6,
-            "probabilities": [0.05, 0.05, 0.8, 0.05, 0.05],
-            "strokes": [[[0, 0]]],
-        }
-        earlier = [0.9 - 0.3 * (place - other) for other in range(place)]
-        return model.LinkEvidence(found, {"card": [0.1, 0.1, to_die, 0.1, 0.1], "earlier": earlier}, answer)
-
-    links = [link(place, *each) for place, each in enumerate([(0.85, None), (0.65, 3), (0.35, 1), (0.2, 5), (0.1, 4)])]
-    assert model.judge(links, 3).outcome == "unclear"
-    assert model.judge(links, 3, replace(model.ODDS, fair_copy=1)).broke_at == 2
+    drifted = judge(melting(motion=0.75), 3)
+    assert (drifted.outcome, drifted.broke_at, drifted.between, set(drifted.passed)) == ("drifted", None, None, {None})
+    assert judge(melting(motion=0.05), 3).outcome != "drifted"
 
 
-def test_with_no_camera_the_answers_place_the_break_between_two():
-    ring = revealed(["skip"] * 5, [3, 3, 5, 5])
-    assert verdict(ring) == ("unclear", None, [2, 3])
-    assert ring.view()["history"][0]["between"] == ring.view()["ring"][2:4]
-    assert passed(ring)[2:4] == [None, None]
-    assert verdict(revealed(["skip"] * 5, [3, 3, 3, 3]))[0] == "unbroken"
+@pytest.mark.parametrize("answers", [[3, 3, 2], [3, 3, 3], [3, 2, 3]])
+@pytest.mark.parametrize("place", range(4))
+def test_the_chain_never_held_over_a_sure_drawing_of_another_symbol(place, answers):
+    ring = revealed([2 if each == place else 3 for each in range(4)], answers)
+    assert verdict(ring)[0] != "unbroken"
+    assert passed(ring)[place] != 1
+
+
+@pytest.mark.parametrize(
+    ("answers", "outcome"), [([3, 3, 3, 3], "unbroken"), ([1, 3, 3, 3], "unclear"), ([3, 3, 5, 5], "unclear")]
+)
+def test_with_no_camera_it_says_only_what_the_answers_show(answers, outcome):
+    ring = revealed(["skip"] * 5, answers)
+    assert (verdict(ring), ring.view()["reason"]) == ((outcome, None, None), "unseen")
+    assert (passed(ring), ring.view()["best"]) == ([None] * 5, [])
+
+
+def test_a_link_that_nobody_saw_is_neither_named_nor_counted():
+    ring = revealed([3, 3, "skip", "skip", 5], [3, 3, 5, 5])
+    assert (verdict(ring), passed(ring)[:4]) == (("unclear", None, None), [1, 1, None, None])
+    assert verdict(revealed([3, "skip", "skip", "skip"], [3, 3, 1]))[0] == "unclear"
+
+
+def test_drawings_like_nothing_on_a_card_that_was_given_by_its_id_name_nobody():
+    ring = Ring()
+    ring.move(ring.seat(0), "ready", card="blue-07", symbol=3)
+    ring.draw(9, 9, 9, 9).decide().guess(1, 4, 2)
+    assert (verdict(ring), ring.view()["reason"], set(passed(ring))) == (("unclear", None, None), "off_card", {None})
+    dealt = revealed([9, 9, 9, 9], [1, 4, 2])
+    assert (verdict(dealt), dealt.view()["reason"]) == (("broken", 0, None), "off_card")
+
+
+@pytest.mark.parametrize(
+    ("links", "answers", "then"),
+    [
+        (["skip"] * 5, [3, 3, 5, 5], ("unclear", None, [2, 3])),
+        (["skip"] * 5, [1, 3, 3, 3], ("unbroken", None, None)),
+        ([3, 3, 2, 3], [3, 3, 3], ("unbroken", None, None)),
+    ],
+)
+def test_a_game_of_edition_2_keeps_its_verdicts(links, answers, then):
+    ring = Ring(players=len(links)).of_edition(2).ready().draw(*links).decide().guess(*answers)
+    assert (verdict(ring), ring.view()["best"] != []) == (then, True)
 
 
 def test_a_wrong_answer_to_a_faithful_drawing_breaks_no_chain():

@@ -3,7 +3,7 @@
 import { h } from "../common/dom.js";
 import { palmPicture, replay, symbolPicture } from "../common/strokes.js";
 import { t } from "./phrases.js";
-import { rulingOf } from "./verdict.js";
+import { playersOf, rulingOf } from "./verdict.js";
 
 const MOST_IN_A_ROW = 7;
 const REPLAY_MS = 1100;
@@ -14,15 +14,17 @@ export function linksOf(view, attempt = view.attempt) {
   const latest = attempt === view.attempt;
   const chain = view.attempts[attempt - 1];
   const ruling = rulingOf(view);
+  const names = playersOf(view, view.players);
   // Somebody who drew and then left is in the chain, and no longer in the ring.
   return [...new Set([...chain.map(({ seat }) => seat), ...view.ring])].map((seat, index) => ({
     seat,
-    name: view.players[seat],
+    name: names[seat],
     drawing: chain[index] ?? null,
     answer: (latest && view.answers.find((answer) => answer.seat === seat)) || null,
     likeness: latest ? (view.likeness[index] ?? null) : null,
     broke: latest && seat === ruling.broke_by,
     suspect: latest && Boolean(ruling.between?.includes(seat)),
+    drifted: latest && view.verdict === "drifted",
     fouls: view.fouls.filter((foul) => foul.seat === seat && foul.attempt === attempt).map(({ foul }) => foul),
     upheld: view.upheld.includes(seat),
   }));
@@ -43,7 +45,7 @@ export function likenessWords({ likeness }) {
 
 export function reading({ drawing }) {
   if (!drawing) return t("didNotDraw");
-  if (drawing.symbol === null) return t("notSeen");
+  if (drawing.symbol === null) return drawing.strokes.length ? "" : t("notSeen");
   return t(drawing.sure ? "readAs" : "perhaps", { n: drawing.symbol });
 }
 
@@ -75,7 +77,8 @@ function likenessLine(link, view) {
 }
 
 function tile(link, view, onTap) {
-  const symbol = view.card.symbols[link.drawing?.symbol - 1];
+  const symbol = view.card?.symbols[link.drawing?.symbol - 1];
+  const seen = link.drawing?.strokes.length;
   const flags = [breakWords(link) && `✂ ${breakWords(link)}`, ...foulWords(link).map((word) => `⚑ ${word}`)];
   const content = [
     h(
@@ -96,8 +99,9 @@ function tile(link, view, onTap) {
         content,
       )
     : h("div", { class: "link" }, content);
-  const marks = [link.broke && "broke", link.suspect && "suspect", !symbol && "blank"];
-  return h("li", { class: marks, "data-seat": link.seat }, face);
+  const style = { "--melted": view.ring.indexOf(link.seat) / (view.ring.length - 1) };
+  const marks = [link.broke && "broke", link.suspect && "suspect", link.drifted && "drifted", !seen && "blank"];
+  return h("li", { class: marks, "data-seat": link.seat, style }, face);
 }
 
 /** With `onTap(link)` each palm is a button. */

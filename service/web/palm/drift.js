@@ -78,11 +78,11 @@ function openDrift(stops) {
 
 /**
  * A small picture that plays the drift, and opens a large one. Null when no drawing was seen.
- * @param {Stop["strokes"]} symbol
+ * @param {Stop["strokes"]} symbol The card's, or no strokes where that is not known.
  * @param {Stop[]} drawings
  */
 export function driftButton(symbol, drawings) {
-  const stops = [{ name: t("card"), strokes: symbol }, ...drawings.filter(({ strokes }) => strokes.flat().length)];
+  const stops = [{ name: t("card"), strokes: symbol }, ...drawings].filter(({ strokes }) => strokes.flat().length);
   if (stops.length < 2) return null;
   const { parts, play } = player(stops);
   const marks = { class: "drift", "data-key": "drift", "aria-label": t("drift"), title: t("drift") };

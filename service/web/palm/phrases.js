@@ -66,6 +66,23 @@ export const t = translator({
   held: ["The chain held", "Цепочка не порвалась"],
   unclear: ["Unclear: the referee names nobody", "Неясно: судья никого не называет"],
   unclearCell: ["unclear", "неясно"],
+  drifted: ["The symbol changed little by little", "Символ менялся понемногу"],
+  driftedHelp: [
+    "Each drawing is close to the one before it, so it is nobody’s fault.",
+    "Каждый рисунок близок к предыдущему, так что никто не виноват.",
+  ],
+  driftedCell: ["little by little", "понемногу"],
+  rightAnswers: ["Right answers: {right} of {answers}", "Верных ответов: {right} из {answers}"],
+  otherCardPerhaps: ["Is this the right card?", "Та ли это карточка?"],
+  "reason.unseen": ["No drawing was seen.", "Камера не видела ни одного рисунка."],
+  "reason.off_card": [
+    "The drawings are like each other, and like nothing on this card.",
+    "Рисунки похожи друг на друга, но ни на один символ этой карточки.",
+  ],
+  "reason.miscounted": [
+    "There is not one drawing for each player, so nobody can tell whose is which.",
+    "Число рисунков не совпадает с числом игроков, поэтому неясно, где чей.",
+  ],
   either: ["{one} or {other}", "{one} или {other}"],
   perhapsHere: ["Here?", "Здесь?"],
   tablesRuling: ["The table’s ruling", "Так решил стол"],

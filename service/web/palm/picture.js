@@ -5,11 +5,11 @@ import { t as common } from "../common/phrases.js";
 import { fit, PALM_AREA, PALM_OUTLINE, pathData } from "../common/strokes.js";
 import { answerMark, breakWords, foulWords, likenessWords, linksOf, reading, starsOf } from "./chain.js";
 import { t } from "./phrases.js";
-import { headline } from "./verdict.js";
+import { explanation, headline } from "./verdict.js";
 
 const WIDTH = 1400;
 const MARGIN = 60;
-const HEAD = 310;
+const HEAD = { words: 185, card: 155 };
 const TILE = { width: 236, height: 470, gap: 25 };
 const MOST_IN_A_ROW = 5;
 
@@ -17,29 +17,33 @@ export function saveRoundPicture(view, attempt) {
   const links = linksOf(view, attempt);
   const rows = Math.ceil(links.length / MOST_IN_A_ROW);
   const columns = Math.ceil(links.length / rows);
-  const canvas = h("canvas", { width: WIDTH, height: HEAD + rows * (TILE.height + TILE.gap) + MARGIN / 2 });
+  const head = HEAD.words + (view.card ? HEAD.card : 0);
+  const canvas = h("canvas", { width: WIDTH, height: head + rows * (TILE.height + TILE.gap) + MARGIN / 2 });
   const pen = new Pen(canvas.getContext("2d"));
   pen.box(0, 0, canvas.width, canvas.height, { fill: "paper", radius: 0 });
   drawHead(pen, view);
   const left = (WIDTH - columns * (TILE.width + TILE.gap) + TILE.gap) / 2;
   links.forEach((link, index) => {
     const x = left + (index % columns) * (TILE.width + TILE.gap);
-    const y = HEAD + Math.floor(index / columns) * (TILE.height + TILE.gap);
+    const y = head + Math.floor(index / columns) * (TILE.height + TILE.gap);
     pen.at(x, y, () => drawLink(pen, link));
+    if (link.drifted && index % columns) pen.text("≈", x - TILE.gap / 2, y + TILE.height / 2, { size: 30 });
   });
-  canvas.toBlob((blob) => download(`ladon-round-${view.round}.png`, blob));
+  canvas.toBlob((blob) => download(view.round ? `ladon-round-${view.round}.png` : "ladon-round.png", blob));
 }
 
 function drawHead(pen, view) {
-  const caption = [common("brand"), t("roundNumber", view), `★ ${t("stars", { n: starsOf(view) })}`].join("  ·  ");
+  const stars = starsOf(view) !== null && `★ ${t("stars", { n: starsOf(view) })}`;
+  const caption = [common("brand"), view.round && t("roundNumber", view), stars].filter(Boolean).join("  ·  ");
   pen.text(caption, WIDTH / 2, 55, { size: 26, colour: "muted" });
   pen.text(headline(view), WIDTH / 2, 118, { size: 50, heading: true });
-  view.card.symbols.forEach(({ strokes }, index) => {
+  pen.text(explanation(view), WIDTH / 2, 158, { size: 24, colour: "muted" });
+  view.card?.symbols.forEach(({ strokes }, index) => {
     const x = WIDTH / 2 + (index - 2.5) * 110 + 5;
     const chosen = index + 1 === view.die;
-    pen.box(x, 150, 100, 125, { fill: "surface", line: chosen ? "accent" : "line", width: chosen ? 6 : 2 });
-    pen.strokes(fit(strokes, { x: x + 18, y: 166, size: 64 }), 4);
-    pen.text(index + 1, x + 50, 263, { size: 22 });
+    pen.box(x, 180, 100, 125, { fill: "surface", line: chosen ? "accent" : "line", width: chosen ? 6 : 2 });
+    pen.strokes(fit(strokes, { x: x + 18, y: 196, size: 64 }), 4);
+    pen.text(index + 1, x + 50, 293, { size: 22 });
   });
 }
 

@@ -9,9 +9,11 @@ import { findCard, LONGEST_NAME, removeCard, renameCard, saveCard } from "./save
 
 /**
  * Opens a dialog, which ends with `onReady({card, symbol})`. `camera` is an open Camera to show the card to,
- * and `maySave` offers to keep the card for another evening.
+ * `maySave` offers to keep the card for another evening, and `hint` says which symbol to tap.
+ *
+ * @param {{token?: string, camera?: any, maySave: boolean, hint?: string, onReady: (printed: any) => void}} options
  */
-export function askForPrintedCard({ token, camera, maySave, onReady }) {
+export function askForPrintedCard({ token, camera, maySave, hint = t("tapRolled"), onReady }) {
   const body = h("div", { class: "stack" });
   const note = h("p", { class: "notice", role: "status", hidden: true });
   const box = titled(t("printedTitle"), note, body);
@@ -101,7 +103,7 @@ export function askForPrintedCard({ token, camera, maySave, onReady }) {
     tell("");
     fill(
       body,
-      h("p", {}, t("tapRolled")),
+      h("p", {}, hint),
       cardFace(card, { chosen: symbol, onPick: (picked) => confirm(card, picked, keeping) }),
       h(
         "div",

@@ -7,7 +7,7 @@ import { chainRow, foulWords, linksOf, replayChain, starsOf } from "./chain.js";
 import { driftButton } from "./drift.js";
 import { t } from "./phrases.js";
 import { saveRoundPicture } from "./picture.js";
-import { headline, rulingOf } from "./verdict.js";
+import { explanation, headline, playersOf, rulingOf } from "./verdict.js";
 
 /** `{element, update(view)}`. With `move(move)` the table may overrule; `actions` join the buttons below. */
 export function revealBoard(view, { move, actions } = {}) {
@@ -17,7 +17,7 @@ export function revealBoard(view, { move, actions } = {}) {
 
   function makeDrift() {
     const drawings = linksOf(view, attempt).map(({ name, drawing }) => ({ name, strokes: drawing?.strokes ?? [] }));
-    drift = driftButton(view.card.symbols[view.die - 1].strokes, drawings);
+    drift = driftButton(view.card?.symbols[view.die - 1]?.strokes ?? [], drawings);
   }
 
   function replay() {
@@ -41,15 +41,17 @@ export function revealBoard(view, { move, actions } = {}) {
     const hints = [view.overruled && t("tablesRuling"), move && t("tapToOverrule")].filter(Boolean);
     const hint = h("small", { class: "muted" }, hints.join(". "));
     const won = h("span", { class: "won" }, h("b", { "aria-hidden": true }, "★ "), t("stars", { n: starsOf(view) }));
-    const stars = h("p", { class: "row verdict" }, won, hint);
+    const stars = h("p", { class: "row verdict" }, starsOf(view) !== null && won, hint);
+    const why = explanation(view);
+    const secret = view.card && [view.rolled && dieFace(view.rolled), cardFace(view.card, { chosen: view.die })];
     fill(
       element,
       h(
         "header",
         {},
-        h("div", {}, h("h1", {}, headline(view)), stars),
+        h("div", {}, h("h1", {}, headline(view)), why && h("p", { class: "why" }, why), stars),
         drift?.element,
-        h("div", { class: "secret" }, dieFace(view.rolled), cardFace(view.card, { chosen: view.die })),
+        secret && h("div", { class: "secret" }, secret),
       ),
       row,
       h(
@@ -81,7 +83,7 @@ function overrule(view, seat, move) {
   const onPick = (symbol) => rule({ type: "correct", seat, symbol });
   const drew = view.chain.some((link) => link.seat === seat);
   const box = titled(
-    t("overrule", { name: view.players[seat] }),
+    t("overrule", { name: playersOf(view, view.players)[seat] }),
     answer && [h("p", {}, t("overruleHelp")), cardFace(view.card, { chosen: answer.symbol, onPick })],
     h(
       "div",

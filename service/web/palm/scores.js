@@ -3,7 +3,7 @@
 import { download, h } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { t } from "./phrases.js";
-import { whereItBroke } from "./verdict.js";
+import { playersOf, whereItBroke } from "./verdict.js";
 
 /** The rounds in a line, with the stars of those that are scored. */
 export function scoreStrip(view) {
@@ -21,11 +21,15 @@ export function scoreStrip(view) {
   );
 }
 
+function firstPlayer(row, view) {
+  return playersOf(row, view.players)[row.first];
+}
+
 export function scoreTable(view) {
   if (!view.history.length) return h("p", { class: "muted" }, t("noRounds"));
   const cells = (tag, ...values) => values.map((value) => h(tag, {}, value));
   const line = (row) =>
-    h("tr", {}, cells("td", row.round, view.players[row.first], whereItBroke(row, view.players) ?? "–", row.stars));
+    h("tr", {}, cells("td", row.round, firstPlayer(row, view), whereItBroke(row, view.players) ?? "–", row.stars));
   return h(
     "table",
     { class: "scores" },
@@ -63,7 +67,8 @@ export function finalBoard(view, ...actions) {
         t("stars", { n: view.total }),
         h("small", {}, t("outOf", { n: view.possible })),
       ),
-      h("div", { class: "panel stack" }, h("h2", {}, t("passing")), passers(view)),
+      view.passing.some(({ links }) => links) &&
+        h("div", { class: "panel stack" }, h("h2", {}, t("passing")), passers(view)),
       h("div", { class: "row onward" }, actions, saveScoresButton(view)),
     ),
     h("div", { class: "panel" }, scoreTable(view)),
@@ -78,12 +83,11 @@ export function saveScoresButton(view) {
 /** With a byte-order mark, and semicolons for Russian, since that is what Excel opens without asking. */
 function scoresCsv(view) {
   const columns = ["round", "firstPlayer", "cardColumn", "symbolColumn", "attempts", "brokeColumn", "starsColumn"];
-  const name = (seat) => view.players[seat];
   const rows = [
     columns.map((column) => t(column)),
     ...view.history.map((row) => [
       row.round,
-      name(row.first),
+      firstPlayer(row, view),
       row.card,
       row.die,
       row.attempts,
