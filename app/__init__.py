@@ -15,7 +15,7 @@ _HOMES = {
     "Frame": "ladon.vision.frames.frame",
     "Recognition": "ladon.models.recognition",
     "Referee": "ladon.api",
-    "Ruling": "ladon.referee.clips",
+    "Ruling": "ladon.referee.ruling",
     "Symbol": "ladon.datasets.cards.card",
     "count_fingers": "ladon.api",
 }
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ladon.datasets.cards.card import Card, Symbol
     from ladon.datasets.errors import BadInput
     from ladon.models.recognition import Recognition
-    from ladon.referee.clips import Ruling
+    from ladon.referee.ruling import Ruling
     from ladon.vision.counting.fingers import CountedHand
     from ladon.vision.frames.frame import Frame
 else:

@@ -17,10 +17,10 @@ from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
 from ladon.referee import clips
 from ladon.referee.choosing import as_lists, choose
-from ladon.referee.clips import Ruling
 from ladon.referee.found_drawings import DrawingFinder, find_drawings
 from ladon.referee.landmark_frames import read_stream
 from ladon.referee.recogniser import Recogniser
+from ladon.referee.ruling import Ruling, check_die, recognised
 from ladon.referee.workspace import Workspace
 from ladon.vision.counting import fingers
 from ladon.vision.drawing import Surface
@@ -149,11 +149,11 @@ class Referee:
         mirror: bool = False,
     ) -> Ruling:
         """Score a round from one recording of all its links, or from a clip for each, the first player's first."""
-        clips.check_die(die)
+        check_die(die, card)
         sources = [videos] if isinstance(videos, Source) else list(videos)
         known = self.card(card)
-        chain = clips.read_chain(self._recogniser, sources, known, surface, mirror)
-        return Ruling.of(list(chain), die, known, self._recogniser)
+        chain = recognised(clips.find_links(sources, surface, mirror), known, self._recogniser)
+        return Ruling.of(chain, die, known, self._recogniser)
 
     def close(self) -> None:
         """Let go of the data folder's database, if one was opened."""

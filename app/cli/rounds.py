@@ -3,26 +3,29 @@
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ladon.cli.braille import sketch
 from ladon.cli.options import DataOption, JsonOption, MirrorOption, SurfaceOption, recogniser_of, workspace_of
-from ladon.cli.output import print_json, tell
+from ladon.cli.output import print_json, progress_bar, tell
 from ladon.cli.recognize import describe
 from ladon.cli.root import app
 from ladon.datasets.cards.card import Card, read_card_file
 from ladon.datasets.demo_round import CARD, CLIPS, DIE
 from ladon.datasets.errors import BadInput
-from ladon.models.recognition import Recognition
+from ladon.datasets.files import write_whole
 
 if TYPE_CHECKING:
-    from ladon.referee.clips import Ruling
+    from ladon.referee.ruling import Ruling
+    from ladon.vision.drawing import Drawing
 
-CardOption = Annotated[
-    str, typer.Option("--card", metavar="CARD", help="A card's id, such as blue-07, or a JSON file.")
-]
+REASONS = {
+    "unseen": "No drawing was seen.",
+    "off_card": "The drawings are like each other, and like nothing on this card. Is it the right one?",
+}
 
 
 @app.command()
@@ -30,55 +33,100 @@ def referee(
     videos: Annotated[
         list[str], typer.Argument(metavar="VIDEO...", help="A clip for each link, one recording, or a camera.")
     ],
-    card: CardOption,
-    die: Annotated[str, typer.Option(metavar="N", help="The symbol that the first player had to draw, 1 to 5.")],
-    players: Annotated[
-        int | None, typer.Option(metavar="N", min=2, max=10, help="End the round after this many links.")
+    card: Annotated[
+        str | None, typer.Option("--card", metavar="CARD", help="A card's id, such as blue-07, a JSON file or a photo.")
     ] = None,
+    die: Annotated[
+        str | None, typer.Option(metavar="N", help="The symbol that the first player had to draw, 1 to 5.")
+    ] = None,
+    players: Annotated[int | None, typer.Option(metavar="N", min=2, max=10, help="How many drew.")] = None,
+    name: Annotated[
+        list[str] | None, typer.Option("--name", metavar="NAME", help="Once for each player, in the order of drawing.")
+    ] = None,
+    leave_out: Annotated[
+        list[int] | None, typer.Option(metavar="N", min=1, help="The Nth thing found was no drawing. May be repeated.")
+    ] = None,
+    picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the reveal as a .png or a .gif.")] = None,
     surface: SurfaceOption = "palm",
     mirror: MirrorOption = False,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Score one round by camera, and name the link that broke.
+    """Show a round's drawings and, with the card and the die, score it and name the link that broke.
 
     From a camera, the round ends after --players links, or at Ctrl-C.
     """
-    from ladon.api import find_card
-    from ladon.referee.clips import Ruling, check_die, read_chain
+    from ladon.referee.clips import find_links
+    from ladon.referee.round_picture import round_picture
+    from ladon.referee.ruling import Ruling, as_round, check_die, recognised
     from ladon.vision.frames.sources import is_file
 
-    rolled = check_die(int(die) if die in ("1", "2", "3", "4", "5") else die)
-    known = find_card(workspace_of(data).library, card)
-    if players and len(videos) > 1 and len(videos) != players:
+    check_die(int(die) if die and die.isdecimal() else die, card)
+    rolled, known = int(die) if die else None, None if card is None else _card(card, data)
+    names, strays = name or [], set(leave_out or ())
+    if names and len(names) != (players := players or len(names)):
+        raise BadInput(f"{players} players need {players} names, and {len(names)} were given")
+    if players and len(videos) > 1 and len(videos) - len(strays) != players:
         raise BadInput(f"{players} players need {players} clips, or one recording, and {len(videos)} were given")
-    with recogniser_of(data) as recogniser, closing(read_chain(recogniser, videos, known, surface, mirror)) as chain:
-        links: Iterator[Recognition] = islice(chain, players)
-        if not is_file(videos[0]):
-            links = _announced(links)
-        _report(Ruling.of(list(links), rolled, known, recogniser), known, rolled, as_json)
+    if picture and (picture.suffix.lower() not in (".png", ".gif") or not picture.parent.is_dir()):
+        raise BadInput(f"{picture}: the picture must be a .png or a .gif, in a folder that exists")
+    with recogniser_of(data) as recogniser:
+        if is_file(videos[0]):
+            with progress_bar() as show:
+                links = list(find_links(videos, surface, mirror, lambda share: show(share, "Watching")))
+        else:
+            with closing(find_links(videos, surface, mirror)) as live:
+                links = list(_announced(islice(live, players and players + len(strays))))
+        ruling = Ruling.of(recognised(links, known, recogniser, strays), rolled, known, recogniser, players)
+    names = names if len(names) == len(ruling.chain) else []
+    if as_json:
+        print_json(ruling.to_json())
+    else:
+        for start in range(0, len(ruling.chain), 4):
+            print(sketch([link.strokes for link in ruling.chain[start : start + 4]]), end="\n\n")
+        _report(ruling, known, rolled, names)
+    if ruling.reason == "miscounted":
+        found = sum(bool(link.strokes) for link in ruling.chain)
+        advice = "; --leave-out N drops one" if found > (players or 0) else ""
+        (tell if as_json else print)(f"Drawings found: {found}, for {players or 'at most 10'} players{advice}.")
+    if picture:
+        caption, revealed = _in_words(ruling, names), as_round(ruling, rolled, known, names)
+        write_whole(picture, round_picture(revealed, picture.suffix.lower()[1:], caption))
 
 
 @app.command()
 def demo(as_json: JsonOption = False) -> None:
     """Referee a round from four bundled clips. No camera is needed."""
-    from ladon.referee.clips import Ruling, read_chain
+    from ladon.referee.clips import find_links
     from ladon.referee.recogniser import Recogniser
+    from ladon.referee.ruling import Ruling, recognised
 
     card = read_card_file(CARD)
     if not as_json:
         print("Four players pass a symbol from palm to palm, in clips rendered with MakeHuman's hand.")
         print("The card:", ", ".join(_name(card, number) for number in range(1, len(card.symbols) + 1)), flush=True)
     recogniser = Recogniser()
-    chain = list(read_chain(recogniser, CLIPS, card))
-    if not as_json:
-        print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")
-    _report(Ruling.of(chain, DIE, card, recogniser), card, DIE, as_json)
-    if not as_json:
-        print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
+    chain = recognised(find_links(CLIPS), card, recogniser)
+    ruling = Ruling.of(chain, DIE, card, recogniser)
+    if as_json:
+        return print_json(ruling.to_json())
+    print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")
+    _report(ruling, card, DIE, [])
+    return print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
 
 
-def _announced(links: Iterator[Recognition]) -> Iterator[Recognition]:
+def _card(card: str, data: Path | None) -> Card:
+    from ladon.api import find_card
+    from ladon.vision.card_photo.reader import read_card
+    from ladon.vision.frames.pictures import decode_picture
+    from ladon.vision.frames.sources import is_picture
+
+    if Path(card).suffix and is_picture(Path(card)):
+        return read_card(decode_picture(Path(card).read_bytes(), name=card))
+    return find_card(workspace_of(data).library, card)
+
+
+def _announced(links: "Iterator[Drawing | str]") -> "Iterator[Drawing | str]":
     """Tell the table that each link was seen, but not as what: the round is still secret."""
     with suppress(KeyboardInterrupt):
         for number, link in enumerate(links, 1):
@@ -86,21 +134,34 @@ def _announced(links: Iterator[Recognition]) -> Iterator[Recognition]:
             yield link
 
 
-def _report(ruling: "Ruling", card: Card, die: int, as_json: bool) -> None:
-    if as_json:
-        print_json(ruling.to_json())
-        return
-    print(f"The die: {_name(card, die)}")
-    for number, link in enumerate(ruling.chain, 1):
-        reading = "right" if link.symbol == die else "WRONG" if link.sure else "  ?  "
-        print(f"Link {number}: {reading}  {describe(link)}")
+def _report(ruling: "Ruling", card: Card | None, die: int | None, names: list[str]) -> None:
+    if card and die:
+        print(f"The die: {_name(card, die)}")
+    for place, (link, alike) in enumerate(zip(ruling.chain, ruling.likeness, strict=True)):
+        mark = "" if not die else "right  " if link.symbol == die else "WRONG  " if link.sure else "  ?    "
+        parts = [describe(link) if card or not link.strokes else f"{link.start:.1f} to {link.end:.1f} s"]
+        parts += [] if alike is None else [f"likeness {alike:.0%}"]
+        print(f"Link {place + 1}{f' ({names[place]})' if names else ''}: {mark}{'; '.join(parts)}")
+    print(_in_words(ruling, names) or "For a verdict and stars, give --card and --die.")
+    if ruling.stars is not None:
+        print(f"Stars: {ruling.stars}")
+
+
+def _in_words(ruling: "Ruling", names: list[str]) -> str:
+    def link(place: int) -> str:
+        return f"{place + 1} ({names[place]})" if names else str(place + 1)
+
+    if ruling.reason in REASONS:
+        return REASONS[ruling.reason]
     if ruling.broke_at is not None:
-        print(f"The chain broke at link {ruling.broke_at + 1}.")
-    elif ruling.between:
-        print(f"The chain broke at link {ruling.between[0] + 1} or {ruling.between[1] + 1}: it is unclear which.")
-    elif ruling.chain:
-        print("The chain held." if ruling.verdict == "unbroken" else "It is unclear whether the chain held.")
-    print(f"Stars: {ruling.stars}")
+        return f"The chain broke at link {link(ruling.broke_at)}."
+    if ruling.between:
+        return f"The chain broke at link {' or '.join(map(link, ruling.between))}: it is unclear which."
+    return {
+        "unbroken": "The chain held.",
+        "drifted": "The symbol changed little by little, and it is nobody's fault.",
+        "unclear": "It is unclear whether the chain held.",
+    }.get(ruling.verdict or "", "")
 
 
 def _name(card: Card, number: int) -> str:

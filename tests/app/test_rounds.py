@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from ladon.cli.braille import sketch
 from ladon.datasets.cards.library import CardLibrary
@@ -113,6 +114,58 @@ def test_a_round_by_camera_ends_at_ctrl_c_or_after_every_player(ladon, monkeypat
     result = ladon("referee", 0, "--card", CARD, "--die", 3, "--json", *players)
     assert symbols(json.loads(result.stdout)) == [3] * (2 if players else 3)
     assert "Link 2 seen." in result.stderr
+
+
+@pytest.fixture
+def found(monkeypatch):
+    """Tracking is stood in for: it finds a stray line, and then the demo card's symbols 3, 3 and 2."""
+    symbols = [symbol["strokes"] for symbol in json.loads(CARD.read_text())["symbols"]]
+    inks = [[[[0, 0], [9, 1]]], symbols[2], symbols[2], symbols[1]]
+    drawings = [Drawing(ink, start, start + 1) for start, ink in enumerate(inks)]
+    monkeypatch.setattr("ladon.referee.clips.DrawingFinder.__iter__", lambda _: iter(drawings))
+
+
+@pytest.mark.usefixtures("found")
+def test_with_no_card_there_are_drawings_and_their_likeness_and_no_stars(ladon, tmp_path):
+    ruling = ladon.json("referee", CLIPS[0], "--leave-out", 1, "--picture", tmp_path / "раунд.GIF")
+    assert (ruling["stars"], ruling["verdict"], symbols(ruling)) == (None, None, [None] * 3)
+    assert (ruling["likeness"][0], ruling["likeness"][1] > 0.9, ruling["likeness"][2] < 0.5) == (None, True, True)
+    assert Image.open(tmp_path / "раунд.GIF").n_frames > 20
+    assert "Stars" not in ladon("referee", CLIPS[0]).stdout
+
+
+@pytest.mark.usefixtures("found")
+@pytest.mark.parametrize(("players", "more"), [(5, []), (3, []), (4, ["--leave-out", 1])])
+def test_with_another_number_of_drawings_than_players_it_says_so_and_names_nobody(ladon, players, more):
+    result = ladon("referee", CLIPS[0], "--card", CARD, "--die", 3, "--players", players, *more, "--json")
+    ruling = json.loads(result.stdout)
+    assert (ruling["verdict"], ruling["broke_at"], ruling["between"], ruling["stars"]) == ("unclear", None, None, None)
+    assert f"Drawings found: {4 - len(more) // 2}, for {players} players" in result.stderr
+
+
+@pytest.mark.usefixtures("found")
+def test_the_players_are_named_in_the_verdict(ladon, tmp_path):
+    options = ["--name", "Аня", "--name", "Боря", "--name", "Вера", "--picture", tmp_path / "round.png"]
+    said = ladon("referee", CLIPS[0], "--card", CARD, "--die", 3, "--leave-out", 1, *options).stdout
+    assert "The chain broke at link 3 (Вера)." in said
+    assert Image.open(tmp_path / "round.png").format == "PNG"
+    said = ladon("referee", CLIPS[0], "--card", "blue-04", "--die", 3, "--leave-out", 1, "--leave-out", 4).stdout
+    assert "like each other, and like nothing on this card" in said
+
+
+@pytest.mark.usefixtures("found")
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--die", 3], "without the card"),
+        (["--picture", "round.jpg"], ".png or a .gif"),
+        (["--picture", "nowhere/round.png"], "a folder that exists"),
+        (["--leave-out", 5], "no drawing 5"),
+        (["--players", 3, "--name", "Аня"], "3 players need 3 names"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(ladon, options, words):
+    assert words in ladon.refusal("referee", CLIPS[0], *options)
 
 
 @pytest.fixture
