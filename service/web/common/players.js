@@ -22,10 +22,10 @@ export function openPlayers(live, onReplaced) {
   const list = h("ol", { class: "player-controls" });
   const box = titled(t("players"), list, h("p", { class: "muted" }, t(`playersHelp.${live.view.game}`)));
 
-  /** @type {(seat: number, question: string, value?: string) => Promise<boolean>} */
-  async function rename(seat, question, value) {
+  /** @type {(type: string, seat: number, question: string, value?: string) => Promise<boolean>} */
+  async function askName(type, seat, question, value) {
     const typed = await askForText(question, t("done"), { value, maxlength: LONGEST_NAME });
-    return typed !== null && live.move({ type: "rename", seat, name: cleanName(typed) });
+    return typed !== null && live.move({ type, seat, name: cleanName(typed) });
   }
 
   /** @type {(name: string, seat: number) => HTMLElement} */
@@ -45,8 +45,7 @@ export function openPlayers(live, onReplaced) {
     const skip = async () => (await live.move({ type: "pass", seat })) && box.close();
     const drop = async () => (await ask(t("dropSure", { name }), t("drop"))) && live.move({ type: "leave", seat });
     const replace = async () => {
-      if (!(await rename(seat, t("replaceWith", { name })))) return;
-      if (left) await live.move({ type: "return", seat });
+      if (!(await askName("replace", seat, t("replaceWith", { name })))) return;
       box.close();
       onReplaced(seat);
     };
@@ -57,8 +56,8 @@ export function openPlayers(live, onReplaced) {
       open("pass") && inTurn && !left && !bot && button("skip", skip),
       open("leave") && !left && !bot && button("drop", drop),
       open("return") && left && button("bringBack", () => live.move({ type: "return", seat })),
-      open("leave") && !bot && button("replace", replace),
-      button("rename", () => rename(seat, t("renameTo", { name }), name)),
+      open("replace") && !bot && button("replace", replace),
+      button("rename", () => askName("rename", seat, t("renameTo", { name }), name)),
     );
   }
 
