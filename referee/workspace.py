@@ -1,13 +1,17 @@
 """Everything that one data folder holds, each part opened when it is first needed."""
 
+import logging
 import os
 import threading
+from contextlib import ExitStack, closing
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Literal, Self
 
 from platformdirs import user_data_path
 
-from ladon.datasets.errors import BadInput
+from ladon.datasets.data_folder import DATABASE
+from ladon.datasets.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
     from ladon.datasets.cards.library import CardLibrary
@@ -16,17 +20,24 @@ if TYPE_CHECKING:
     from ladon.store.gesture_store import GestureStore
     from ladon.store.model_store import ModelStore
 
+IfMissing = Literal["make", "refuse", "empty"]
+"""What to do with no database. Only what stores something new may make one, and what lists things sees an empty one."""
+
+log = logging.getLogger(__name__)
+
 
 class Workspace:
     """The database, the cards and the recogniser of one data folder. Safe to share between threads."""
 
-    def __init__(self, data_dir: Path | None = None, db_url: str | None = None) -> None:
+    def __init__(self, data_dir: Path | None = None, db_url: str | None = None, if_missing: IfMissing = "make") -> None:
         """With no folder: ``LADON_DATA``, or else the platform's. With no URL: ``LADON_DB``, or else SQLite."""
         folder = data_dir or os.environ.get("LADON_DATA") or user_data_path("ladon", appauthor=False)
         self.data_dir = Path(folder).expanduser().absolute()
         if self.data_dir.exists() and not self.data_dir.is_dir():
             raise BadInput(f"the data folder {self.data_dir} is a file, not a folder")
         self.db_url = db_url or os.environ.get("LADON_DB") or None
+        self._if_missing = if_missing
+        self._opened = ExitStack()
         self._opening = threading.RLock()
         self._database: Database | None = None
         self._library: CardLibrary | None = None
@@ -34,8 +45,8 @@ class Workspace:
 
     @property
     def has_database(self) -> bool:
-        """A command that only reads asks this first, so as to make none."""
-        return bool(self.db_url) or any(self.data_dir.glob("*.db"))
+        url = self.db_url or f"sqlite:///{self.data_dir / DATABASE}"
+        return not url.startswith("sqlite:///") or Path(url.removeprefix("sqlite:///")).exists()
 
     @property
     def database(self) -> "Database":
@@ -43,7 +54,14 @@ class Workspace:
             if self._database is None:
                 from ladon.store.database import Database
 
-                self._database = Database.open(self.data_dir, self.db_url)
+                folder, url = self.data_dir, self.db_url
+                if self._if_missing != "make" and not self.has_database:
+                    missing = f"there is no Ladon database in {url or folder}; check --data"
+                    if self._if_missing == "refuse":
+                        raise NotFound(missing)
+                    log.warning("Nothing is stored: %s.", missing)
+                    folder, url = Path(self._opened.enter_context(TemporaryDirectory())), None
+                self._database = self._opened.enter_context(closing(Database.open(folder, url)))
             return self._database
 
     @property
@@ -77,8 +95,7 @@ class Workspace:
         return ModelStore(self.data_dir, self.database)
 
     def close(self) -> None:
-        if self._database is not None:
-            self._database.close()
+        self._opened.close()
 
     def __enter__(self) -> Self:
         return self

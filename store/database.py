@@ -56,7 +56,7 @@ class Database:
         """Migrated to this release. One of an earlier release is first copied into the data folder."""
         if (data_dir / UNFINISHED_RESTORE).exists():
             raise BadInput(f"a restore into {data_dir} was interrupted: run `ladon restore` again")
-        if not url:
+        if not url or data_dir.is_dir():
             make_data_folder(data_dir)
         database = cls(data_dir, url)
         try:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput
 from ladon.vision.drawing import Observation, Surface
 from ladon.vision.frames.frame import Frame
@@ -49,10 +50,9 @@ class OverlayFiles:
 
     def __init__(self, out: Path, sources: Sequence[Source]) -> None:
         self.paths = _overlay_paths(out, sources)
-        inputs = [Path(str(source)) for source in sources if is_file(source)]
+        inputs = [str(source) for source in sources if is_file(source)]
         for path in self.paths:
-            if path.exists() and any(path.samefile(original) for original in inputs):
-                raise BadInput(f"{path}: the overlay would overwrite a file that it is made from")
+            check_output(path, *inputs)
         self._stills = [is_picture(source) for source in sources]
         self._open = ExitStack()
         self._index: int | None = None
@@ -88,8 +88,8 @@ class OverlayFiles:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
 
 
 def _overlay_paths(out: Path, sources: Sequence[Source]) -> list[Path]:

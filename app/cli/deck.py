@@ -2,17 +2,21 @@
 
 from collections import Counter
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import TYPE_CHECKING, Annotated, Literal
+from unicodedata import normalize
 
 import typer
 
 from ladon.bench.figures import percent, shown, table
-from ladon.cli.options import DataOption, JsonOption, data_folder, workspace_of
+from ladon.cli.options import DataOption, JsonOption, YesOption, confirm, data_folder, workspace_of
 from ladon.cli.output import print_result, progress_bar, tell
 from ladon.cli.root import bench, group
 from ladon.datasets.cards.card_store import Deck
 from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME
-from ladon.datasets.errors import BadInput, errors_within
+from ladon.datasets.data_folder import check_output, make_data_folder
+from ladon.datasets.errors import BadInput, NotFound, errors_within
+from ladon.datasets.files import write_whole, written_whole
 
 if TYPE_CHECKING:
     from ladon.datasets.cards.symbol_files import SymbolFile
@@ -49,7 +53,7 @@ def print_cards(
 
     library = workspace_of(data).library
     cards = [card for name in level or library.levels() for card in library.cards(name)]
-    out.write_bytes(cards_pdf(cards, paper))
+    write_whole(check_output(out), cards_pdf(cards, paper))
     print(f"Wrote {_cards(len(cards))} to {out}. Print at 100%, on paper too thick to see through.")
     if missing := "".join(dict.fromkeys(unprintable("".join(card.id or "" for card in cards)))):
         tell(f"Warning: no font here has {missing[:40]}, so their Unicode numbers were printed in their place.")
@@ -89,7 +93,8 @@ def add_deck(
     with progress_bar() as show:
         files = read_symbol_files(folder, name, show)
     if files:
-        _show(files, preview, data_folder(data))
+        is_homeless = dry_run and not (preview or data_folder(data).exists())  # A dry run makes no data folder.
+        _show(files, preview, Path(mkdtemp(prefix="ladon-")) if is_homeless else data_folder(data))
     if dry_run and files:
         return
     with errors_within(folder):
@@ -112,9 +117,10 @@ def _show(files: "list[SymbolFile]", preview: Path | None, data_dir: Path) -> No
         if file.warnings:
             tell(f"Warning: {file.path.name}: {'; '.join(file.warnings)}.")
     if preview is None:
-        data_dir.mkdir(parents=True, exist_ok=True)
+        make_data_folder(data_dir)
         preview = data_dir / PREVIEW
-    preview_sheet(files).save(preview, "PNG")
+    with written_whole(check_output(preview, *(file.path for file in files))) as draft:
+        preview_sheet(files).save(draft, "PNG")
     print(f"See what each drawing became in {preview}")
 
 
@@ -136,9 +142,15 @@ def _listed(names: list[str]) -> str:
 
 
 @deck.command("remove")
-def remove_deck(name: Annotated[str, typer.Argument(metavar="NAME")], data: DataOption = None) -> None:
-    """Remove a deck that was added."""
-    workspace_of(data).library.remove_deck(name)
+def remove_deck(
+    name: Annotated[str, typer.Argument(metavar="NAME")], yes: YesOption = False, data: DataOption = None
+) -> None:
+    """Remove a deck that was added. On a terminal, it asks first."""
+    library = workspace_of(data).library
+    if (found := next((each for each in library.decks() if each.name == normalize("NFC", name)), None)) is None:
+        raise NotFound(f"there is no added deck {name[:80]!r}")
+    confirm(f"Remove its {len(found.symbols)} symbols and {_cards(len(found.cards()))} for good?", yes)
+    library.remove_deck(name)
     print(f"Removed the deck {name!r}.")
 
 
@@ -159,7 +171,7 @@ def grade_deck(
     matcher = Matcher.load()
     if out:
         levels = grade_our_deck(matcher)
-        out.write_text(cards_toml(levels, matcher.version), encoding="utf-8")
+        write_whole(check_output(out), cards_toml(levels, matcher.version).encode())
     else:
         levels = {level: CardLibrary().cards(level) for level in LEVELS}
     reports = [report_level(cards, matcher) for cards in levels.values()]

@@ -16,9 +16,20 @@ from ladon.cli.file_options import (
     SizeOption,
     TimeUnitOption,
 )
-from ladon.cli.options import DataOption, DbOption, JsonOption, NoBrowserOption, PortOption, data_folder, workspace_of
+from ladon.cli.options import (
+    DataOption,
+    DbOption,
+    JsonOption,
+    NoBrowserOption,
+    PortOption,
+    YesOption,
+    confirm,
+    data_folder,
+    workspace_of,
+)
 from ladon.cli.output import print_json, print_result, progress_bar, tell
 from ladon.cli.root import app, group
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import NotFound
 from ladon.datasets.files import written_whole
 from ladon.datasets.gestures.formats.read_options import ReadOptions
@@ -77,7 +88,7 @@ def import_gestures(
     video = VideoOptions(parse_name(writer, "--writer"), parse_name(shows, "--label"), keep_clips, surface, mirror)
     reading = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
     files = [file for path in paths for file in find_files(path)]
-    with workspace_of(data, db) as workspace, progress_bar() as show:
+    with workspace_of(data, db, "make") as workspace, progress_bar() as show:
         done = import_files(workspace, files, video, reading, labels, show)
     for failure in done.failed:
         tell(f"ladon: {failure['error']}")
@@ -95,15 +106,18 @@ def import_gestures(
 def relabel(
     old: Annotated[str, typer.Argument(metavar="LABEL", help="The label that they have, such as circle.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The one to give them, such as ladon/circle.")],
+    yes: YesOption = False,
     data: DataOption = None,
     db: DbOption = None,
 ) -> None:
-    """Give every gesture of one label another."""
+    """Give every gesture of one label another. On a terminal, it asks first."""
+    old, new = require_name(old, "LABEL"), require_name(new, "NEW")
     with workspace_of(data, db) as workspace:
-        count = workspace.gestures.relabel(require_name(old, "LABEL"), require_name(new, "NEW"))
-    if not count:
-        raise NotFound(f"no gesture is labelled {old!r} but not {new!r}; `ladon gestures count` lists the labels")
-    print(f"Relabelled {count:,} gestures.")
+        count = sum(tally.total for tally in workspace.gestures.tallies("label") if tally.name == old != new)
+        if not count:
+            raise NotFound(f"no gesture is labelled {old!r} but not {new!r}; `ladon gestures count` lists the labels")
+        confirm(f"Relabel {count:,} gestures from {old} to {new}?", yes)
+        print(f"Relabelled {workspace.gestures.relabel(old, new):,} gestures.")
 
 
 @gestures.command("export")
@@ -126,6 +140,9 @@ def export_gestures(
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:
+            count = getattr(workspace.gestures.total(), "total" if everything else "confirmed")
+            if check_output(out).is_file() and out.stat().st_size and not count:
+                raise NotFound(f"{workspace.data_dir} has no gestures to export, so {out} is left as it is")
             with written_whole(out) as draft, draft.open("wb") as file:
                 file.writelines(pieces)
 
@@ -133,7 +150,7 @@ def export_gestures(
 @gestures.command("count")
 def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """Count gestures by symbol and by writer."""
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "empty") as workspace:
         store = workspace.gestures
         total, labels, writers = store.total(), store.tallies("label"), store.tallies("writer")
     if as_json:
@@ -151,7 +168,7 @@ def check_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOp
     """Look for likely mislabels and duplicates. The labelling page then shows them."""
     from ladon.labelling.review import check_store
 
-    with workspace_of(data, db) as workspace, progress_bar() as show:
+    with workspace_of(data, db, "empty") as workspace, progress_bar() as show:
         found = check_store(workspace, lambda share: show(share, "checking"))
     print_result(
         as_json,
@@ -163,13 +180,22 @@ def check_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOp
 @gestures.command("delete")
 def delete_writer(
     writer: Annotated[str, typer.Option(metavar="NAME", help="Whose gestures to delete.")],
+    yes: YesOption = False,
     data: DataOption = None,
     db: DbOption = None,
 ) -> None:
-    """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in."""
+    """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in.
+
+    On a terminal, it asks first.
+    """
     from ladon.labelling.maintenance import remove_writer
+    from ladon.labelling.sittings.sitting_folders import Sittings
 
     with workspace_of(data, db) as workspace:
+        name = require_name(writer, "--writer")
+        count = sum(tally.total for tally in workspace.gestures.tallies("writer") if tally.name == name)
+        if (theirs := Sittings(workspace).of_person(name)) or count:
+            confirm(f"Delete {count:,} gestures and {len(theirs)} sittings of {name} for good?", yes)
         removed = remove_writer(workspace, writer)
     print(f"Deleted {removed.gestures:,} gestures." + (f" Sittings: {removed.sittings}." if removed.sittings else ""))
 

@@ -8,6 +8,7 @@ import typer
 from ladon.cli.options import JsonOption, train_extra
 from ladon.cli.output import print_report, print_result, progress_bar
 from ladon.cli.root import app, bench
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import episodes, of_split, read_rows
 
@@ -22,6 +23,7 @@ def train_matcher(
     seed: Annotated[int, typer.Option(metavar="N", min=0)] = 0,
 ) -> None:
     """Train and calibrate a matcher on the train splits. A stopped run goes on from its checkpoint."""
+    check_output(out, *strokes.glob("*.jsonl.gz"))
     with train_extra(), progress_bar() as show:
         from ladon.training.matcher.train_matcher import train
 

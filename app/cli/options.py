@@ -1,5 +1,6 @@
 """What the commands share: the same options, spelled the same way, and what they open."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import platformdirs
 import typer
 
+from ladon.datasets.data_folder import make_data_folder
 from ladon.datasets.errors import BadInput
 from ladon.datasets.installing import install_command
-from ladon.referee.workspace import Workspace
+from ladon.referee.workspace import IfMissing, Workspace
 
 if TYPE_CHECKING:
     from ladon.referee.recogniser import Recogniser
@@ -33,6 +35,7 @@ DbOption = Annotated[
 PortOption = Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")]
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 SurfaceOption = Annotated[
     Literal["palm", "air"], typer.Option("--surface", help="Where the finger draws: on a palm, or in the air.")
 ]
@@ -47,9 +50,17 @@ def data_folder(option: Path | None) -> Path:
     return folder
 
 
-def workspace_of(data: Path | None, db: str | None = None) -> Workspace:
-    """Nothing in it is opened or made until it is needed."""
-    return Workspace(data_folder(data), db)
+def workspace_of(data: Path | None, db: str | None = None, if_missing: IfMissing = "refuse") -> Workspace:
+    """Nothing in it is opened until it is needed, and a mistyped folder is not made."""
+    if if_missing == "make":
+        make_data_folder(data_folder(data))
+    return Workspace(data_folder(data), db, if_missing)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Before what cannot be undone. With no terminal there is nobody to ask."""
+    if not yes and sys.stdin.isatty():
+        typer.confirm(question, abort=True, err=True)
 
 
 @contextmanager

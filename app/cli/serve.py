@@ -113,7 +113,7 @@ def create_key(
     """Make a key, and print it this once."""
     from ladon.store.keys import Keys
 
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "make") as workspace:
         key = Keys(workspace.database).create(name, owner)
     if as_json:
         print_json({"name": name, "owner": owner, "key": key})
@@ -127,7 +127,7 @@ def list_keys(data: DataOption = None, db: DbOption = None, as_json: JsonOption 
     """List the keys by name."""
     from ladon.store.keys import Keys
 
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "empty") as workspace:
         keys = Keys(workspace.database).all()
     if as_json:
         print_json(keys)

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.bench.figures import table
-from ladon.cli.options import DataOption, DbOption, JsonOption, workspace_of
+from ladon.cli.options import DataOption, DbOption, JsonOption, YesOption, confirm, workspace_of
 from ladon.cli.output import print_json, print_result, progress_bar, tell
 from ladon.cli.root import group
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.files import written_whole
 
 if TYPE_CHECKING:
@@ -87,7 +88,7 @@ def export_sitting(
     from ladon.labelling.sittings.sitting_archive import export_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with workspace_of(data, db) as workspace, written_whole(out) as draft, draft.open("wb") as file:
+    with workspace_of(data, db) as workspace, written_whole(check_output(out)) as draft, draft.open("wb") as file:
         is_cropped = Sittings(workspace).get(sitting_id).cropped or not whole
         export_archive(workspace, sitting_id, file, whole=whole)
     tell(f"Wrote {out}, {'cropped to the hands' if is_cropped else 'with whole pictures'}.")
@@ -105,7 +106,7 @@ def import_sitting(
     from ladon.labelling.sittings.sitting_archive import import_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with opened_to_import(path) as file, workspace_of(data, db) as workspace:
+    with opened_to_import(path) as file, workspace_of(data, db, "make") as workspace:
         imported = import_archive(workspace, file, str(path))
         folder = Sittings(workspace).folder(imported.id)
     if as_json:
@@ -117,11 +118,14 @@ def import_sitting(
 
 
 @sittings.command("delete")
-def delete_sitting(sitting_id: IdArgument, data: DataOption = None, db: DbOption = None) -> None:
-    """Delete a sitting's clips and corrections, and the gestures that it gave."""
+def delete_sitting(
+    sitting_id: IdArgument, yes: YesOption = False, data: DataOption = None, db: DbOption = None
+) -> None:
+    """Delete a sitting's clips and corrections, and the gestures that it gave. On a terminal, it asks first."""
     from ladon.labelling.sittings.sitting_folders import Sittings
 
     with workspace_of(data, db) as workspace:
+        confirm(f"Delete its {len(Sittings(workspace).summaries(sitting_id))} takes for good?", yes)
         Sittings(workspace).remove(sitting_id)
     print(f"Deleted sitting {sitting_id}.")
 
@@ -137,7 +141,7 @@ def retrack(
     """Track the kept clips again, of sittings and of gestures, and report before and after."""
     from ladon.labelling.retracking import Retracking
 
-    with workspace_of(data, db) as workspace, progress_bar() as show:
+    with workspace_of(data, db, "empty") as workspace, progress_bar() as show:
         found = Retracking(workspace, save=save).run(sitting_id, show)
     print_result(as_json, found.to_json(), _comparison(found, save))
 

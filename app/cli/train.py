@@ -48,7 +48,7 @@ def list_models(data: DataOption = None, db: DbOption = None, as_json: JsonOptio
     """List the versions, newest first. A star marks the active one."""
     from ladon.store.model_store import SHIPPED
 
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "empty") as workspace:
         models = workspace.models
         active, versions = models.active(), models.versions()
     if as_json:

@@ -137,22 +137,30 @@ class Sittings:
 
     def remove(self, sitting_id: str) -> None:
         """Its clips, its corrections and the gestures that it gave."""
-        with self.video_lock():
-            self._hide(sitting_id)
-            self._settle()
+        with self.video_lock(), self._removing([sitting_id]):
+            pass
+
+    def of_person(self, name: str) -> list[str]:
+        """The ids of the sittings in which they drew or held the palm."""
+        return [sitting.id for sitting in self.all() if name in (sitting.drawer, sitting.palm)]
 
     @contextmanager
     def removing_person(self, name: str) -> Iterator[int]:
-        """Holds the lock, takes away every sitting in which they drew or held the palm, and gives their number.
-
-        The sittings are out of sight from its start, so a kill in it cannot leave one behind.
-        """
-        with self.video_lock():
-            theirs = [sitting for sitting in self.all() if name in (sitting.drawer, sitting.palm)]
-            for sitting in theirs:
-                self._hide(sitting.id)
+        """Holds the lock, takes away every sitting that they were in, and gives their number."""
+        with self.video_lock(), self._removing(theirs := self.of_person(name)):
             yield len(theirs)
-            self._settle()
+
+    @contextmanager
+    def _removing(self, ids: list[str]) -> Iterator[None]:
+        """They are out of sight from the start, so a kill leaves none behind. If the store fails, they come back."""
+        with ExitStack() as undo:
+            for folder in [self.folder(sitting_id) for sitting_id in ids]:
+                undo.callback(folder.rename(self._root / f".{folder.name}").rename, folder)
+            yield
+            self._forget_hidden()
+            undo.pop_all()
+        for sitting_id in ids:
+            shutil.rmtree(self._root / f".{sitting_id}")
 
     @contextmanager
     def video_lock(self) -> Iterator[None]:
@@ -160,20 +168,24 @@ class Sittings:
             self._settle()
             yield
 
-    def _settle(self) -> None:
+    def _forget_hidden(self) -> None:
+        """The gestures of the sittings that are out of sight, in one transaction."""
+        examples = []
         for folder in self._root.glob(".[0-9]*/"):
             with suppress(BadInput, FileNotFoundError):  # With no manifest, it has no gestures either.
                 sitting = _manifest(folder)
-                self._forget([example_of(sitting, take) for take in _summaries(folder)])
+                examples += [example_of(sitting, take) for take in _summaries(folder)]
+        self._forget(examples)
+
+    def _settle(self) -> None:
+        self._forget_hidden()
+        for folder in self._root.glob(".[0-9]*/"):
             shutil.rmtree(folder)
         for drafts in self._root.glob(f"*/{DRAFTS}"):
             shutil.rmtree(drafts)
         for clip in self._root.glob("*/take-*.webm"):
             if not clip.with_suffix(".json").exists():
                 clip.unlink()
-
-    def _hide(self, sitting_id: str) -> None:
-        self.folder(sitting_id).rename(self._root / f".{sitting_id}")
 
     def _replace(
         self, sitting_id: str, old: TakeSummary | None, new: Take, clip: bytes | None, *, is_new_film: bool

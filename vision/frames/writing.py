@@ -3,13 +3,14 @@
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import av
 import cv2
 import numpy as np
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import write_whole, written_whole
 from ladon.vision.frames.frame import Image
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
@@ -28,7 +29,7 @@ _TICKS = 1000
 def write_picture(path: Path, image: Image) -> None:
     """Python writes the bytes: on Windows, OpenCV cannot open a path with Cyrillic in it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(cv2.imencode(path.suffix.lower(), image)[1].tobytes())
+    write_whole(path, cv2.imencode(path.suffix.lower(), image)[1].tobytes())
 
 
 class VideoWriter:
@@ -50,10 +51,11 @@ class VideoWriter:
         self._encode(stream, frame)
 
     def _begin(self, image: Image) -> av.VideoStream:
-        """The file is made only now, so a source that fails to open leaves an older file of this name alone."""
+        """An older file of this name stays until the new one is whole."""
         container_format, codec, options = VIDEO_FORMATS[self._path.suffix.lower()]
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        file = self._open.enter_context(self._path.open("wb"))
+        draft = self._open.enter_context(written_whole(self._path))
+        file = self._open.enter_context(draft.open("wb"))
         self._container = self._open.enter_context(av.open(file, "w", format=container_format))
         stream = cast(av.VideoStream, self._container.add_stream(codec, rate=30, options=options))
         stream.height, stream.width = (side + side % 2 for side in image.shape[:2])  # 4:2:0 needs even sides.
@@ -68,8 +70,8 @@ class VideoWriter:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._open.close()
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
 
 
 def _boxed(image: Image, width: int, height: int) -> Image:
