@@ -11,6 +11,25 @@ import pytest
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
+SLOW_FIXTURES = {"launch", "start_server", "fuzz"}
+"""A test is slow if it needs a browser, a server of its own or the fuzzer, if it is in these files, or if it says so."""
+SLOW_FILES = (
+    "bench/test_clip_accuracy.py",
+    "bench/test_slap_accuracy.py",
+    "bench/test_tracker_speed.py",
+    "service/table/test_game_camera.py",
+    "service/test_generated_clients.py",
+    "store/test_kills.py",
+    "training/",
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES.intersection(item.fixturenames) or item.nodeid.removeprefix("tests/").startswith(SLOW_FILES):
+            item.add_marker(pytest.mark.slow)
+
 
 def pytest_addoption(parser):
     parser.addoption("--full", action="store_true", help="run the heavy checks at full size, such as 50 kills")

@@ -114,6 +114,7 @@ def test_any_origin_or_host_is_refused_or_comes_out_in_its_final_form(scheme, re
             assert not set(parsed) & set("@* Z")
 
 
+@pytest.mark.slow
 def test_the_benchmark_measures_everything_beside_its_baseline():
     """Only that it measures: a loaded machine would make any bar on its figures flake."""
     command = [sys.executable, "-m", "ladon", "bench", "service", "--games", "3", "--seconds", "0.3", "--json"]
@@ -167,6 +168,7 @@ def test_the_baseline_really_recognises():
         assert [reply.json()["symbol"] for reply in replies] == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.slow
 def test_the_costly_callers_requests_are_all_legal_and_reach_the_server():
     command = [sys.executable, "-m", "ladon", "bench", "crowd", "--games", "2", "--seconds", "0.3", "--json"]
     done = subprocess.run(command, capture_output=True, text=True, check=False)
