@@ -17,11 +17,12 @@ from pydantic import BaseModel, ValidationError
 
 from ladon.datasets.errors import BadInput
 from ladon.service.cameras.server_camera import server_frames
-from ladon.service.cameras.stream import unpack_frame
+from ladon.service.cameras.stream import time_of, unpack_frame
 from ladon.service.http.problems import Busy, Problem, as_problem
 from ladon.service.http.services import Services, services_of
 from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
 from ladon.vision.drawing import Observation
+from ladon.vision.frames.backlog import Backlog
 from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
@@ -132,9 +133,9 @@ async def serve_new_feed(socket: WebSocket, make: Callable[[Services], Feed[W]])
 
 
 async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
-    """Each report's ``taken`` counts the frames dealt with, so that the page sends no faster than we read."""
-    newest: asyncio.Queue[tuple[int, bytes]] = asyncio.Queue(1)
-    taken = 0
+    """Each report's ``taken`` counts the frames dealt with, so that the page stays only seconds ahead of us."""
+    waiting: Backlog[tuple[int, bytes]] = Backlog()
+    arrived, taken = asyncio.Event(), 0
 
     async def listen() -> None:
         received = 0
@@ -144,16 +145,18 @@ async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
                 feed.wish(message)
                 continue
             received += 1
-            if newest.full():
-                newest.get_nowait()
-            newest.put_nowait((received, message))
+            waiting.add(time_of(message), (received, message))
+            arrived.set()
 
     async def look() -> None:
         nonlocal taken
         while True:
-            number, message = await newest.get()
-            await feed.take(partial(unpack_frame, message))
-            taken = number
+            await arrived.wait()
+            while waiting:
+                number, message = waiting.take()
+                await feed.take(partial(unpack_frame, message))
+                taken = number
+            arrived.clear()
 
     async def tell() -> None:
         told = None

@@ -35,6 +35,10 @@ _OPENING, _HANDS, _ORDERS = shape_of(LiveOpening), shape_of(LiveHands), shape_of
 router = APIRouter()
 
 
+def time_of(message: bytes) -> float:
+    return float(_TIME.unpack_from(message)[0]) if len(message) >= _TIME.size else math.nan
+
+
 def unpack_frame(message: bytes) -> Frame:
     """A binary message is the capture time in seconds, as a little-endian float64, and then a JPEG or PNG."""
     from ladon.vision.frames.pictures import decode_picture, picture_format
@@ -42,8 +46,7 @@ def unpack_frame(message: bytes) -> Frame:
     picture = message[_TIME.size :]
     if not picture or (picture_format(message) and not picture_format(picture)):
         raise BadInput("a frame is 8 bytes of time (seconds, a little-endian float64) and then a JPEG or PNG")
-    (t,) = _TIME.unpack_from(message)
-    if not math.isfinite(t):
+    if not math.isfinite(t := time_of(message)):
         raise BadInput("a frame's time is not a finite number")
     return Frame(decode_picture(picture, max_pixels=Limits.pixels, name="the frame"), t)
 
