@@ -117,7 +117,7 @@ def test_the_table_hears_a_phones_camera_and_can_pause_it(game, camera, link):
     assert game.view()["links"] == 0
 
 
-def test_the_newest_frame_wins(game, camera, link, monkeypatch):
+def test_a_server_that_was_held_up_catches_up_on_the_last_three_seconds(game, camera, link, monkeypatch):
     looked, may_go_on = [], Event()
     monkeypatch.setattr(GameFeed, "look", lambda _, frame: (looked.append(frame.t), may_go_on.wait(180)))
     with camera(**FILMING) as page:
@@ -127,8 +127,8 @@ def test_the_newest_frame_wins(game, camera, link, monkeypatch):
         page.until(lambda message: message["type"] == "pong")
         may_go_on.set()
         page.until(lambda report: report["taken"] == 10)
-    assert len(looked) <= 2
-    assert looked[-1] == 9
+    assert len(looked) <= 5
+    assert looked[-4:] == [6, 7, 8, 9]
 
 
 @pytest.mark.parametrize(
