@@ -44,7 +44,7 @@ COUNT_REQUESTS = "ladon.count_requests"
 """In the scope of a caller whose rate is limited: a function that counts so many more requests against it."""
 
 _GUARDED = re.compile(r"/(v1|metrics)(/|$)")
-_CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$)")
+_CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$|recordings/[^/]+/video$)")
 _FOR_PLAYERS = re.compile(r"(GET /v1/cards(/[^/]+)?|POST /v1/cards/read|POST /v1/count)")
 _OWNERS_ALONE = re.compile(r"/v1/(gestures|training|models)(/|$)")
 _PROXY_HEADER = re.compile(

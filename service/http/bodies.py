@@ -18,6 +18,8 @@ SMALL_BYTES = 64_000
 """What we read and parse for somebody who has shown no key or token yet."""
 SLOWEST_BYTES_A_SECOND = 2000
 
+_A_ROUNDS_VIDEO = re.compile(r"/v1/recordings/[^/]+/video")
+"""Its route checks the sender's token before it reads a byte, and writes the body straight to disk."""
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _BROKEN_ESCAPE = re.compile(rb"\\u(?:0000|d[89ab]..(?!\\ud[c-f])|d[c-f](?<!\\ud[89ab]..\\u..))", re.IGNORECASE)
@@ -55,6 +57,8 @@ class _Body:
             self.limit = (
                 min(limits.upload_bytes, MAX_PICTURE_BYTES) if self._role < Role.CALLER else limits.upload_bytes
             )
+        if scope["method"] == "PUT" and _A_ROUNDS_VIDEO.fullmatch(scope["path"]):
+            self.limit, self._is_json, self._role = limits.upload_bytes, False, Role.PLAYER
         self._size, self._waited, self._is_over = 0, 0.0, False
         self._chunks: list[bytes] = []
 

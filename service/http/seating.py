@@ -47,10 +47,10 @@ def invite(
     wanted: InvitationWanted, player: PlayerDep, request: Request, settings: SettingsDep, games: GamesDep
 ) -> Invitation:
     """The link works once, within an hour. It ends that seat's earlier links, and shuts its earlier phone out."""
-    base = _address_for_phones(request.url, settings, wanted.camera)
+    base = address_for_phones(request.url, settings, wanted.camera)
     # In the fragment, the code reaches no log, and a link preview cannot use it up.
     url = f"{base}/join#{games.invite(player)}"
-    return Invitation(url=url, qr=segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True))
+    return invitation_to(url)
 
 
 @router.get("/games/{game_id}/invitations", summary="See which seats have phones")
@@ -65,7 +65,11 @@ def join(given: Code, games: GamesDep) -> Seat:
     return Seat(game=games.view(player)["game"], id=player.game_id, seat=player.seat, token=token)
 
 
-def _address_for_phones(called: URL, settings: Settings, secure: bool) -> str:
+def invitation_to(url: str) -> Invitation:
+    return Invitation(url=url, qr=segno.make_qr(url, error="m").svg_data_uri(light="white", omitsize=True))
+
+
+def address_for_phones(called: URL, settings: Settings, secure: bool) -> str:
     """The address that the caller used, unless that one means something only on this machine."""
     if _is_local(called.hostname or ""):
         if not settings.lan:

@@ -37,7 +37,7 @@ from ladon.service.http.services import services_of
 from ladon.service.http.sockets import first_message, refusing
 from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import AddedOut
-from ladon.service.palm import round_routes
+from ladon.service.palm import recordings, round_routes
 from ladon.service.palm.played import played_drawings
 from ladon.service.palm.practice import PracticeFeed
 from ladon.service.palm.room import GameFeed, Room
@@ -77,7 +77,7 @@ class Rooms:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.rooms = Rooms()
+    app.state.rooms, app.state.recordings = Rooms(), {}
     yield
 
 
@@ -85,6 +85,7 @@ RoomsDep = Annotated[Rooms, from_state("rooms")]
 
 router = APIRouter(prefix="/v1", tags=["table"], lifespan=_lifespan, route_class=NamesIgnored)
 router.include_router(round_routes.router)
+router.include_router(recordings.router)
 
 
 class Offers(BaseModel):
