@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager, closing
 from importlib import metadata
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter, Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from ladon.referee.running_games import Games
@@ -17,13 +17,14 @@ from ladon.service.http.openapi import DESCRIPTION, document_shared_parts
 from ladon.service.http.pages import add_pages
 from ladon.service.http.problems import answer_with_problems
 from ladon.service.http.services import Services
+from ladon.service.http.unknown_fields import refuse_unknown_fields
 from ladon.service.labelling import label_page as labelling
 from ladon.service.palm import table_routes as table
 from ladon.service.pools import Pools, move_threads
 from ladon.service.retention import forgetting_old_games
 from ladon.service.settings import Settings
 from ladon.service.smileys import slap_routes
-from ladon.store.keys import Keys
+from ladon.store.keys import Keys, link_key
 
 ROUTERS: list[APIRouter] = [
     recognition_routes.router,
@@ -54,7 +55,8 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
                 stack.enter_context(forgetting_old_games(running, settings.keep_games_days))
             pools = stack.enter_context(closing(Pools(settings.limits)))
             movers = stack.enter_context(move_threads(opened.database))
-            app.state.services = Services(settings, opened, running, Keys(opened.database), pools, movers)
+            keys = Keys(opened.database, link_key(opened.data_dir))
+            app.state.services = Services(settings, opened, running, keys, pools, movers)
             yield
 
     app: FastAPI = FastAPIOffline(
@@ -62,6 +64,7 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
         version=metadata.version("ladon-referee"),
         description=DESCRIPTION,
         lifespan=lifespan,
+        dependencies=[Depends(refuse_unknown_fields)],
         redoc_url=None,  # ReDoc fetches its logo from the internet.
         swagger_ui_parameters={"validatorUrl": None},
         generate_unique_id_function=lambda route: route.name,

@@ -27,6 +27,7 @@ from ladon.service.lan import lan_addresses
 from ladon.service.logs import structured_logs
 from ladon.service.proactor import outlast_failed_accepts
 from ladon.service.settings import Settings
+from ladon.store.keys import link_key
 
 GRACE_SECONDS = 10
 """How long a request that is under way may still take once the service is told to stop."""
@@ -41,8 +42,8 @@ _SHARES_PORTS = sys.platform != "linux"
 log = logging.getLogger("ladon.service")
 
 
-def serve(settings: Settings, open_path: str | None = "/") -> None:
-    """Serve until SIGINT or SIGTERM. Once it is ready, open ``open_path`` in the browser, unless that is None."""
+def serve(settings: Settings, page: str = "/", *, browser: bool = True) -> None:
+    """Serve until SIGINT or SIGTERM. Once it is ready, print the link that signs in on ``page``, and open it."""
     with structured_logs(), ExitStack() as stack:
         plain = stack.enter_context(_listen(settings.port, settings.lan))
         port = plain.getsockname()[1]
@@ -52,7 +53,9 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
         # Whatever cannot be opened is reported now, in one line, and not by the first request.
         if settings.camera is not None:
             _try_camera(settings.camera)
+        workspace.database.verify()
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
+        signing_in = f"{page}#key={link_key(workspace.data_dir)}"
         app = create_app(settings, workspace)
         http = ConnectionLimiter(settings.limits).protocol()
         listeners = [(_Server(_config(app, settings, http=http)), plain)]
@@ -62,7 +65,7 @@ def serve(settings: Settings, open_path: str | None = "/") -> None:
 
         def announce() -> None:
             log.info("started", extra={"port": settings.port, **facts})
-            _greet(settings, open_path)
+            _greet(settings, signing_in, browser)
 
         allow_many_sockets(settings.limits.sockets)
         _run(listeners, announce)
@@ -185,9 +188,9 @@ def allow_many_sockets(sockets: int) -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def _greet(settings: Settings, open_path: str | None) -> None:
+def _greet(settings: Settings, page: str, browser: bool) -> None:
     url = f"http://127.0.0.1:{settings.port}"
-    print(f"Ladon is at {url}{open_path or '/'}", flush=True)
+    print(f"Ladon is at {url}{page}\nThat link signs a browser in as the owner, now and after a restart.", flush=True)
     for address in lan_addresses()[:1] if settings.lan else ():
         print(
             f"Phones reach it at http://{address}:{settings.port}, or for their cameras https on {settings.https_port}"
@@ -195,5 +198,5 @@ def _greet(settings: Settings, open_path: str | None) -> None:
     print(f"The API is described at {url}/docs. Ctrl+C stops it.", flush=True)
     # With no desktop, Python would start a text browser in this very terminal.
     has_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
-    if open_path is not None and has_desktop:
-        threading.Thread(target=webbrowser.open, args=(url + open_path,), daemon=True).start()
+    if browser and has_desktop:
+        threading.Thread(target=webbrowser.open, args=(url + page,), daemon=True).start()

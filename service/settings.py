@@ -66,6 +66,6 @@ class Settings:
     """Names for this server, besides its addresses and the machine's own name."""
     limits: Limits = field(default_factory=Limits)
     trust_loopback: bool = True
-    """A caller on this machine is the owner. Turned off, it needs a key like any other."""
+    """A caller on this machine needs no key to recognise, read the deck or start a game."""
     keep_games_days: float | None = None
     """A game is deleted this long after its last move. With None it is kept for ever."""

@@ -99,6 +99,7 @@ class Database:
         started = time.monotonic()
         if self.shared or self._is_damaged or started < self._next_verifying:
             return
+        self._next_verifying = started
         if not is_sound(Path(str(self))):
             self._note_damage()
         self._next_verifying = started + (time.monotonic() - started) / _SHARE_FOR_VERIFYING
@@ -129,7 +130,7 @@ class Database:
             self._note_damage()
 
     def _note_damage(self) -> None:
-        if not self._is_damaged and self.patience:  # Only the service sets that. A command ends with the error.
+        if not self._is_damaged and self._next_verifying:  # Else a command ends with the error, and says it once.
             log.error("%s: %s", self, DAMAGED)
         self._is_damaged = True
 

@@ -97,7 +97,7 @@ def _shared_workers():
 
 @pytest.fixture
 def make_client(data_dir, _shared_workers):
-    """Starts the app in this process with the given Settings, and gives a client on loopback."""
+    """Starts the app in this process with the given Settings, and gives the owner's client, on loopback."""
     from fastapi.testclient import TestClient
 
     from ladon.service.app import create_app
@@ -110,6 +110,7 @@ def make_client(data_dir, _shared_workers):
             app = create_app(Settings(**{"data_dir": data_dir, "hosts": ("testserver",), **settings}))
             client = stack.enter_context(TestClient(app, client=("127.0.0.1", 50000)))
             app.state.services.pools.workers = _shared_workers
+            client.headers["X-API-Key"] = app.state.services.keys.in_link
             return client
 
         yield make
@@ -120,14 +121,25 @@ def client(make_client):
     return make_client()
 
 
-@pytest.fixture
-def remote(client):
-    """The same app as ``client``, called from a phone on the LAN."""
+def keyless(client, address="127.0.0.1"):
+    """The same app as ``client``, called with no key."""
     from fastapi.testclient import TestClient
 
-    phone = TestClient(client.app, client=("192.168.1.23", 50000))
-    phone.portal = client.portal  # One event loop, as in a real server.
-    return phone
+    other = TestClient(client.app, client=(address, 50000))
+    other.portal = client.portal  # One event loop, as in a real server.
+    return other
+
+
+@pytest.fixture
+def remote(client):
+    """A phone on the LAN."""
+    return keyless(client, "192.168.1.23")
+
+
+@pytest.fixture
+def local(client):
+    """A program on loopback, or a stranger behind a plain forwarder."""
+    return keyless(client)
 
 
 @pytest.fixture(scope="session")

@@ -18,6 +18,8 @@ import pytest
 
 PATIENCE = 180
 """Seconds. Generous, because the machine may be busy."""
+OWNER_KEY = "ladon_" + "k" * 43
+"""Every test server's, so that a browser can be signed in before the server has started."""
 
 
 def wait_until(condition, what):
@@ -37,8 +39,11 @@ def free_port():
 class Server:
     """``ladon serve`` on a free port. ``wrapper`` is a command to run it under, and None in ``env`` unsets a name."""
 
-    def __init__(self, data_dir, *options, env=None, wrapper=(), port=0):
+    def __init__(self, data_dir, *options, env=None, wrapper=(), port=0, key=OWNER_KEY):
         self.data_dir = Path(data_dir)
+        if key:
+            self.data_dir.mkdir(parents=True, exist_ok=True)
+            (self.data_dir / ".owner-key").write_text(key)
         self._folder = Path(tempfile.mkdtemp(prefix="ladon-server-"))
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("LADON_")}
         environment = {name: value for name, value in {**inherited, **(env or {})}.items() if value is not None}
@@ -55,7 +60,9 @@ class Server:
             raise
         self.url = f"http://127.0.0.1:{self.port}"
         self.ws_url = f"ws://127.0.0.1:{self.port}"
-        self.http = httpx.Client(base_url=self.url, timeout=PATIENCE, trust_env=False, verify=False)
+        self.link = re.search(r"http://\S+#key=\S+", self.output)[0]
+        self.owner = {"X-API-Key": self.link.partition("#key=")[2]}
+        self.http = httpx.Client(base_url=self.url, headers=self.owner, timeout=PATIENCE, trust_env=False, verify=False)
 
     @property
     def output(self):

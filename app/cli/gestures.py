@@ -52,7 +52,7 @@ def label(
     from ladon.service import server
 
     settings = Settings(data_dir=data_folder(data), db_url=db, port=port, limits=Limits.from_environment())
-    server.serve(settings, open_path=None if no_browser else "/label")
+    server.serve(settings, "/label", browser=not no_browser)
 
 
 @gestures.command("import")

@@ -19,7 +19,7 @@ ScratchDb = Annotated[
 ]
 KeyName = Annotated[str, typer.Argument(help="Whose key it is.")]
 
-keys = group("keys", "API keys, for callers on other machines.")
+keys = group("keys", "API keys, for programs and other machines.")
 
 
 @app.command()
@@ -47,7 +47,7 @@ def serve(
         bool,
         typer.Option(
             envvar="LADON_TRUST_LOOPBACK",
-            help="Take callers on this machine for the owner. Turn it off behind a proxy.",
+            help="Let callers on this machine recognise, read the deck and start games with no key.",
         ),
     ] = True,
     keep_games: Annotated[
@@ -78,7 +78,7 @@ def serve(
     )
     from ladon.service import server
 
-    server.serve(settings, open_path=None if no_browser else "/")
+    server.serve(settings, browser=not no_browser)
 
 
 def parse_origin(text: str) -> str:
@@ -105,7 +105,7 @@ def _listed(values: list[str] | None) -> list[str]:
 @keys.command("create")
 def create_key(
     name: KeyName,
-    owner: Annotated[bool, typer.Option("--owner", help="Also open gestures, training and models.")] = False,
+    owner: Annotated[bool, typer.Option("--owner", help="Also open all that people recorded.")] = False,
     data: DataOption = None,
     db: DbOption = None,
     as_json: JsonOption = False,

@@ -41,7 +41,7 @@ def legal_requests() -> list[list[Request]]:
         return Request(name, path, json.dumps(value, separators=(",", ":")).encode(), method=method)
 
     line = [[[0, 0], [9, 9]]]
-    lists = {"card": "blue-07", "strokes": line, "unknown": [[0.5, 0.5, 0.5]] * (limits.json_lists - 10)}
+    lists = {"card": "blue-07", "strokes": [*line, *[[]] * (limits.json_lists - 10)]}
     symbols = {"symbols": [{"strokes": scribble(400, 4)} for _ in range(500)], "strokes": line}
     card = {"symbols": [{"strokes": scribble(20_000, 500)} for _ in range(5)]}
     draw = {"type": "draw", "strokes": scribble(palm_aids.MOST_POINTS, palm_aids.MOST_STROKES)}

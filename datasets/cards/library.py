@@ -16,6 +16,8 @@ from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLa
 
 SAVED_LEVEL = "saved"
 """The level of a saved card that was given none."""
+ANYONE = "anyone"
+"""A caller with no key. It cannot be told from the next, so it may save a new card, and change none."""
 MOST_SAVED = 5_000
 """By any one caller."""
 MOST_POINTS_SAVED = 1_000_000
@@ -215,8 +217,8 @@ def _check_unused(now: Catalogue, card_id: str, but: Card | None = None) -> None
 
 
 def _check_own(saved: SavedCard, by: str | None) -> None:
-    if by is not None and saved.saved_by != by:
-        message = f"the card {saved.card.id!r} was saved by someone else; only they or the owner may change it"
+    if by == ANYONE or by not in (None, saved.saved_by):
+        message = f"the card {saved.card.id!r} may be changed only with the key that saved it, or an owner's"
         raise Forbidden(message, code="card_not_yours", id=saved.card.id)
 
 

@@ -21,6 +21,7 @@ from ladon.service.cameras.stream import time_of, unpack_frame
 from ladon.service.http.problems import Busy, Problem, as_problem
 from ladon.service.http.services import Services, services_of
 from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
+from ladon.service.http.unknown_fields import shape_of
 from ladon.vision.drawing import Observation
 from ladon.vision.frames.backlog import Backlog
 from ladon.vision.frames.frame import Frame
@@ -70,13 +71,14 @@ class Feed(ABC, Generic[W]):
         self.changed.set()
 
     def wish(self, message: object) -> None:
+        shape_of(type(self.wishes)).check(message)
         try:
             wishes = type(self.wishes).model_validate(message)
         except ValidationError as error:
             fault = error.errors()[0]
             raise Problem(422, f"{'.'.join(map(str, fault['loc'])) or 'the wishes'}: {fault['msg']}") from None
         if wishes.source == "server" and not self._is_owner:
-            raise Problem(403, "the server's camera is the owner's alone")
+            raise Problem(403, "the server's camera needs the host's token and an owner's key")
         if wishes.source == "server" and self.services.settings.camera is None:
             raise Problem(409, "the server has no camera: start it with `ladon serve --camera SOURCE`")
         if wishes.source != self.wishes.source:

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 Message = dict[str, Any]
 
 _TIME = struct.Struct("<d")
-_OPENING, _HANDS, _ORDERS = shape_of(LiveOpening), shape_of(LiveHands), shape_of(LiveChange | LiveEnd)
 
 router = APIRouter()
 
@@ -123,18 +122,21 @@ async def recognize_live(socket: WebSocket) -> None:
         require(
             max(role_of(socket), await role_of_secret(services, key if isinstance(key, str) else None)), Role.CALLER
         )
+        shape_of(LiveOpening).check(opening)
         stream = await services.pools.drawings.run(Stream, services.workspace, opening)
-        await _send(socket, [{"type": "ready"}], _OPENING.unknown_in(opening))
+        replies = [{"type": "ready"}]
         while True:
+            for reply in replies:
+                await socket.send_text(to_json(reply).decode())
             message = await receive(socket)
             if isinstance(message, bytes):
-                await _send(socket, await _unless_busy(services.pools.frames.run(stream.see_picture, message)), [])
+                replies = await _unless_busy(services.pools.frames.run(stream.see_picture, message))
             elif message.get("type", "frame" if "t" in message or "hands" in message else None) == "frame":
+                shape_of(LiveHands).check(message)
                 replies = await _unless_busy(services.pools.drawings.run(stream.see_hands, message))
-                await _send(socket, replies, _HANDS.unknown_in(message))
             else:
+                shape_of(LiveChange | LiveEnd).check(message)
                 replies = await services.pools.drawings.run(stream.obey, message)
-                await _send(socket, replies, _ORDERS.unknown_in(message))
 
 
 async def _unless_busy(seeing: Awaitable[list[Message]]) -> list[Message]:
@@ -142,10 +144,3 @@ async def _unless_busy(seeing: Awaitable[list[Message]]) -> list[Message]:
         return await seeing
     except Busy:
         return [{"type": "dropped"}]
-
-
-async def _send(socket: WebSocket, replies: list[Message], ignored: list[str]) -> None:
-    if ignored:
-        replies[-1]["ignored"] = ignored
-    for reply in replies:
-        await socket.send_text(to_json(reply).decode())

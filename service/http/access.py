@@ -27,16 +27,17 @@ class Role(IntEnum):
     PLAYER = 1
     """Holds a token of some game."""
     CALLER = 2
-    """Holds an API key, or is a page of an allowed site on this machine."""
-    OWNER = 3
-    """Is on this machine, or holds an owner's key."""
+    """Is on this machine, as far as we can tell: whoever comes through a plain forwarder seems to be too."""
+    KEY_HOLDER = 3
+    OWNER = 4
+    """Holds an owner's key. No address is enough."""
 
 
 @dataclass(frozen=True)
 class Caller:
     role: Role
     name: str = ""
-    """``key:NAME`` or ``site:ORIGIN``, for those who can be told from others of their role."""
+    """``key:NAME``, for the holder of a key."""
 
 
 MAX_HEADER_BYTES = 64_000
@@ -46,7 +47,10 @@ COUNT_REQUESTS = "ladon.count_requests"
 _GUARDED = re.compile(r"/(v1|metrics)(/|$)")
 _CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$|recordings/[^/]+/video$)")
 _FOR_PLAYERS = re.compile(r"(GET /v1/cards(/[^/]+)?|POST /v1/cards/read|POST /v1/count)")
-_OWNERS_ALONE = re.compile(r"/v1/(gestures|training|models)(/|$)")
+_FOR_KEY_HOLDERS = re.compile(r"(PATCH|DELETE) /v1/cards/")
+_OWNERS_ALONE = re.compile(
+    r"\w+ /v1/(gestures|sittings|jobs|training|models|table/practice)(/|$)|GET /v1/games/?$|(POST|DELETE) /v1/symbols"
+)
 _PROXY_HEADER = re.compile(
     rb"via|forwarded(-.*)?|x-forwarded(-.*)?|x-original-.*|(x-real|x-client|true-client|cf-connecting)-ip"
 )
@@ -58,17 +62,20 @@ def role_needed(method: str, path: str) -> Role:
     """Pages are open to all. A game's routes and the way to join one check their own tokens."""
     if not _GUARDED.match(path) or _CHECKS_ITS_OWN.match(path):
         return Role.STRANGER
-    if _OWNERS_ALONE.match(path) or (method, path.rstrip("/")) == ("GET", "/v1/games"):
+    if _OWNERS_ALONE.match(f"{method} {path}"):
         return Role.OWNER
+    if _FOR_KEY_HOLDERS.match(f"{method} {path}"):
+        return Role.KEY_HOLDER
     return Role.PLAYER if _FOR_PLAYERS.fullmatch(f"{method} {path}") else Role.CALLER
 
 
 def require(role: Role, needed: Role) -> None:
     if role >= needed:
         return
-    if role == Role.STRANGER or needed == Role.CALLER:
+    if needed < Role.OWNER:
         raise Problem(401, "this needs a valid API key; `ladon keys create NAME`, run on the server, makes one")
-    raise Problem(403, "this is the owner's alone: call it on the server's own machine, or with an owner's key")
+    detail = "this needs an owner's key; `ladon keys create NAME --owner`, run on the server, makes one"
+    raise Problem(403 if role in (Role.PLAYER, Role.KEY_HOLDER) else 401, detail, code="owner_only", params={})
 
 
 def too_many_headers() -> Problem:
@@ -88,7 +95,7 @@ async def _holder_of(services: Services, secret: str | None) -> Caller:
     key = await run_in_threadpool(services.keys.find, secret)
     if key is None:
         return Caller(Role.STRANGER)
-    return Caller(Role.OWNER if key.owner else Role.CALLER, f"key:{key.name}")
+    return Caller(Role.OWNER if key.owner else Role.KEY_HOLDER, f"key:{key.name}")
 
 
 class AccessControl:
@@ -124,20 +131,22 @@ class AccessControl:
         if len(path) + len(scope["query_string"]) + sum(len(a) + len(b) + 4 for a, b in headers.raw) > MAX_HEADER_BYTES:
             raise too_many_headers()
         self._check_host(headers.get("host", ""))
-        from_elsewhere = self._is_from_allowed_site(headers, path)
+        self._check_origin(headers, path)
         address = scope["client"][0] if scope.get("client") else ""
-        # A proxy on this machine is not the owner: it speaks for whoever called it.
+        # A proxy on this machine speaks for whoever called it.
         is_local = _is_loopback(address) and not any(_PROXY_HEADER.fullmatch(name) for name, _ in headers.raw)
         if is_local and self.settings.trust_loopback:
-            caller = Caller(Role.CALLER, f"site:{headers['origin']}") if from_elsewhere else Caller(Role.OWNER)
+            caller = Caller(Role.CALLER)
         else:
             self.rates.count(address)
             scope[COUNT_REQUESTS] = partial(self.rates.count, address)
             caller = Caller(Role.STRANGER)
-        secret = headers.get("x-api-key") or bearer_of(headers) or ""
+        # A browser can put no header on a socket but its subprotocols, so our pages send their key among those.
+        offered = (name for name in scope.get("subprotocols", ()) if name.startswith(PREFIX))
+        secret = headers.get("x-api-key") or bearer_of(headers) or next(offered, "")
         needed = role_needed(scope.get("method", "GET"), path)
         # A game's routes look their own tokens up, and do it without the database.
-        if caller.role < Role.OWNER and (needed or secret.startswith(PREFIX)):
+        if caller.role < needed or secret.startswith(PREFIX):
             holder = await _holder_of(scope["app"].state.services, secret)
             caller = holder if holder.role >= caller.role else caller
         require(caller.role, needed)
@@ -153,18 +162,15 @@ class AccessControl:
         if name not in self.names and not name.endswith(".localhost") and _address(name) is None:
             raise Problem(403, "the Host header is not a name of this server; --allow-host adds one", "unknown-host")
 
-    def _is_from_allowed_site(self, headers: Headers, path: str) -> bool:
-        """False for our own pages and for programs. A page of any other site is refused."""
-        origin = headers.get("origin")
-        if origin is None:
-            # A browser leaves Origin out when a page loads an image or a script.
-            if not (_GUARDED.match(path) and headers.get("sec-fetch-site") in ("cross-site", "same-site")):
-                return False
-        elif origin.lower() in (f"{scheme}://{headers['host'].lower()}" for scheme in ("http", "https")):
-            return False
-        elif origin in self.settings.origins:
-            return True
-        raise Problem(403, "that Origin may not call this server; --allow-origin lets a site in", "foreign-origin")
+    def _check_origin(self, headers: Headers, path: str) -> None:
+        """Programs, our own pages and the allowed sites pass. A page of any other site is refused."""
+        own = (f"{scheme}://{headers['host'].lower()}" for scheme in ("http", "https"))
+        if (origin := headers.get("origin")) is not None:
+            is_foreign = origin not in self.settings.origins and origin.lower() not in own
+        else:  # A browser leaves Origin out when a page loads an image or a script.
+            is_foreign = bool(_GUARDED.match(path)) and headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if is_foreign:
+            raise Problem(403, "that Origin may not call this server; --allow-origin lets a site in", "foreign-origin")
 
 
 class AllowedSites(CORSMiddleware):

@@ -12,9 +12,8 @@ from ladon.service.http.bodies import read_picture
 from ladon.service.http.dependencies import CallerDep, PoolsDep, WorkspaceDep
 from ladon.service.http.large_json import UnparsedJson, answer_json
 from ladon.service.http.schemas import EXAMPLE_CARD, CardIn, CardOut, described_as, json_reply
-from ladon.service.http.unknown_fields import NamesIgnored
 
-router = APIRouter(prefix="/v1/cards", tags=["cards"], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1/cards", tags=["cards"])
 _large = APIRouter(route_class=UnparsedJson)
 
 Level = Annotated[
@@ -64,7 +63,7 @@ async def save_card(
 ) -> Response:
     """It replaces a card saved under the same id. Its level is `saved`, unless the body has a `level`.
 
-    An ordinary API key may replace only the cards that it saved, and add to no level with another's cards but `saved`.
+    Only an owner's key may replace a card that another saved, or add to a level with another's cards, but `saved`.
     """
     return await answer_json(request, CardIn, _save, card_id, caller, replace)
 

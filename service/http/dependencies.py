@@ -8,6 +8,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.convertors import StringConvertor, register_url_convertor
 from starlette.requests import HTTPConnection
 
+from ladon.datasets.cards.library import ANYONE
 from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service.http.access import Role, require
@@ -22,8 +23,8 @@ def role_of(connection: HTTPConnection) -> Role:
 
 
 async def _caller(connection: HTTPConnection) -> str | None:
-    """Whose it is, for what a caller saves: ``key:NAME`` or ``site:ORIGIN``, or None for the owner."""
-    return None if role_of(connection) == Role.OWNER else str(connection.scope["ladon.caller"])
+    """Whose it is, for what a caller saves: ``key:NAME``, ``ANYONE`` with no key, or None for the owner."""
+    return None if role_of(connection) == Role.OWNER else str(connection.scope["ladon.caller"] or ANYONE)
 
 
 def from_state(name: str) -> Any:

@@ -17,15 +17,16 @@ from ladon.service.http.dependencies import GameId, GamesDep, HostDep, TokenDep,
 from ladon.service.http.problems import Problem, refuse_if_not_json
 from ladon.service.http.schemas import described_as, json_reply
 from ladon.service.http.services import services_of
+from ladon.service.http.socket_schemas import GameOpening
 from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
-from ladon.service.http.unknown_fields import NamesIgnored
+from ladon.service.http.unknown_fields import shape_of
 from ladon.store.game_log import NewGame
 
 LONGEST_PAGE = 100
 UNSENT_VIEWS = 64
 """How far a slow socket may fall behind. Past that it misses the oldest, which is safe: each View is whole."""
 
-router = APIRouter(prefix="/v1/games", tags=["games"], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1/games", tags=["games"])
 
 NewGameBody = Annotated[object, described_as(schemas.NewGame), Body(openapi_examples=schemas.NEW_GAME_EXAMPLES)]
 RematchBody = Annotated[object, described_as(schemas.Rematch), Body(examples=[{"game": "smileys"}])]
@@ -158,9 +159,11 @@ async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
             await receive(socket)
 
     async with refusing(socket):
-        token = (await first_message(socket)).get("token")
+        opening = await first_message(socket)
+        token = opening.get("token")
         if not isinstance(token, str):
             raise Problem(401, 'the first message must be {"token": "one of the game\'s tokens"}')
+        shape_of(GameOpening).check(opening)
         unsubscribe = await run_in_threadpool(lambda: games.subscribe(games.authorise(game_id, token), show, end=show))
         try:
             await until_one_ends(send_views(), answer_pings())

@@ -14,7 +14,7 @@ from ladon.service.http.access import COUNT_REQUESTS
 from ladon.service.http.bodies import SMALL_BYTES, is_json
 from ladon.service.http.problems import Problem, as_problem, refuse_if_not_json
 from ladon.service.http.services import services_of
-from ladon.service.http.unknown_fields import naming_ignored
+from ladon.service.http.unknown_fields import shape_of
 from ladon.service.pools import Pools
 
 M = TypeVar("M", bound=BaseModel)
@@ -63,7 +63,8 @@ def _answer(text: bytes, kind: type[BaseModel], job: Callable[..., Response], *m
         raise Problem(422, f"the body is not JSON: {error.msg} at character {error.pos}") from None
     except ValueError as error:
         raise Problem(422, f"the body cannot be parsed: {error}") from None
-    return naming_ignored(kind, given, lambda: job(given, *more))
+    shape_of(kind).check(given)
+    return job(given, *more)
 
 
 def validated(kind: type[M], given: object) -> M:

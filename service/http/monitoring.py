@@ -73,7 +73,7 @@ class RequestLogger:
                 status = message["status"]
                 headers = list(message.get("headers", ()))
                 headers += [header for header in _HEADERS if header not in headers]
-                if scope["path"].startswith("/v1/games"):  # Tokens and secrets must not rest in a cache.
+                if scope["path"].startswith("/v1/"):  # Secrets and recordings must not rest in a cache.
                     headers.append((b"cache-control", b"no-store"))
                 message = {**message, "headers": headers}
             await send(message)

@@ -1,4 +1,4 @@
-"""What every route shares in the OpenAPI document: its problems, who may call it, and `ignored`. And the sockets."""
+"""What every route shares in the OpenAPI document: its problems and who may call it. And the sockets."""
 
 from copy import deepcopy
 from typing import Any, get_args
@@ -19,10 +19,10 @@ from ladon.service.palm.room import GameWishes
 DESCRIPTION = """
 A camera referee for «Всё на ладони» and «Смайлики». Seats count from 0, and symbols from 1.
 
-From the server's own machine, only a game's routes need a token. From elsewhere, send an API key
-(`ladon keys create NAME`). Every refusal is RFC 9457 problem JSON.
+What people recorded needs an owner's key (`ladon keys create NAME --owner`), and a game's routes need its token. The
+rest is open on the server's own machine, and needs any API key from elsewhere. Every refusal is RFC 9457 problem JSON.
 
-Unknown fields of a JSON request are not refused: the reply names them in `ignored`.
+An unknown field gets 422, with its path and the nearest known name.
 
 OpenAPI cannot describe WebSockets, so `x-websockets` names the schemas of each one's messages. On each,
 `{"type": "ping"}` is answered with `{"type": "pong"}`, and a refusal is one Problem followed by close code 4000 + its status.
@@ -46,11 +46,6 @@ SOCKETS: dict[str, dict[str, Any]] = {
 }
 
 _SCHEMAS = "#/components/schemas/"
-_IGNORED = {
-    "type": "array",
-    "items": {"type": "string"},
-    "description": "In the reply to a request that had unknown fields: their paths.",
-}
 _REFUSALS = {
     401: "No key or token, or an unknown one.",
     403: "Not yours to do, or a foreign Host or Origin.",
@@ -78,14 +73,13 @@ _PROBLEM_SCHEMA = {
         "detail": {"type": "string", "description": "The cause, in English."},
         "code": {"type": "string", "description": "Where there is one: a stable name for the cause."},
         "params": {"type": "object", "description": "With a `code`: the values that `detail` mentions."},
-        "ignored": _IGNORED,
     },
 }
 _KEY_SCHEME = {
     "type": "apiKey",
     "in": "header",
     "name": "X-API-Key",
-    "description": "From `ladon keys create`. `Authorization: Bearer KEY` works too. Not needed on loopback.",
+    "description": "From `ladon keys create`. `Authorization: Bearer KEY` works too.",
 }
 
 
@@ -114,24 +108,12 @@ def _complete(document: dict[str, Any]) -> None:
             for status in _REFUSALS:
                 if _can_answer(status, method, path, operation):
                     operation["responses"][str(status)] = {"$ref": f"#/components/responses/Problem{status}"}
-            if role_needed(method.upper(), path) > Role.STRANGER:
-                operation.setdefault("security", [{}, {"apiKey": []}])
-            if "application/json" in operation.get("requestBody", {}).get("content", ()):
-                for reply in operation["responses"].values():
-                    _allow_ignored(reply.get("content", {}).get("application/json", {}).get("schema", {}), components)
+            if needed := role_needed(method.upper(), path):
+                operation.setdefault("security", [{"apiKey": []}] if needed > Role.CALLER else [{}, {"apiKey": []}])
     document["x-websockets"] = {
         path: {way: _published(kind, components) for way, kind in ways.items()} for path, ways in SOCKETS.items()
     }
     reword_for_generators(document)
-
-
-def _allow_ignored(schema: dict[str, Any], components: dict[str, Any]) -> None:
-    if "$ref" in schema:
-        schema = components["schemas"][schema["$ref"].removeprefix(_SCHEMAS)]
-    if "properties" in schema:
-        schema["properties"]["ignored"] = _IGNORED
-    for member in schema.get("anyOf", schema.get("oneOf", ())):
-        _allow_ignored(member, components)
 
 
 def _published(kind: Any, components: dict[str, Any]) -> dict[str, Any]:

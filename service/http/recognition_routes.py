@@ -27,11 +27,13 @@ from ladon.service.http.schemas import (
     HandsSeen,
     RecognitionOut,
     StrokesShape,
+    VideoRecognitionOut,
     Watching,
     described_as,
     json_reply,
 )
 from ladon.service.http.services import services_of
+from ladon.service.http.unknown_fields import shape_of
 from ladon.vision.drawing import Surface
 from ladon.vision.frames.decoding_limits import Limits
 
@@ -55,11 +57,6 @@ class TrackToRecognize(
 class TrackRecognitionOut(BaseModel):
     drawings: list[RecognitionOut] = Field(description="In order.")
     reason: Doubt | None = Field(None, description="When there are none: what was most often wrong with the view.")
-
-
-class VideoRecognitionOut(RecognitionOut):
-    drawings: int = Field(description="How many drawings the video held. The longest is the one recognised.")
-    all: list[RecognitionOut] = Field(description="Every drawing, in order.")
 
 
 class CountedHandOut(BaseModel):
@@ -147,6 +144,7 @@ async def recognize_video(
 
 def _choose_from_texts(workspace: Workspace, texts: dict[str, bytes | None], depth: int, directed: bool) -> Choices:
     card, symbols = (_from_text(text, what, depth) if text else None for what, text in texts.items())
+    shape_of(Among).check({"card": card, "symbols": symbols})
     return choose(workspace.library, workspace.recogniser, card, symbols, directed)
 
 

@@ -52,7 +52,7 @@ SymbolNumber = Annotated[int, Field(ge=1, le=5)]
 class SymbolIn(BaseModel):
     """Give either `strokes` or `image`."""
 
-    name: str | None = Field(None, description="Confirmed gestures with this label count as further examples.")
+    name: str | None = Field(None, description="Symbols of a deck, and their copies, gain the examples of this label.")
     strokes: StrokesShape | None = None
     image: str | None = Field(None, description="A base64 PNG or JPEG of a dark drawing on a light ground.")
 
@@ -103,12 +103,14 @@ class Watching(Among):
     )
 
 
-class NamedPoint(BaseModel, extra="allow"):
+class NamedPoint(BaseModel):
     """A landmark as MediaPipe's own libraries give it."""
 
     x: float
     y: float
     z: float | None = None
+    visibility: float | None = None
+    presence: float | None = None
 
 
 class HandsSeen(BaseModel):
@@ -116,6 +118,7 @@ class HandsSeen(BaseModel):
     hands: list[Annotated[list[Point | NamedPoint], Field(min_length=JOINTS, max_length=JOINTS)]] = Field(
         [], max_length=MOST_HANDS, description="In any order. Each is MediaPipe's 21 points, `[x, y]` or `[x, y, z]`."
     )
+    size: PictureSize | None = Field(None, description="For this frame, in place of the whole track's or stream's.")
 
 
 class SymbolOut(BaseModel):
@@ -151,3 +154,8 @@ class RecognitionOut(BaseModel):
     reason: Doubt | None = Field(description="Why it is null or not sure.", examples=[None])
     start: float | None = Field(None, description="From video or landmarks: when the drawing began, in seconds.")
     end: float | None = None
+
+
+class VideoRecognitionOut(RecognitionOut):
+    drawings: int = Field(description="How many drawings the video held. The longest is the one recognised.")
+    all: list[RecognitionOut] = Field(description="Every drawing, in order.")

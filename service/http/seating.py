@@ -9,12 +9,11 @@ from starlette.datastructures import URL
 
 from ladon.rules.refusals import NotNow
 from ladon.service.http.dependencies import GamesDep, HostDep, PlayerDep, SettingsDep, WorkspaceDep
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.lan import lan_addresses
 from ladon.service.settings import Settings
 from ladon.store.invitations import Invitations
 
-router = APIRouter(prefix="/v1", tags=["table"], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1", tags=["table"])
 
 
 class InvitationWanted(BaseModel):

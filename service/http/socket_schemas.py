@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from typing_extensions import TypeAliasType
 
-from ladon.service.http.schemas import Among, HandsSeen, PictureSize, RecognitionOut, Watching
+from ladon.service.http.schemas import Among, HandsSeen, RecognitionOut, Watching
 from ladon.vision.drawing import Trouble
 
 
@@ -41,7 +41,6 @@ class LiveHands(HandsSeen):
     """A frame as landmarks. A frame as a picture is binary: a little-endian float64 of seconds, then a JPEG or PNG."""
 
     type: Literal["frame"] = "frame"
-    size: PictureSize | None = Field(None, description="For this frame, in place of the first message's.")
 
 
 class LiveChange(Among):
@@ -56,15 +55,11 @@ class LiveEnd(BaseModel):
     type: Literal["end"]
 
 
-class _Answer(BaseModel):
-    ignored: list[str] = Field([], description="The unknown fields of the message that this answers, if it had any.")
-
-
-class LiveReady(_Answer):
+class LiveReady(BaseModel):
     type: Literal["ready"]
 
 
-class LiveObservation(_Answer):
+class LiveObservation(BaseModel):
     """What one frame showed, in pixels."""
 
     type: Literal["frame"]
@@ -82,13 +77,13 @@ class LiveRecognition(RecognitionOut):
     type: Literal["recognition"]
 
 
-class LiveDropped(_Answer):
+class LiveDropped(BaseModel):
     """The server had no room for the frame."""
 
     type: Literal["dropped"]
 
 
-class LiveEnded(_Answer):
+class LiveEnded(BaseModel):
     type: Literal["end"]
     drawings: int
 

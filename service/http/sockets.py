@@ -24,7 +24,7 @@ _PING, _PONG = '{"type":"ping"}', '{"type":"pong"}'
 @asynccontextmanager
 async def refusing(socket: WebSocket) -> AsyncIterator[None]:
     """Accept the socket. If the block raises, say why in one problem message, and close."""
-    await socket.accept()
+    await socket.accept("ladon" if "ladon" in socket.scope.get("subprotocols", ()) else None)
     try:
         yield
     except WebSocketDisconnect:

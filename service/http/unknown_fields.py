@@ -1,27 +1,32 @@
-"""Fields that we do not know are never refused, since released programs may send them. The reply names them.
+"""A field that we do not know is refused: passing over a misspelt option would give a wrong result as sure.
 
-What is known comes from the body's declared schema, so no endpoint has anything to do.
+What is known comes from the declared schemas, so no endpoint has anything to do.
 """
 
-import json
-from collections.abc import Callable, Coroutine, Iterator
+import difflib
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from itertools import islice
+from functools import cache
 from typing import Annotated, Any
 
-from fastapi import Request, Response
-from fastapi.routing import APIRoute
+from fastapi import params
+from fastapi.dependencies.utils import get_flat_params
 from pydantic import TypeAdapter
+from starlette.requests import HTTPConnection
 
-from ladon.service.http.problems import as_problem
-
-MOST_NAMED = 50
-_LONGEST_NAME = 100
-_MOST_ITEMS = 1000
-"""How far into a list we look, if its schema sets no limit."""
+from ladon.datasets.errors import BadInput
+from ladon.service.http.game_schemas import ListedGame
+from ladon.service.http.schemas import CardOut, VideoRecognitionOut
+from ladon.service.http.typed_schemas import LinkOut
+from ladon.service.labelling.gesture_schemas import GestureOut, ModelOut
 
 Schema = dict[str, Any]
+
+_OUR_REPLIES = [
+    ({name for name, member in reply.model_fields.items() if member.is_required()}, reply.model_fields.keys())
+    for reply in (CardOut, LinkOut, VideoRecognitionOut, GestureOut, ListedGame, ModelOut)
+]
+"""What a program may send back as it got it: the fields that each always has, and all that it may have."""
 
 
 @dataclass
@@ -40,28 +45,37 @@ class Shape:
 
     forms: list[_Form] = field(default_factory=list)
     items: "Shape | None" = None
-    most_items: int = _MOST_ITEMS
 
-    def unknown_in(self, value: object) -> list[str]:
-        """Paths such as ``scorring`` and ``card.symbols[2].nmae``."""
-        return list(islice(self._unknown(value, ""), MOST_NAMED))
-
-    def _unknown(self, value: object, path: str) -> Iterator[str]:
+    def check(self, value: object, path: str = "") -> None:
+        """Refuse the first unknown field, by a path such as ``card.symbols[2].nmae``."""
         if isinstance(value, list) and self.items:
-            for place, item in enumerate(value[: self.most_items]):
+            for place, item in enumerate(value):
                 if isinstance(item, dict) or self.items.items:  # Points are many, and mostly bare lists.
-                    yield from self.items._unknown(item, f"{path}[{place}]")
+                    self.items.check(item, f"{path}[{place}]")
         elif isinstance(value, dict) and self.forms:
-            fitting = [form for form in self.forms if all(value.get(k, v[0]) in v for k, v in form.tags.items())]
-            forms = fitting or self.forms
-            is_open = any(form.is_open for form in forms)
-            for name in [name for form in forms for name in form.fields if name in value] if is_open else value:
-                where = f"{path}.{name[:_LONGEST_NAME]}" if path else name[:_LONGEST_NAME]
-                known = [form.fields[name] for form in forms if name in form.fields]
-                if not known:
-                    yield where
-                elif inner := next(filter(None, known), None):
-                    yield from inner._unknown(value[name], where)
+            forms = self.forms
+            if len(forms) > 1:
+                forms = [form for form in forms if all(value.get(k, v[0]) in v for k, v in form.tags.items())] or forms
+            known = forms[0].fields if len(forms) == 1 else {k: v for form in forms for k, v in form.fields.items()}
+            if not value.keys() <= known.keys() and not any(form.is_open for form in forms):
+                ours = _sent_back(value)
+                _refuse_others([name for name in value if name not in ours], known, path)
+            for name, inner in known.items():
+                if inner and name in value:
+                    inner.check(value[name], f"{path}.{name}" if path else name)
+
+
+def _sent_back(value: dict[str, object]) -> set[str]:
+    """The fields of any reply of ours that this holds the most of."""
+    return {name for always, ever in _OUR_REPLIES if 3 * len(always & value.keys()) > 2 * len(always) for name in ever}
+
+
+def _refuse_others(given: Collection[str], known: Collection[str], path: str = "") -> None:
+    for name in (name[:100] for name in given if name not in known):
+        where = f"{path}.{name}" if path else name
+        nearest = next(iter(difflib.get_close_matches(name.lower(), known, 1, 0)), None)
+        hint = f"; the nearest known name is {nearest!r}" if nearest else ""
+        raise BadInput(f"{where}: there is no such field{hint}", code="unknown_field", path=where, nearest=nearest)
 
 
 @cache
@@ -79,7 +93,7 @@ def _shape(schema: Schema, named: dict[str, Schema], within: tuple[str, ...]) ->
             tags = {name: values for name, inner in properties.items() if (values := _values(inner, named))}
             shape.forms.append(_Form(fields, tags, bool(option.get("additionalProperties"))))
         elif items := option.get("items") and _shape(option["items"], named, inside):
-            shape.items, shape.most_items = items, option.get("maxItems", _MOST_ITEMS)
+            shape.items = items
     return shape if shape.items or any(not form.is_open or any(form.fields.values()) for form in shape.forms) else None
 
 
@@ -102,47 +116,19 @@ def _values(schema: Schema, named: dict[str, Schema]) -> list[object]:
     return [schema["const"]] if "const" in schema else list(schema.get("enum", ()))
 
 
-class NamesIgnored(APIRoute):
-    """The class of every route that takes JSON. It adds ``ignored`` to a reply that is an object, a refusal's too."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def handle_and_name(request: Request) -> Response:
-            try:
-                reply = await handle(request)
-            except Exception as error:
-                if not (ignored := self._unknown_in(request)) or (problem := as_problem(error)) is None:
-                    raise
-                return _naming(ignored, problem.response())
-            return _naming(self._unknown_in(request), reply)
-
-        return handle_and_name
-
-    @cached_property
-    def _shape(self) -> Shape:
-        declared = self.body_field and self.body_field.field_info
-        return shape_of.__wrapped__(Annotated[declared.annotation, declared]) if declared else Shape()
-
-    def _unknown_in(self, request: Request) -> list[str]:
+async def refuse_unknown_fields(connection: HTTPConnection) -> None:
+    """A dependency of the whole app: for JSON, for forms, and for the query of a request that is no mere reading."""
+    if connection.scope.get("method", "GET") == "GET":
+        return
+    route = connection.scope["route"]
+    if connection.query_params:
+        _refuse_others(connection.query_params, [each.alias for each in get_flat_params(route.dependant)])
+    if declared := route.body_field and route.body_field.field_info:
         # Starlette keeps the body there once FastAPI has parsed it. Asking for it would parse one of another type too.
-        body = getattr(request, "_json", None)
-        return self._shape.unknown_in(body) if isinstance(body, dict) else []
+        body = getattr(connection, "_form" if isinstance(declared, params.Form) else "_json", None)
+        _body_shape(declared).check(dict.fromkeys(body or ()) if isinstance(declared, params.Form) else body)
 
 
-def naming_ignored(kind: Any, given: object, answer: Callable[[], Response]) -> Response:
-    """The same, for a body that is parsed later than FastAPI would."""
-    ignored = shape_of(kind).unknown_in(given) if isinstance(given, dict) else []
-    try:
-        return _naming(ignored, answer())
-    except Exception as error:
-        if not ignored or (problem := as_problem(error)) is None:
-            raise
-        return _naming(ignored, problem.response())
-
-
-def _naming(ignored: list[str], reply: Response) -> Response:
-    if ignored and "json" in reply.headers.get("content-type", "") and getattr(reply, "body", b"")[:1] == b"{":
-        reply.body = json.dumps({**json.loads(bytes(reply.body)), "ignored": ignored}, separators=(",", ":")).encode()
-        reply.headers["content-length"] = str(len(reply.body))
-    return reply
+@cache
+def _body_shape(declared: Any) -> Shape:
+    return shape_of(Annotated[declared.annotation, declared])

@@ -15,14 +15,13 @@ from ladon.datasets.gestures.formats.records import name_from, parse_name
 from ladon.labelling import video_cutting
 from ladon.labelling.collecting import Labels, import_file
 from ladon.service.http.dependencies import PoolsDep, SettingsDep, WorkspaceDep, owner_only
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.vision.drawing import Surface
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.sources import open_upload
 
-router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only])
 
 
 @router.get(

@@ -14,7 +14,6 @@ from ladon.labelling.deck_labels import offers
 from ladon.labelling.kept_clips import clip_path
 from ladon.service.http.dependencies import PoolsDep, WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import json_reply
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import (
     AddedOut,
     CountsOut,
@@ -35,7 +34,7 @@ from ladon.store.gesture_store import Entry, GestureStore, Listing
 
 GestureId = Annotated[str, id_in_path("gesture", "[0-9a-f]{28}")]
 
-router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only])
 
 
 @router.post("", summary="Store a labelled gesture", status_code=201, response_model=GestureOut)

@@ -14,7 +14,6 @@ from ladon.datasets.gestures.formats.records import require_name
 from ladon.labelling.maintenance import tidy_up
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
 from ladon.service.http.schemas import SymbolOut, json_reply
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling import (
     file_routes,
     gesture_routes,
@@ -47,7 +46,7 @@ async def _tidying(app: FastAPI) -> AsyncIterator[None]:
         await tidying
 
 
-router = APIRouter(lifespan=_tidying, route_class=NamesIgnored)
+router = APIRouter(lifespan=_tidying)
 for part in (gesture_routes, recording, file_routes, sitting_routes, sitting_camera, training_routes, jobs):
     router.include_router(part.router)
 

@@ -20,7 +20,6 @@ from ladon.labelling.sittings.sitting_report import report_on
 from ladon.labelling.sittings.takes import ID_PATTERN, MOST_TAKES, Prompt, Take, refusal
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.sitting_schemas import (
     CorrectionsIn,
     SittingImportedOut,
@@ -35,7 +34,7 @@ TakeNumber = Annotated[int, Path(ge=1, le=MOST_TAKES)]
 _PIECE = 1 << 18
 _PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
-router = APIRouter(prefix="/v1/sittings", tags=["sittings"], dependencies=[owner_only], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1/sittings", tags=["sittings"], dependencies=[owner_only])
 
 
 @router.post("", summary="Begin a sitting", status_code=201)

@@ -11,13 +11,12 @@ from ladon.datasets.installing import install_command
 from ladon.referee.worker_processes import Workers
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.training.tuning import versions
 from ladon.training.tuning.tuning_run import check_ready, has_pytorch, train
 
-router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only], route_class=NamesIgnored)
+router = APIRouter(prefix="/v1", tags=["training"], dependencies=[owner_only])
 
 
 @router.post("/training", summary="Fine-tune on the confirmed gestures", status_code=202)

@@ -35,7 +35,6 @@ from ladon.service.http.dependencies import (
 from ladon.service.http.problems import Problem
 from ladon.service.http.services import services_of
 from ladon.service.http.sockets import first_message, refusing
-from ladon.service.http.unknown_fields import NamesIgnored
 from ladon.service.labelling.gesture_schemas import AddedOut
 from ladon.service.palm import recordings, round_routes
 from ladon.service.palm.played import played_drawings
@@ -83,7 +82,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 RoomsDep = Annotated[Rooms, from_state("rooms")]
 
-router = APIRouter(prefix="/v1", tags=["table"], lifespan=_lifespan, route_class=NamesIgnored)
+router = APIRouter(prefix="/v1", tags=["table"], lifespan=_lifespan)
 router.include_router(round_routes.router)
 router.include_router(recordings.router)
 
@@ -107,7 +106,7 @@ def table_offers(request: Request, settings: SettingsDep, workspace: WorkspaceDe
 async def game_camera(socket: WebSocket, game_id: str, games: GamesDep, rooms: RoomsDep) -> None:
     async with refusing(socket):
         hello = await first_message(socket)
-        token = hello.get("token")
+        token = hello.pop("token", None)
         player = await run_in_threadpool(games.authorise, game_id, token if isinstance(token, str) else None)
         feed = rooms.enter(socket, player)
         try:

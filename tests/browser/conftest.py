@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.home_network import LAPTOP_ADDRESS
-from tests.servers import Server
+from tests.servers import OWNER_KEY, Server
 
 PATIENCE_MS = 180_000
 LAPTOP = {"viewport": {"width": 1280, "height": 720}}
@@ -52,7 +52,10 @@ def lan_server(tmp_path_factory):
 
 @pytest.fixture
 def open_page(request, launch):
-    """`open_page(url)` gives a page on a device of its own, with a fake camera. With no url it stays blank."""
+    """`open_page(url)` gives a page on a device of its own, with a fake camera. With no url it stays blank.
+
+    A laptop is signed in as the owner, and a phone is not.
+    """
     contexts, faults = [], []
 
     def check_request(sent):
@@ -65,10 +68,13 @@ def open_page(request, launch):
             faults.append(message.text)
 
     def open_page(url=None, *, phone=False, locale="en-GB", browser=None, fake_camera=True, **options):
+        signed_in = options.pop("signed_in", not phone)
         options = {"locale": locale, "reduced_motion": "reduce", **(PHONE if phone else LAPTOP), **options}
         context = (browser or request.getfixturevalue("browser")).new_context(**options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)
+        if signed_in:  # A blank page has no storage.
+            context.add_init_script(f"""if (location.host) localStorage["ladon.key"] ??= '"{OWNER_KEY}"'""")
         if fake_camera:
             context.add_init_script(path=Path(__file__).with_name("fake_camera.js"))
         context.on("request", check_request)

@@ -79,9 +79,10 @@ def test_every_route_is_the_owners_alone(client, remote, workspace):
 
 
 def test_review_by_rest(client):
-    played = {"writer": "Аня", "strokes": STAR["strokes"], "suggested": "a", "label": "smuggled"}
+    played = {"writer": "Аня", "strokes": STAR["strokes"], "suggested": "a"}
+    assert client.post("/v1/gestures/queue", json={"gestures": [played | {"label": "smuggled"}]}).status_code == 422
     queued = client.post("/v1/gestures/queue", json={"gestures": [played]}).json()
-    assert queued == {"added": 1, "already": 0, "ignored": ["gestures[0].label"]}
+    assert queued == {"added": 1, "already": 0}
     assert export(client) == []
     [waiting] = client.get("/v1/gestures").json()["gestures"]
     path = f"/v1/gestures/{waiting['id']}"

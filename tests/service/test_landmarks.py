@@ -47,7 +47,6 @@ def test_fractions_mirrors_and_mediapipes_own_points_give_the_same_drawing(clien
         track(client, as_objects, size=SIZE),
         track(client, mirrored, mirror=True),
     ):
-        assert "ignored" not in reply.json()
         assert strokes(reply) == pytest.approx(plain, abs=0.01)
 
 
@@ -99,8 +98,6 @@ def test_the_socket_answers_each_frame_and_finds_what_the_route_does(client):
         for message in ({"symbols": SHAPES, "size": SIZE}, *frames, {"type": "end"}):
             socket.send_json(message)
         replies = [socket.receive_json() for _ in range(len(frames) + 3)]
-        socket.send_json({"type": "frame", "t": 0, "hands": [], "handedness": []})
-        assert socket.receive_json()["ignored"] == ["handedness"]
         socket.send_json({"t": 1, "hands": [[]]})
         assert "21 points" in socket.receive_json()["detail"]
     seen = [reply for reply in replies if reply["type"] == "frame"]

@@ -48,7 +48,7 @@ def test_large_requests_leave_the_process(start_server, workspace):
     card = large(EXAMPLE_CARD)
     saved = server.http.put("/v1/cards/mine", content=card, headers=one).json()
     assert server.http.get("/v1/cards/mine", headers=other).json() == saved
-    assert "someone else" in refusal(server.http.put("/v1/cards/mine", content=card, headers=other), 403)
+    assert "the key that saved it" in refusal(server.http.put("/v1/cards/mine", content=card, headers=other), 403)
     refusal(server.http.put("/v1/cards/mine", content=card), 401)
     [worker] = workers(server)
     assert server.stop() == 0

@@ -36,6 +36,7 @@ def test_no_request_gets_a_500_or_a_reply_outside_the_schema(start_server, db_ur
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json", *size),
         f"--checks={','.join(CHECKS)}",
         f"--header=Authorization: Bearer {table.tokens[None]}",
+        f"--header=X-API-Key: {server.owner['X-API-Key']}",
         "--seed=7",
         "--generation-database=none",
         "--suppress-health-check=all",

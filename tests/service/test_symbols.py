@@ -97,8 +97,8 @@ def test_too_many_pixels_and_points_are_refused(client, monkeypatch):
 @pytest.mark.parametrize("kind", ["card", "symbols"])
 def test_the_socket_takes_symbols_and_changes_them(client, kind):
     with client.websocket_connect("/v1/recognize/live") as socket:
-        socket.send_json({"symbols": SWIPES, "directed": True, "mirrror": True})
-        assert socket.receive_json() == {"type": "ready", "ignored": ["mirrror"]}
+        socket.send_json({"symbols": SWIPES, "directed": True})
+        assert socket.receive_json() == {"type": "ready"}
         socket.send_json({"type": kind, "symbols": ["ladon/circle", "ladon/plus"]})
         assert socket.receive_json() == {"type": "ready"}
         socket.send_text(json.dumps({"type": kind, "symbols": SWIPES[:1]}))

@@ -36,7 +36,6 @@ export function tell(reply: Schemas["LiveReply"]): string {
     case "ready":
     case "dropped":
     case "end":
-      return reply.ignored?.join() ?? "";
     case "pong":
       return "";
   }

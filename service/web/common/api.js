@@ -15,9 +15,20 @@ export class ApiError extends Error {
   }
 }
 
-/** For a table screen on another machine than the server, such as a café's tablet. */
+let givenKey = null;
+
+/**
+ * Sign this browser in. Storage belongs to one port, and no other site's request carries it. A cookie would go to
+ * every program on this machine.
+ */
 export function useApiKey(key) {
+  givenKey = key;
   remember("key", key);
+}
+
+/** @returns {string | null} */
+export function apiKey() {
+  return recall("key", givenKey);
 }
 
 /**
@@ -25,23 +36,39 @@ export function useApiKey(key) {
  * @type {(method: string, path: string, options?: {token?: string, json?: unknown, body?: BodyInit,
  *   headers?: Record<string, string>, signal?: AbortSignal}) => Promise<any>}
  */
-export async function request(method, path, { token, json, body, headers = {}, signal } = {}) {
+export function request(method, path, options) {
+  return call(method, path, options, jsonOf);
+}
+
+/** @type {(path: string) => Promise<File>} */
+export function fetchFile(path) {
+  return call("GET", path, {}, async (response) => {
+    const name = response.headers.get("Content-Disposition")?.match(/filename="([^"]+)"/)?.[1] ?? "";
+    const content = await response.blob();
+    return new File([content], name, { type: content.type });
+  });
+}
+
+async function call(method, path, { token, json, body, headers = {}, signal } = {}, read) {
   const all = { ...headers };
-  if (recall("key")) all["X-API-Key"] = recall("key");
+  if (apiKey()) all["X-API-Key"] = apiKey();
   if (token) all.Authorization = `Bearer ${token}`;
   if (json !== undefined) all["Content-Type"] = "application/json";
-  let response, text;
+  let response, value;
   try {
     const content = json === undefined ? body : JSON.stringify(json);
     response = await fetch(path, { method, headers: all, body: content, signal, cache: "no-store" });
-    text = await response.text();
+    value = await (response.ok ? read : jsonOf)(response);
   } catch {
     throw new ApiError(0, { code: "unreachable" });
   }
-  const isJson = text && response.headers.get("Content-Type")?.includes("json");
-  const value = isJson ? JSON.parse(text) : null;
   if (!response.ok) throw new ApiError(response.status, value ?? {});
   return value;
+}
+
+async function jsonOf(response) {
+  const text = await response.text();
+  return text && response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
 }
 
 /**
@@ -61,8 +88,10 @@ export async function sendMove(gameId, token, move, { blind = false } = {}) {
   }
 }
 
-export function socketUrl(path) {
-  return `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+/** A browser can put no header on a socket but its subprotocols, so the key goes among those. */
+export function openSocket(path) {
+  const url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+  return new WebSocket(url, /^[\w-]+$/.test(apiKey() ?? "") ? ["ladon", apiKey()] : []);
 }
 
 /** `crypto.randomUUID` is missing over plain HTTP, which is how phones come. */

@@ -1,6 +1,6 @@
 // A WebSocket that keeps itself alive. A dead socket can look open, so silence after a ping counts as a close.
 
-import { socketUrl } from "./api.js";
+import { openSocket } from "./api.js";
 
 const PING_EVERY_MS = 4000;
 const PINGS_BEFORE_GIVING_UP = 3;
@@ -39,7 +39,7 @@ export class KeptSocket {
   #connect() {
     this.#drop();
     this.#unanswered = 0;
-    const socket = (this.#socket = new WebSocket(socketUrl(this.path)));
+    const socket = (this.#socket = openSocket(this.path));
     socket.onopen = () => this.send(this.hello());
     socket.onclose = () => this.#fail();
     socket.onmessage = ({ data }) => {

@@ -5,6 +5,7 @@ import { fill, h, toast } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { dropImportsBy, importPanel } from "./importing.js";
 import { t } from "./phrases.js";
+import { downloadButton } from "./recorded_files.js";
 import { forgetWriter } from "./record.js";
 import { loadCounts, loadSymbols, ownSymbols, pictureOf, shortName, symbols } from "./symbols.js";
 import { attempt, confirmFirst, loading } from "./work.js";
@@ -133,20 +134,10 @@ function table(tallies, columns, heading, action) {
 }
 
 function exportPanel() {
-  const links = h("div", { class: "row" });
-  const everything = h("input", { type: "checkbox", onchange: render });
-
-  function render() {
-    const link = ([format, name]) =>
-      h(
-        "a",
-        { class: "button", href: `/v1/gestures/export?format=${format}&all=${everything.checked}`, download: "" },
-        name,
-      );
-    fill(links, Object.entries(FORMATS).map(link));
-  }
-
-  render();
+  const everything = h("input", { type: "checkbox" });
+  const button = ([format, name]) =>
+    downloadButton({}, name, () => `/v1/gestures/export?format=${format}&all=${everything.checked}`);
+  const links = h("div", { class: "row" }, Object.entries(FORMATS).map(button));
   return h(
     "section",
     { class: "panel stack" },

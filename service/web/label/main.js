@@ -1,6 +1,7 @@
 // The labelling page: five views, chosen by the address's fragment.
 
 import { fill, h } from "../common/dom.js";
+import { enter } from "../common/entry.js";
 import { masthead } from "../common/masthead.js";
 import { dropDoublePresses } from "../common/presses.js";
 import { explainRefusalsWith } from "../common/refusals.js";
@@ -38,6 +39,7 @@ function show() {
 explainRefusalsWith(t);
 dropDoublePresses();
 document.body.prepend(masthead({}, h("nav", { class: "tabs" }, links)));
+await enter(main, "Ladon", { ownerOnly: true });
 try {
   await loadSymbols();
   show();
@@ -45,8 +47,5 @@ try {
   listenForKeys(() => ({ ...tabKeys, ...view.keys }));
 } catch (error) {
   if (error.status === undefined) throw error;
-  fill(
-    main,
-    h("p", { class: "notice", role: "alert" }, [401, 403].includes(error.status) ? t("ownerOnly") : error.message),
-  );
+  fill(main, h("p", { class: "notice", role: "alert" }, error.message));
 }

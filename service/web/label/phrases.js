@@ -8,10 +8,6 @@ export const t = translator({
   "tab.data": ["Data", "Данные"],
   "tab.train": ["Train", "Обучение"],
   "tab.sitting": ["Sitting", "Сеанс"],
-  ownerOnly: [
-    "Gestures are labelled on the computer that runs Ladon. Open this page there.",
-    "Жесты размечают на том компьютере, где запущен Ladon. Откройте эту страницу на нём.",
-  ],
   cancel: ["Cancel", "Отмена"],
   done: ["Done", "Готово"],
   undo: ["Undo", "Отменить"],

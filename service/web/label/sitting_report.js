@@ -6,6 +6,7 @@ import { fill, h } from "../common/dom.js";
 import { t as shared } from "../common/phrases.js";
 import { symbolPicture } from "../common/strokes.js";
 import { t as common } from "./phrases.js";
+import { downloadButton } from "./recorded_files.js";
 import { t } from "./sitting_phrases.js";
 import { readingText, titleOf } from "./sitting_words.js";
 import { takeFilm } from "./take_film.js";
@@ -85,9 +86,8 @@ function advice({ report }) {
 /** @param {any} sitting */
 function sharing({ id, cropped, consent }) {
   const path = `/v1/sittings/${id}`;
-  const link = h("a", { id: "export", class: "button", href: `${path}/archive`, download: "" }, t("exportArchive"));
-  /** @param {Event & {target: HTMLInputElement}} event */
-  const onchange = ({ target }) => link.setAttribute("href", `${path}/archive?whole=${target.checked}`);
+  const whole = h("input", { type: "checkbox" });
+  const link = downloadButton({ id: "export" }, t("exportArchive"), () => `${path}/archive?whole=${whole.checked}`);
   const remove = () =>
     confirmFirst(t("deleteSitting"), t("deleteSittingHelp"), common("deleteForGood"), async () => {
       await request("DELETE", path);
@@ -97,7 +97,7 @@ function sharing({ id, cropped, consent }) {
     "section",
     { class: "panel stack" },
     h("p", { class: "muted" }, t(cropped ? "shareCropped" : "shareWhole")),
-    !cropped && h("label", { class: "row" }, h("input", { type: "checkbox", onchange }), t("exportWhole")),
+    !cropped && h("label", { class: "row" }, whole, t("exportWhole")),
     h("details", {}, h("summary", {}, t("theConsent")), h("p", {}, consent.statement)),
     h("div", { class: "row" }, link, h("button", { class: "quiet", onclick: remove }, common("delete"))),
   );

@@ -4,6 +4,7 @@ import { request } from "../common/api.js";
 import { fill, h, s } from "../common/dom.js";
 import { fit, pathData, replay } from "../common/strokes.js";
 import { t } from "./phrases.js";
+import { showing } from "./recorded_files.js";
 import { attempt } from "./work.js";
 
 /** The points from `start` up to `stop`, counted through all the strokes. */
@@ -46,12 +47,8 @@ export function stage(gesture) {
 
 /** The fingertip's track is drawn over the video as it plays, wherever the finger touched. */
 function clipWithTrack({ id, clip }) {
-  const video = h("video", {
-    src: `/v1/gestures/${id}/clip`,
-    muted: true,
-    playsinline: true,
-    "aria-label": t("theClip"),
-  });
+  const video = h("video", { muted: true, playsinline: true, "aria-label": t("theClip") });
+  showing(video, `/v1/gestures/${id}/clip`);
   const overlay = s("svg", { viewBox: `0 0 ${clip.width} ${clip.height}`, "aria-hidden": true });
   let track = [];
   let strokes = [];

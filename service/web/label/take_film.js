@@ -3,6 +3,7 @@
 
 import { fill, h, s } from "../common/dom.js";
 import { pathData } from "../common/strokes.js";
+import { showing } from "./recorded_files.js";
 import { t } from "./phrases.js";
 import { frameAt, inkOnPalm } from "./take_edits.js";
 
@@ -18,7 +19,7 @@ const INTO_A_FRAME = 0.0005;
 export function takeFilm(takePath, take, onFrame = () => {}) {
   const [width, height] = take.size;
   const video = /** @type {HTMLVideoElement} */ (
-    h("video", { src: `${takePath}/clip`, muted: true, playsinline: true, "aria-label": t("theClip") })
+    showing(h("video", { muted: true, playsinline: true, "aria-label": t("theClip") }), `${takePath}/clip`)
   );
   const ink = s("g");
   const overlay = /** @type {SVGSVGElement} */ (s("svg", { viewBox: `0 0 ${width} ${height}` }, ink));

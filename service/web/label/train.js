@@ -4,6 +4,7 @@ import { request } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { t } from "./phrases.js";
+import { showing } from "./recorded_files.js";
 import { loadCounts } from "./symbols.js";
 import { attempt, failureOf, follow, loading } from "./work.js";
 
@@ -159,6 +160,6 @@ function reportOf({ version, compared_with, verdict, split, held_back, general }
     h("p", {}, t(`split.${split.by}`, { learned: split.learned.gestures, held: split.held_back.gestures })),
     h("div", { class: "scrolling" }, h("table", {}, h("thead", {}, head), h("tbody", {}, rows))),
     h("p", { class: "muted" }, t("confusion")),
-    h("img", { class: "confusion", src: `/v1/models/${encodeURIComponent(version)}/confusion`, alt: t("confusion") }),
+    showing(h("img", { class: "confusion", alt: t("confusion") }), `/v1/models/${encodeURIComponent(version)}/confusion`),
   ];
 }

@@ -6,7 +6,6 @@ import { CameraError, openCamera, packFrame } from "../common/camera.js";
 import { fill, h, s } from "../common/dom.js";
 import { explain } from "../common/refusals.js";
 import { KeptSocket } from "../common/socket.js";
-import { recall } from "../common/storage.js";
 import { pathData } from "../common/strokes.js";
 import { t } from "./phrases.js";
 
@@ -85,7 +84,7 @@ export function airInput(onStrokes) {
     }
     if (isClosed) return stop();
     fill(film, camera.preview(), overlay);
-    socket = new KeptSocket("/v1/recognize/live", { hello: () => ({ ...OPENING, key: recall("key") }), onMessage, onDown });
+    socket = new KeptSocket("/v1/recognize/live", { hello: () => OPENING, onMessage, onDown });
     await stream(camera, socket);
   }
 

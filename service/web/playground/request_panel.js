@@ -2,9 +2,10 @@
 // The request behind the ranking, to copy.
 
 import { h, toast } from "../common/dom.js";
-import { recall } from "../common/storage.js";
 import { t } from "./phrases.js";
 import { SNIPPETS } from "./snippets.js";
+
+const ON_LOOPBACK = /^(localhost|127\.0\.0\.1)$/;
 
 /** @param {() => import("./snippets.js").Body} body */
 export function requestPanel(body) {
@@ -15,7 +16,7 @@ export function requestPanel(body) {
   function show(name = chosen) {
     chosen = name;
     for (const button of buttons) button.setAttribute("aria-pressed", String(button.textContent === name));
-    code.textContent = SNIPPETS[name](`${location.origin}/v1/recognize`, body(), Boolean(recall("key")));
+    code.textContent = SNIPPETS[name](`${location.origin}/v1/recognize`, body(), !ON_LOOPBACK.test(location.hostname));
   }
 
   /** Over plain HTTP there is no clipboard. */

@@ -1,6 +1,7 @@
 // The home page: who plays, with which cards, and through which camera.
 
 import { fill, h, toast } from "../common/dom.js";
+import { signInNote } from "../common/entry.js";
 import { cleanName, enterMovesOn, namesDiffer } from "../common/names.js";
 import { recall, remember } from "../common/storage.js";
 import { palmPicture, replay } from "../common/strokes.js";
@@ -197,5 +198,5 @@ export function setupScreen(offers, { onStart, onPractice, games }) {
   );
   const practise = () => onPractice(choices.camera === "server" ? "server" : "page");
   const others = elsewhere(offers, practise, games.shortcut);
-  return { element: h("div", { class: "home" }, hero(), form, others, games.element) };
+  return { element: h("div", { class: "home" }, hero(), form, others, !offers.owner && signInNote(), games.element) };
 }

@@ -71,6 +71,7 @@ def record(folder):
     folder.mkdir()
     app = create_app(Settings(folder / "data"))
     with TestClient(app, base_url="http://127.0.0.1", client=("127.0.0.1", 1)) as http:
+        http.headers["X-API-Key"] = app.state.services.keys.in_link
         calls = [{"request": call, "reply": http.request(**call).raise_for_status().json()} for call in fill(http)]
         gestures = [json.loads(line) for line in http.get("/v1/gestures/export").text.splitlines()]
         key = app.state.services.keys.create("opens this test folder alone")
