@@ -23,7 +23,7 @@ from ladon.referee.recogniser import Recogniser
 from ladon.referee.ruling import Ruling, check_die, recognised
 from ladon.referee.workspace import Workspace
 from ladon.vision.counting import fingers
-from ladon.vision.drawing import Surface
+from ladon.vision.drawing import PAUSE, Air, Surface, Trigger
 from ladon.vision.frames.frame import Frame, Image, RisingClock
 from ladon.vision.frames.pictures import decode_picture
 from ladon.vision.frames.sources import Source, open_frames
@@ -65,12 +65,12 @@ class Referee:
         strokes: StrokesLike | None = None,
         *,
         symbols: SymbolsLike | None = None,
-        directed: bool = False,
+        directed: bool | None = None,
     ) -> Recognition:
         """Which symbol these strokes are: ``[[[x, y], ...], ...]``, in any unit, y down.
 
         Here and below, a list of 2 to 500 symbols may stand in the card's place, or be given as ``symbols``.
-        With ``directed``, the direction of travel and the angle count.
+        With ``directed``, the direction of travel and the angle count, for each symbol that does not itself say.
         """
         return self._recogniser.recognize(self._among(card, symbols, directed), parse_strokes(as_lists(strokes)))
 
@@ -80,14 +80,18 @@ class Referee:
         video: Video | None = None,
         *,
         symbols: SymbolsLike | None = None,
-        directed: bool = False,
+        directed: bool | None = None,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
+        trigger: Trigger = "point",
+        pause: float = PAUSE,
     ) -> Recognition:
         """The longest drawing of a recording, or the first from a camera. With none, ``symbol`` is ``None``."""
         among = self._among(card, symbols, directed)
         with _frames(video) as frames:
-            return find_drawings(frames, surface, mirror).recognised(self._recogniser, among).longest
+            return (
+                find_drawings(frames, surface, mirror, Air(trigger, pause)).recognised(self._recogniser, among).longest
+            )
 
     def watch(
         self,
@@ -95,14 +99,16 @@ class Referee:
         video: Video | None = None,
         *,
         symbols: SymbolsLike | None = None,
-        directed: bool = False,
+        directed: bool | None = None,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
+        trigger: Trigger = "point",
+        pause: float = PAUSE,
     ) -> Generator[Recognition, None, None]:
         """Each drawing as soon as it ends. Closing the generator frees the camera."""
         among = self._among(card, symbols, directed)
         with _frames(video) as frames:
-            for drawing in DrawingFinder(frames, surface, mirror):
+            for drawing in DrawingFinder(frames, surface, mirror, air=Air(trigger, pause)):
                 yield self._recogniser.recognize_drawing(among, drawing)
 
     def recognize_track(
@@ -111,17 +117,17 @@ class Referee:
         frames: Landmarks | None = None,
         *,
         symbols: SymbolsLike | None = None,
-        directed: bool = False,
+        directed: bool | None = None,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
+        trigger: Trigger = "point",
+        pause: float = PAUSE,
         size: Sequence[float] | None = None,
     ) -> list[Recognition]:
         """Every drawing that these hands make. With ``size``, their points are fractions of the picture."""
-        return list(
-            self.watch_track(
-                card, frames, symbols=symbols, directed=directed, surface=surface, mirror=mirror, size=size
-            )
-        )
+        among = self._among(card, symbols, directed)
+        found = find_drawings(read_stream(frames, size), surface, mirror, Air(trigger, pause))
+        return found.recognised(self._recogniser, among).all
 
     def watch_track(
         self,
@@ -129,14 +135,16 @@ class Referee:
         frames: Landmarks | None = None,
         *,
         symbols: SymbolsLike | None = None,
-        directed: bool = False,
+        directed: bool | None = None,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
+        trigger: Trigger = "point",
+        pause: float = PAUSE,
         size: Sequence[float] | None = None,
     ) -> Generator[Recognition, None, None]:
         """The same for frames that are still coming: each drawing as soon as it ends."""
         among = self._among(card, symbols, directed)
-        for drawing in DrawingFinder(read_stream(frames, size), surface, mirror):
+        for drawing in DrawingFinder(read_stream(frames, size), surface, mirror, air=Air(trigger, pause)):
             yield self._recogniser.recognize_drawing(among, drawing)
 
     def score_round(
@@ -146,7 +154,7 @@ class Referee:
         *,
         die: int,
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
     ) -> Ruling:
         """Score a round from one recording of all its links, or from a clip for each, the first player's first."""
         check_die(die, card)
@@ -166,7 +174,9 @@ class Referee:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _among(self, card: CardLike | SymbolsLike | None, symbols: SymbolsLike | None, directed: bool) -> Choices:
+    def _among(
+        self, card: CardLike | SymbolsLike | None, symbols: SymbolsLike | None, directed: bool | None
+    ) -> Choices:
         if isinstance(card, str) or not isinstance(card, Sequence):
             return choose(self._library, self._recogniser, None if card is None else self.card(card), symbols, directed)
         if symbols is not None:

@@ -1,28 +1,34 @@
 """Works out what kind of data it was given, and makes that kind's report."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from ladon.bench.counting_accuracy import evaluate_counting
 from ladon.bench.figures import Report, Show, shown
 from ladon.bench.own_gestures import evaluate_gestures, rows_of
+from ladon.bench.strokes.own_vocabulary import evaluate_vocabulary
 from ladon.bench.tracking.clip_accuracy import evaluate_clips
 from ladon.bench.tracking.footage_accuracy import CARDS, evaluate_footage, read_examples
+from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Symbol
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.gestures.episodes import Row, read_rows
+from ladon.datasets.gestures.episodes import Row, of_split, read_rows
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file, read_gestures
 from ladon.datasets.gestures.formats.read_options import Note, ReadOptions
 from ladon.labelling.video_cutting import VIDEO_SUFFIXES
+from ladon.models.vocabulary import FEWEST_SYMBOLS, Vocabulary
 from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
+from ladon.referee.choosing import choose, read_symbols
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
 from ladon.vision.drawing import Surface
 
 PICTURES = {".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".tif", ".tiff", ".avif"}
 EPISODES = 1000
+_SYMBOL_FIELDS = {"name", "strokes", "image", "directed", "reject"}
 
 
 @dataclass(frozen=True)
@@ -33,20 +39,24 @@ class Evaluation:
     split: str | None
     show: Show
     tell: Callable[[str], None]
+    symbols: list[str]
+    """A set of symbols to judge; or the stroke file that makes the cards for videos that have only a name."""
+    directed: bool | None
+    wants_matrix: bool
 
-    def of(
-        self, path: Path | None, options: ReadOptions, symbols: Path | None, surface: Surface | None, mirror: bool
-    ) -> Report:
-        """With no ``path``, of the stored gestures. ``symbols`` makes the cards for videos that have only a name."""
+    def of(self, path: Path | None, options: ReadOptions, surface: Surface | None, mirror: bool | None) -> Report:
+        """With no ``path``, of the stored gestures, or of the symbols alone."""
         videos, pictures = (
             _files(path, suffixes) if path else [] for suffixes in ({*VIDEO_SUFFIXES, ".gif"}, PICTURES)
         )
         if path is None or not (videos or (pictures and path.is_dir())):
             return self._of_gestures(path, options)
+        if self.wants_matrix or self.directed is not None:
+            raise BadInput("--picture and --directed are for a set of symbols, and not for videos or pictures")
         if not videos:
             return evaluate_counting(self._shown(pictures[: self.count]))
-        if symbols:
-            examples, cards = read_examples(symbols, self.split), self.count or CARDS
+        if self.symbols:
+            examples, cards = read_examples(Path(self.symbols[0]), self.split), self.count or CARDS
             return evaluate_footage(
                 self._shown(videos),
                 examples,
@@ -68,18 +78,32 @@ class Evaluation:
         measure = partial(
             evaluate_gestures, count=self.count or EPISODES, seed=self.seed, split=self.split, progress=progress
         )
-        rows, matcher = self._read_rows(path, options) if path else [], self._recogniser().matcher
-        if not self.workspace.has_database:
-            if path is None:
-                advice = "give a PATH, or bring some in with `ladon gestures import`"
-                raise BadInput(f"{self.workspace.data_dir} has no gestures yet: {advice}")
-            return measure(path.name, rows, matcher)
-        store = self.workspace.gestures
+        if self.symbols or (path and _lists_symbols(path)):
+            rows = self._read_rows(path, options) if path and self.symbols else None
+            return self._of_vocabulary(read_symbols(self.symbols or [str(path)]), rows)
+        if path is None and not self.workspace.has_database:
+            advice = "give a PATH, or bring some in with `ladon gestures import`"
+            raise BadInput(f"{self.workspace.data_dir} has no gestures yet: {advice}")
         if path is None:
-            stored = (entry.gesture for entry in store.entries("confirmed"))
+            stored = (entry.gesture for entry in self.workspace.gestures.entries("confirmed"))
             rows = rows_of(sorted(stored, key=lambda gesture: str(gesture.id)))  # In whatever order they came in.
-        examples = partial(store.examples, most=4 * EXAMPLES_OF_A_SYMBOL)  # Enough to leave out any one writer's.
-        return measure(path.name if path else "The store", rows, matcher, examples)
+        else:
+            rows = self._read_rows(path, options)
+        firsts = {row.label: Symbol(row.label, row.strokes) for row in reversed(rows) if any(row.strokes)}
+        if self.wants_matrix or self.directed is not None or FEWEST_SYMBOLS <= len(firsts) < SYMBOLS_ON_A_CARD:
+            return self._of_vocabulary([firsts[label] for label in sorted(firsts)], rows)
+        name, matcher = path.name if path else "The store", self._recogniser().matcher
+        if not self.workspace.has_database:
+            return measure(name, rows, matcher)
+        # Enough to leave out any one writer's.
+        return measure(name, rows, matcher, partial(self.workspace.gestures.examples, most=4 * EXAMPLES_OF_A_SYMBOL))
+
+    def _of_vocabulary(self, symbols: Sequence[object], rows: list[Row] | None) -> Report:
+        recogniser = self._recogniser()
+        among = choose(self.workspace.library, recogniser, None, symbols, self.directed)
+        rows = None if rows is None else of_split(rows, "it", self.split)[1]
+        count = self.count or EPISODES
+        return evaluate_vocabulary(cast(Vocabulary, among), rows, recogniser.matcher, count, self.seed, self.show)
 
     def _read_rows(self, path: Path, options: ReadOptions) -> list[Row]:
         if not path.exists():
@@ -117,6 +141,16 @@ class Evaluation:
 
     def _shown(self, files: list[Path]) -> Iterable[Path]:
         return shown(files, len(files), "Evaluating", self.show)
+
+
+def _lists_symbols(path: Path) -> bool:
+    """Whether it is a file for ``--symbols``. A gesture file has labels, or many drawings of one name."""
+    with suppress(BadInput):
+        listed = read_symbols([str(path)]) if path.suffix.lower() == ".json" else []
+        if all(isinstance(one, dict) and one.keys() == {"name", "strokes"} for one in listed):
+            return len(listed) > 1 and len({str(cast(dict[str, object], one)["name"]) for one in listed}) == len(listed)
+        return all(isinstance(one, str) or (isinstance(one, dict) and one.keys() <= _SYMBOL_FIELDS) for one in listed)
+    return False
 
 
 def _files(path: Path, suffixes: set[str]) -> list[Path]:

@@ -133,7 +133,7 @@ class Retracking:
             (found.mended if rights[1] else found.broken).append(name)
 
 
-def _watch(path: Path, surface: Surface, mirror: bool) -> tuple[list[Drawing], list[Observation], str | None]:
+def _watch(path: Path, surface: Surface, mirror: bool | None) -> tuple[list[Drawing], list[Observation], str | None]:
     """Also the view's usual trouble. A clip may have come in a stranger's archive, so it is opened as an upload is."""
     observations: list[Observation] = []
     with path.open("rb") as file, open_upload(file, name=path.name) as frames:

@@ -37,7 +37,7 @@ class VideoOptions:
     """What the video is said to show. It is only suggested: a cut may hold something else."""
     keep_clips: bool = False
     surface: Surface = "palm"
-    mirror: bool = False
+    mirror: bool | None = None
 
 
 def import_video(

@@ -15,7 +15,7 @@ from ladon.vision.frames.sources import Source, check_readable, is_file, open_fr
 def find_links(
     sources: Sequence[Source],
     surface: Surface = "palm",
-    mirror: bool = False,
+    mirror: bool | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Generator[Drawing | str, None, None]:
     """A round's links in order: every drawing of one recording, or one from each of several clips.

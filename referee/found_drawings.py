@@ -11,7 +11,7 @@ from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
 from ladon.referee.landmark_frames import LandmarkFrame
-from ladon.vision.drawing import Drawing, Observation, Surface
+from ladon.vision.drawing import USUAL_AIR, Air, Drawing, Observation, Surface
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
@@ -32,11 +32,12 @@ class DrawingFinder:
         self,
         frames: Iterable[Frame | LandmarkFrame],
         surface: Surface = "palm",
-        mirror: bool = False,
+        mirror: bool | None = None,
         notice: Callable[[Any, Observation], None] = lambda *_: None,
+        air: Air = USUAL_AIR,
     ) -> None:
-        check_view(surface, bool(mirror))
-        self._frames, self._view, self._notice = frames, (surface, mirror), notice
+        check_view(surface, mirror, air)
+        self._frames, self._view, self._air, self._notice = frames, (surface, mirror), air, notice
         self._troubles: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[Drawing]:
@@ -44,8 +45,10 @@ class DrawingFinder:
 
         watcher: Any = None
         for frame in self._frames:
-            watcher = watcher or (Watcher if isinstance(frame, Frame) else LandmarkWatcher)(*self._view)
-            observation = watcher.see(frame) if isinstance(frame, Frame) else watcher.see(frame.t, frame.hands)
+            watcher = watcher or (Watcher if isinstance(frame, Frame) else LandmarkWatcher)(*self._view, air=self._air)
+            observation = (
+                watcher.see(frame) if isinstance(frame, Frame) else watcher.see(frame.t, frame.hands, frame.pen)
+            )
             self._troubles[observation.trouble or NO_DRAWING] += 1
             self._notice(frame, observation)
             if observation.finished:
@@ -99,25 +102,29 @@ class FoundDrawings:
         return Recognitions(found[seconds.index(max(seconds))], found)
 
 
-def check_view(surface: object, mirror: object) -> None:
+def check_view(surface: object, mirror: object, air: Air = USUAL_AIR) -> None:
     if surface not in get_args(Surface):
         raise BadInput('surface must be "palm" or "air"')
-    if not isinstance(mirror, bool):
+    if not isinstance(mirror, bool | None):
         raise BadInput("mirror must be true or false")
+    if surface != "air" and air != USUAL_AIR:
+        raise BadInput('trigger and pause are for drawing in the air, so set the surface to "air"')
 
 
-def find_drawings(frames: Iterable[Frame | LandmarkFrame], surface: Surface, mirror: bool) -> FoundDrawings:
-    finder = DrawingFinder(frames, surface, mirror)
+def find_drawings(
+    frames: Iterable[Frame | LandmarkFrame], surface: Surface, mirror: bool | None, air: Air = USUAL_AIR
+) -> FoundDrawings:
+    finder = DrawingFinder(frames, surface, mirror, air=air)
     return FoundDrawings([replace(drawing, landmarks=[]) for drawing in finder.until_done()], finder.why_nothing)
 
 
 def find_in_upload(
-    video: BinaryIO, limits: Limits, surface: Surface, mirror: bool, progress: Callable[[float], None]
+    video: BinaryIO, limits: Limits, surface: Surface, mirror: bool | None, air: Air, progress: Callable[[float], None]
 ) -> FoundDrawings:
     from ladon.vision.frames.sources import open_upload
 
     with open_upload(video, limits, "the video") as frames:
-        return find_drawings(reporting_progress(frames, video, progress), surface, mirror)
+        return find_drawings(reporting_progress(frames, video, progress), surface, mirror, air)
 
 
 def reporting_progress(frames: Iterable[Frame], video: BinaryIO, progress: Callable[[float], None]) -> Iterator[Frame]:

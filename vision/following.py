@@ -19,7 +19,7 @@ _PICTURE_SECONDS = 1.0
 """How long a still picture stays in an overlay video."""
 
 
-def track(source: Source, surface: Surface = "palm", mirror: bool = False) -> Iterator[tuple[Frame, Observation]]:
+def track(source: Source, surface: Surface = "palm", mirror: bool | None = None) -> Iterator[tuple[Frame, Observation]]:
     """Each frame with what it showed. A drawing that the end of a file cuts short comes with the last frame."""
     watcher, still, recorded = Watcher(surface, mirror), is_picture(source), is_file(source)
     with open_frames(source) as frames:

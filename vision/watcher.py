@@ -144,7 +144,7 @@ class LandmarkWatcher:
     """Watches the hands that another program has found. No picture is seen, and no hand network runs."""
 
     def __init__(self, surface: Surface = "palm", mirror: bool | None = None, air: Air = USUAL_AIR) -> None:
-        self._new_tracker = lambda: LandmarkTracker(AirCues(air.trigger, mirror) if surface == "air" else None)
+        self._new_cues = partial(AirCues, air.trigger, mirror) if surface == "air" else None
         self._tracker, self._cutting = self._new_tracker(), _Cutting(surface, air=air)
         self._flip = -1 if mirror else 1
 
@@ -160,6 +160,9 @@ class LandmarkWatcher:
     def finish(self) -> Drawing | None:
         self._tracker = self._new_tracker()
         return self._cutting.finish()
+
+    def _new_tracker(self) -> LandmarkTracker:
+        return LandmarkTracker(self._new_cues() if self._new_cues else None)
 
 
 def _observation_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Observation:

@@ -13,9 +13,11 @@ from ladon.cli.file_options import (
     SizeOption,
     TimeUnitOption,
 )
-from ladon.cli.options import DataOption, JsonOption, MirrorOption, workspace_of
+from ladon.cli.options import DataOption, DirectedOption, JsonOption, MirrorOption, SymbolsOption, workspace_of
 from ladon.cli.output import print_report, progress_bar, tell
 from ladon.cli.root import app
+from ladon.datasets.errors import BadInput
+from ladon.datasets.files import write_whole
 from ladon.datasets.gestures.formats.read_options import ReadOptions
 
 
@@ -39,13 +41,15 @@ def evaluate(
     split: Annotated[
         str | None, typer.Option(metavar="NAME", help="The stroke file's split. [default: test, if it has one]")
     ] = None,
-    symbols: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The stroke file to make cards from, for videos with no JSON.")
+    symbols: SymbolsOption = None,
+    directed: DirectedOption = None,
+    picture: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Save the confusion matrix of a set of symbols as this PNG.")
     ] = None,
     surface: Annotated[
         Literal["palm", "air"] | None, typer.Option(help="Where the finger draws. [default: palm]")
     ] = None,
-    mirror: MirrorOption = False,
+    mirror: MirrorOption = None,
     columns: ColumnsOption = None,
     time_unit: TimeUnitOption = None,
     label_from: LabelFromOption = None,
@@ -61,12 +65,21 @@ def evaluate(
     card and answer in a JSON file beside it; a folder of videos named after their symbols (with --symbols); or a
     folder of pictures named after the number of fingers that they show. With no PATH, it measures the confirmed
     gestures in the data folder. Its confirmed examples help, but never with their own writer's drawings.
+
+    With --symbols and no videos, it judges that set: on the gestures in PATH, or with no PATH on made-up drawings.
+    For videos, --symbols is the stroke file that their cards are made from.
     """
     from ladon.bench.evaluation import Evaluation
+    from ladon.bench.strokes.own_vocabulary import VocabularyReport
 
+    if picture and picture.suffix.lower() != ".png":
+        raise BadInput(f"{picture}: the picture's name must end in .png")
     options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
     if path and path.is_dir() and (path / "ladon.db").is_file():
         path, data = None, path
     with workspace_of(data) as workspace, progress_bar() as show:
-        report = Evaluation(workspace, count, seed, split, show, tell).of(path, options, symbols, surface, mirror)
+        evaluation = Evaluation(workspace, count, seed, split, show, tell, symbols or [], directed, bool(picture))
+        report = evaluation.of(path, options, surface, mirror)
+    if picture and isinstance(report, VocabularyReport):
+        write_whole(picture, report.to_png())
     print_report(as_json, report)

@@ -20,6 +20,7 @@ from ladon.cli.options import (
     DataOption,
     DbOption,
     JsonOption,
+    MirrorOption,
     NoBrowserOption,
     PortOption,
     YesOption,
@@ -62,7 +63,7 @@ def import_gestures(
     shows: Annotated[str | None, typer.Option("--label", metavar="NAME", help="Videos: the label to suggest.")] = None,
     keep_clips: Annotated[bool, typer.Option("--keep-clips", help="Videos: keep each drawing's piece.")] = False,
     surface: Annotated[Literal["palm", "air"], typer.Option(help="Videos: what is drawn on.")] = "palm",
-    mirror: Annotated[bool, typer.Option("--mirror", help="Videos: the pictures are mirrored.")] = False,
+    mirror: MirrorOption = None,
     labels: Annotated[
         Literal["deck", "keep"] | None,
         typer.Option(help="Whether circle becomes the deck's ladon/circle. [default: keep it, and say so]"),

@@ -68,6 +68,21 @@ def bench_symbols(
     print_result(as_json, columns, vocabulary_table(columns))
 
 
+@bench.command("air")
+def bench_air(
+    count: Annotated[int, typer.Option(metavar="N", min=1, help="Trials of each kind.")] = 200,
+    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
+    as_json: JsonOption = False,
+) -> None:
+    """Measure gestures in the air as controls, on made-up hands."""
+    from ladon.bench.air.air_accuracy import measure_air
+    from ladon.bench.figures import table
+
+    with progress_bar() as show:
+        figures = measure_air(count, seed, lambda done: show(done, "Measuring"))
+    print_result(as_json, figures, table([f"Made-up hands, {count} trials of each", ""], figures.items()))
+
+
 @bench.command("landmarks")
 def bench_landmarks(
     clips: Annotated[

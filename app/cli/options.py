@@ -39,7 +39,28 @@ YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first."
 SurfaceOption = Annotated[
     Literal["palm", "air"], typer.Option("--surface", help="Where the finger draws: on a palm, or in the air.")
 ]
-MirrorOption = Annotated[bool, typer.Option("--mirror", help="The pictures are mirrored, as by a selfie camera.")]
+MirrorOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--mirror/--no-mirror",
+        help="Left and right are swapped. [default: no; in the air, if the hand's depth says that the camera faces it]",
+    ),
+]
+SymbolsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--symbols",
+        metavar="SYMBOLS",
+        help="In place of a card: names with commas between, a JSON file or a folder of drawings. Repeatable.",
+    ),
+]
+DirectedOption = Annotated[
+    bool | None,
+    typer.Option(
+        "--directed/--no-directed",
+        help="The direction of travel and the angle count. [default: where nothing else tells symbols apart]",
+    ),
+]
 
 
 def data_folder(option: Path | None) -> Path:

@@ -48,7 +48,7 @@ def referee(
     ] = None,
     picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the reveal as a .png or a .gif.")] = None,
     surface: SurfaceOption = "palm",
-    mirror: MirrorOption = False,
+    mirror: MirrorOption = None,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:

@@ -21,7 +21,7 @@ def track(
         Path | None, typer.Option(metavar="OUT", help="Paint what was seen into this video, picture or folder.")
     ] = None,
     surface: SurfaceOption = "palm",
-    mirror: MirrorOption = False,
+    mirror: MirrorOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show the palm, the fingertip and the touch in each frame.

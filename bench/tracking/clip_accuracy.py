@@ -104,7 +104,11 @@ class ClipReport:
 
 
 def evaluate_clips(
-    clips: Iterable[Path], recogniser: Recogniser, library: CardLibrary, surface: Surface = "palm", mirror: bool = False
+    clips: Iterable[Path],
+    recogniser: Recogniser,
+    library: CardLibrary,
+    surface: Surface = "palm",
+    mirror: bool | None = None,
 ) -> ClipReport:
     """Each clip goes through the pipeline as in ``ladon recognize``. Its JSON may name its own surface and mirror."""
     return ClipReport(
@@ -112,7 +116,9 @@ def evaluate_clips(
     )
 
 
-def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Surface, mirror: bool) -> ClipResult:
+def _judge(
+    clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Surface, mirror: bool | None
+) -> ClipResult:
     truth = read_truth(clip.with_suffix(".json"), library)
     tip_errors, touches = [], map(truth.touches.get, itertools.count())
 
@@ -122,7 +128,9 @@ def _judge(clip: Path, recogniser: Recogniser, library: CardLibrary, surface: Su
             tip_errors.append(error)
 
     with open_frames(clip) as frames:
-        finder = DrawingFinder(frames, truth.surface or surface, truth.mirror or mirror, note_error)
+        finder = DrawingFinder(
+            frames, truth.surface or surface, truth.mirror if mirror is None else truth.mirror or mirror, note_error
+        )
         drawing, count = finder.longest()
     found = recogniser.recognize_drawing(truth.card, drawing) if drawing else None
     symbols = truth.card.symbols

@@ -45,7 +45,7 @@ class ClipTruth:
     card: Card
     answer: int | None
     """None for a clip in which nothing is drawn."""
-    mirror: bool = False
+    mirror: bool | None = None
     surface: Surface | None = None
     touches: dict[int, Touch] = field(default_factory=dict)
     """By frame number."""
@@ -79,7 +79,7 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
     }
     runs = (run for touching, run in groupby(labels, lambda label: label.touching) if touching)
     strokes = [[label.on_palm.tolist() for label in run if label.on_palm is not None] for run in runs]
-    mirror = bool(value.get("mirror"))
+    mirror = None if value.get("mirror") is None else bool(value["mirror"])
     return ClipTruth(card, answer and int(answer), mirror, surface, touches, skins, list(filter(None, strokes)))
 
 

@@ -132,7 +132,7 @@ def evaluate_footage(
     recogniser: Recogniser,
     *,
     surface: Surface | None = None,
-    mirror: bool = False,
+    mirror: bool | None = None,
     count: int = CARDS,
     seed: int = 1,
 ) -> FootageReport:
@@ -174,7 +174,7 @@ def _tally(
 
 
 def _judge_no_drawing(
-    video: Path, cards: list[Card], recogniser: Recogniser, surface: Surface, mirror: bool
+    video: Path, cards: list[Card], recogniser: Recogniser, surface: Surface, mirror: bool | None
 ) -> NotDrawn:
     with open_frames(video) as frames:
         drawings = list(DrawingFinder(frames, surface, mirror))

@@ -17,10 +17,10 @@ from ladon.service.http.access import Role, require, role_of_secret
 from ladon.service.http.dependencies import role_of
 from ladon.service.http.problems import Busy
 from ladon.service.http.services import services_of
-from ladon.service.http.socket_schemas import LiveChange, LiveEnd, LiveHands, LiveOpening
+from ladon.service.http.socket_schemas import LiveChange, LiveEnd, LiveHands, LiveOpening, LivePen
 from ladon.service.http.sockets import first_message, receive, refusing
 from ladon.service.http.unknown_fields import shape_of
-from ladon.vision.drawing import Drawing, Observation
+from ladon.vision.drawing import Air, Drawing, Observation
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
 
@@ -54,11 +54,12 @@ class Stream:
     """One caller's frames. Each method blocks, and gives the messages to send back."""
 
     def __init__(self, workspace: Workspace, opening: Message) -> None:
-        self._surface, self._mirror = opening.get("surface", "palm"), opening.get("mirror", False)
-        check_view(self._surface, self._mirror)
+        self._surface, self._mirror = opening.get("surface", "palm"), opening.get("mirror")
+        self._air = Air(**{name: opening[name] for name in ("trigger", "pause") if name in opening})
+        check_view(self._surface, self._mirror, self._air)
         self._workspace = workspace
         self._size = opening.get("size")
-        self._directed = False
+        self._directed: object = None
         self._choose(opening)
         self._begin()
 
@@ -68,32 +69,38 @@ class Stream:
         self._hands: LandmarkWatcher | None = None
         self._reader = LandmarkReader(self._size)
         self._drawings = 0
+        self._pen: bool | None = None
 
     def see_picture(self, message: bytes) -> list[Message]:
         from ladon.vision.watcher import Watcher
 
         frame = unpack_frame(message)
-        self._pictures = self._pictures or Watcher(self._surface, self._mirror)
-        return self._answer(self._pictures.see(frame), frame.t)
+        self._pictures = self._pictures or Watcher(self._surface, self._mirror, air=self._air)
+        return self._answer(self._pictures.see(frame, self._pen), frame.t)
 
     def see_hands(self, message: Message) -> list[Message]:
         from ladon.vision.watcher import LandmarkWatcher
 
         frame = self._reader.read(message)
-        self._hands = self._hands or LandmarkWatcher(self._surface, self._mirror)
-        return self._answer(self._hands.see(frame.t, frame.hands), message["t"])
+        self._hands = self._hands or LandmarkWatcher(self._surface, self._mirror, air=self._air)
+        return self._answer(self._hands.see(frame.t, frame.hands, frame.pen), message["t"])
 
     def obey(self, message: Message) -> list[Message]:
         match message.get("type"):
             case "card" | "symbols":
                 self._choose(message)
                 return [{"type": "ready"}]
+            case "pen":
+                if not isinstance(message.get("pen"), bool):
+                    raise BadInput("pen must be true or false")
+                self._pen = message["pen"]
+                return [{"type": "ready"}]
             case "end":
                 last = [watcher.finish() for watcher in (self._pictures, self._hands) if watcher]
                 replies = [*self._recognitions(*last), {"type": "end", "drawings": self._drawings}]
                 self._begin()
                 return replies
-        raise BadInput('a text message is {"t", "hands"}, or its type is "card", "symbols", "end" or "ping"')
+        raise BadInput('a text message is {"t", "hands"}, or its type is "card", "symbols", "pen", "end" or "ping"')
 
     def _choose(self, message: Message) -> None:
         library, recogniser = self._workspace.library, self._workspace.recogniser
@@ -135,7 +142,7 @@ async def recognize_live(socket: WebSocket) -> None:
                 shape_of(LiveHands).check(message)
                 replies = await _unless_busy(services.pools.drawings.run(stream.see_hands, message))
             else:
-                shape_of(LiveChange | LiveEnd).check(message)
+                shape_of(LiveChange | LivePen | LiveEnd).check(message)
                 replies = await services.pools.drawings.run(stream.obey, message)
 
 

@@ -13,6 +13,8 @@ WEB = Path(__file__).resolve().parent.parent / "web"
 
 PAGES = {
     "/": "table/index.html",
+    "/ladon.js": "client/ladon.js",
+    "/ladon.d.ts": "client/ladon.d.ts",
     "/join": "phone/join.html",
     "/label": "label/index.html",
     "/playground": "playground/index.html",
@@ -40,6 +42,7 @@ class _Pages(StaticFiles):
 def add_pages(app: FastAPI) -> None:
     # The Windows registry may call a .js file text/plain, and browsers refuse such a module.
     mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/plain", ".ts")
     app.mount("/static", _Pages(directory=WEB, html=True))
     for address in PAGES:
         app.add_api_route(address, _page, include_in_schema=False)

@@ -22,6 +22,9 @@ from ladon.service.http.schemas import (
     DIRECTED,
     EXAMPLE_CARD,
     EXAMPLE_STROKES,
+    MIRROR,
+    PAUSED,
+    TRIGGER,
     Among,
     Doubt,
     HandsSeen,
@@ -34,7 +37,7 @@ from ladon.service.http.schemas import (
 )
 from ladon.service.http.services import services_of
 from ladon.service.http.unknown_fields import shape_of
-from ladon.vision.drawing import Surface
+from ladon.vision.drawing import LONGEST_PAUSE, PAUSE, Air, Surface, Trigger
 from ladon.vision.frames.decoding_limits import Limits
 
 router = APIRouter(tags=["recognition"], route_class=UnparsedJson)
@@ -93,7 +96,8 @@ def _recognize_track(body: object, workspace: Workspace) -> Response:
     track = validated(TrackToRecognize, body)
     frames, recogniser = read_track(track.frames, track.size), workspace.recogniser
     among = choose(workspace.library, recogniser, track.card, track.symbols, track.directed)
-    return json_reply(find_drawings(frames, track.surface, track.mirror).recognised(recogniser, among).of_track())
+    found = find_drawings(frames, track.surface, track.mirror, Air(track.trigger, track.pause))
+    return json_reply(found.recognised(recogniser, among).of_track())
 
 
 class RefusesEarly(APIRoute):
@@ -124,9 +128,11 @@ async def recognize_video(
     symbols: Annotated[
         object, described_as(str), Form(description="In place of `card`: a list of symbols, as JSON text.")
     ] = None,
-    directed: Annotated[bool, Form(description=DIRECTED)] = False,
+    directed: Annotated[bool | None, Form(description=DIRECTED)] = None,
     surface: Annotated[Surface, Form(description="With `air` the path is the fingertip's in the picture.")] = "palm",
-    mirror: Annotated[bool, Form(description="The video is mirrored, as a selfie camera's often is.")] = False,
+    mirror: Annotated[bool | None, Form(description=MIRROR)] = None,
+    trigger: Annotated[Trigger, Form(description=TRIGGER)] = "point",
+    pause: Annotated[float, Form(ge=0, le=LONGEST_PAUSE, description=PAUSED)] = PAUSE,
 ) -> Response:
     """A video in which nothing is drawn gives `symbol: null`, and `reason` says what was wrong with the view."""
     services = services_of(request)
@@ -138,11 +144,15 @@ async def recognize_video(
     }
     run = runner_for(b"".join(filter(None, texts.values())), services.pools)
     among = await run(_choose_from_texts, services.workspace, texts, allowed.json_depth, directed)
-    seen = await services.pools.run_long(find_in_upload, video.file, limits, surface, mirror, progress=lambda _: None)
+    seen = await services.pools.run_long(
+        find_in_upload, video.file, limits, surface, mirror, Air(trigger, pause), progress=lambda _: None
+    )
     return json_reply(await run(_recognize_seen, services.workspace, seen, among))
 
 
-def _choose_from_texts(workspace: Workspace, texts: dict[str, bytes | None], depth: int, directed: bool) -> Choices:
+def _choose_from_texts(
+    workspace: Workspace, texts: dict[str, bytes | None], depth: int, directed: bool | None
+) -> Choices:
     card, symbols = (_from_text(text, what, depth) if text else None for what, text in texts.items())
     shape_of(Among).check({"card": card, "symbols": symbols})
     return choose(workspace.library, workspace.recogniser, card, symbols, directed)

@@ -14,7 +14,7 @@ from ladon.datasets.strokes import Strokes, parse_strokes
 from ladon.models.recognition import Reason
 from ladon.models.vocabulary import FEWEST_SYMBOLS, MOST_SYMBOLS
 from ladon.referee.landmark_frames import JOINTS, LARGEST_SIDE, MOST_HANDS
-from ladon.vision.drawing import Surface, Trouble
+from ladon.vision.drawing import LONGEST_PAUSE, PAUSE, Surface, Trigger, Trouble
 
 EXAMPLE_STROKES = [[[0, 100], [50, 0], [100, 100], [0, 100]]]
 EXAMPLE_CARD = {
@@ -57,6 +57,13 @@ class SymbolIn(BaseModel):
     image: str | None = Field(None, description="A base64 PNG or JPEG of a dark drawing on a light ground.")
 
 
+class ListedSymbolIn(SymbolIn):
+    """Symbols of one `name` are examples of one symbol. With a `name` and no drawing, it is the symbol of that name."""
+
+    directed: bool | None = Field(None, description="Whether its direction of travel and its angle count.")
+    reject: bool = Field(False, description="It is a drawing to ignore, which gives `no_match`.")
+
+
 class CardIn(BaseModel):
     symbols: list[SymbolIn] = Field(min_length=5, max_length=5)
     id: str | None = Field(None, description="Only a caption: it need not be the deck's card of that id.")
@@ -75,13 +82,16 @@ CardField = Annotated[
 ]
 SymbolsField = Annotated[
     object,
-    described_as(Annotated[list[str | SymbolIn], Field(min_length=FEWEST_SYMBOLS, max_length=MOST_SYMBOLS)]),
+    described_as(Annotated[list[str | ListedSymbolIn], Field(min_length=FEWEST_SYMBOLS, max_length=MOST_SYMBOLS)]),
     Field(
-        description="In place of `card`. Each is a symbol, the name of one in a deck, or a confirmed gesture's label.",
+        description="In place of `card`. Each is a symbol, or the name of a built-in one, a deck's or a label's.",
         examples=[["ladon/circle", "ladon/triangle"]],
     ),
 ]
-DIRECTED = "The direction of travel and the angle count, so that four swipes are four symbols."
+DIRECTED = "Whether direction and angle count. Left out, they do for symbols that nothing else tells apart."
+MIRROR = "Whether left and right are swapped. Left out in the air, the hand's depth says if the camera faces it."
+TRIGGER = "In the air: the pen is down while the index finger points, or while it touches the thumb."
+PAUSED = "In the air: the seconds at rest, or with the pen up, that end a drawing."
 
 
 class Among(BaseModel):
@@ -89,7 +99,7 @@ class Among(BaseModel):
 
     card: CardField = None
     symbols: SymbolsField = None
-    directed: bool = Field(False, description=DIRECTED)
+    directed: bool | None = Field(None, description=DIRECTED)
 
 
 PictureSize = Annotated[list[Annotated[float, Field(ge=1, le=LARGEST_SIDE)]], Field(min_length=2, max_length=2)]
@@ -97,7 +107,9 @@ PictureSize = Annotated[list[Annotated[float, Field(ge=1, le=LARGEST_SIDE)]], Fi
 
 class Watching(Among):
     surface: Surface = Field("palm", description="With `air` the path is the fingertip's in the picture.")
-    mirror: bool = Field(False, description="The picture is mirrored, as a selfie camera's often is.")
+    mirror: bool | None = Field(None, description=MIRROR)
+    trigger: Trigger = Field("point", description=TRIGGER)
+    pause: float = Field(PAUSE, ge=0, le=LONGEST_PAUSE, strict=True, description=PAUSED)
     size: Annotated[object, described_as(PictureSize | None)] = Field(
         None, description="The picture's width and height. With it, landmarks are fractions of these, and not pixels."
     )
@@ -119,6 +131,7 @@ class HandsSeen(BaseModel):
         [], max_length=MOST_HANDS, description="In any order. Each is MediaPipe's 21 points, `[x, y]` or `[x, y, z]`."
     )
     size: PictureSize | None = Field(None, description="For this frame, in place of the whole track's or stream's.")
+    pen: bool | None = Field(None, description="Whether the pen is down, if the app says so itself.")
 
 
 class SymbolOut(BaseModel):

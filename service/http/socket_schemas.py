@@ -49,6 +49,13 @@ class LiveChange(Among):
     type: Literal["card", "symbols"]
 
 
+class LivePen(BaseModel):
+    """Whether the pen is down in the pictures that follow, as from a button."""
+
+    type: Literal["pen"]
+    pen: bool
+
+
 class LiveEnd(BaseModel):
     """After the last frame. A new stream may follow."""
 
@@ -88,5 +95,5 @@ class LiveEnded(BaseModel):
     drawings: int
 
 
-LiveRequest = TypeAliasType("LiveRequest", LiveOpening | LiveHands | LiveChange | LiveEnd | Ping)
+LiveRequest = TypeAliasType("LiveRequest", LiveOpening | LiveHands | LiveChange | LivePen | LiveEnd | Ping)
 LiveReply = TypeAliasType("LiveReply", LiveReady | LiveObservation | LiveRecognition | LiveDropped | LiveEnded | Pong)

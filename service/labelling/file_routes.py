@@ -15,6 +15,7 @@ from ladon.datasets.gestures.formats.records import name_from, parse_name
 from ladon.labelling import video_cutting
 from ladon.labelling.collecting import Labels, import_file
 from ladon.service.http.dependencies import PoolsDep, SettingsDep, WorkspaceDep, owner_only
+from ladon.service.http.schemas import MIRROR
 from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.vision.drawing import Surface
@@ -89,7 +90,7 @@ async def import_video(
     label: Annotated[str, Form(description="What it shows, if one symbol. This is only suggested.")] = "",
     keep_clips: Annotated[bool, Form(description="Keep each drawing's piece of the video.")] = False,
     surface: Annotated[Surface, Form()] = "palm",
-    mirror: Annotated[bool, Form(description="The video is mirrored.")] = False,
+    mirror: Annotated[bool | None, Form(description=MIRROR)] = None,
 ) -> JobOut:
     """Follow the job at `/v1/jobs/{id}`."""
     options = video_cutting.VideoOptions(

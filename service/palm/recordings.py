@@ -25,6 +25,7 @@ from ladon.service.http.problems import Problem, as_problem, log
 from ladon.service.http.schemas import CardField, CardOut, SymbolNumber, json_reply
 from ladon.service.http.seating import Invitation, address_for_phones, invitation_to
 from ladon.service.http.typed_schemas import shape
+from ladon.vision.drawing import USUAL_AIR
 from ladon.vision.frames.decoding_limits import Limits
 
 MOST_KEPT = 16
@@ -142,7 +143,7 @@ async def send_video(
         finally:
             recording.shown.state = "waiting"
         limits = Limits(seconds=settings.limits.video_seconds)
-        finding = pools.run_long(find_in_upload, video, limits, "palm", False, progress=recording.report)
+        finding = pools.run_long(find_in_upload, video, limits, "palm", False, USUAL_AIR, progress=recording.report)
         recording.watch(finding, files.pop_all())
 
 

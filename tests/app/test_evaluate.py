@@ -197,3 +197,28 @@ def test_a_bad_label_is_refused_by_name(ladon, tmp_path, no_hands, label, words)
 def test_nothing_to_evaluate(ladon, tmp_path):
     assert "no videos or pictures" in ladon.refusal("evaluate", tmp_path)
     assert "no such file" in ladon.refusal("evaluate", tmp_path / "gone.jsonl")
+
+
+def test_a_set_of_symbols_alone_shows_which_are_too_alike(ladon, tmp_path):
+    symbols = ["swipe/left", "swipe/down", "digit/1", {"name": "$ель$", "strokes": [[[0, 9], [5, 0], [9, 9], [0, 9]]]}]
+    (tmp_path / "set.json").write_text(json.dumps(symbols))
+    report = ladon.json("evaluate", "--symbols", tmp_path / "set.json", "--count", 8, "--picture", tmp_path / "m.png")
+    assert report["made_up"] and report["matrix"][0] == [8, 0, 0, 0]
+    assert {frozenset([pair["drawn"], pair["rival"]]) for pair in report["too_alike"]} == {frozenset(symbols[1:3])}
+    assert (tmp_path / "m.png").read_bytes().startswith(b"\x89PNG")
+    assert "swipe/down is like digit/1" in ladon("evaluate", tmp_path / "set.json", "--count", 8).stdout
+    assert "end in .png" in ladon.refusal("evaluate", tmp_path / "set.json", "--picture", tmp_path / "set.json")
+
+
+def test_a_set_is_judged_on_drawings_with_its_directions(ladon, tmp_path):
+    ends = {"left": [-9, 0], "right": [9, 0], "slip": [-9, 1]}
+    rows = [{"label": name, "strokes": [[[0, n / 9], end]]} for name, end in ends.items() for n in range(3)]
+    (tmp_path / "drawn.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    report = ladon.json("evaluate", tmp_path / "drawn.jsonl", "--symbols", "swipe/left,swipe/right", "--count", 9)
+    assert (report["matrix"], report["too_alike"], report["stranger_sure"]) == ([[3, 0], [0, 3]], [], 1)
+    (tmp_path / "drawn.jsonl").write_text("\n".join(map(json.dumps, rows[:6])))
+    assert ladon.json("evaluate", tmp_path / "drawn.jsonl", "--count", 9)["sure"] == 1
+    assert ladon.json("evaluate", tmp_path / "drawn.jsonl", "--count", 9, "--no-directed")["sure"] == 0
+    assert "no drawing is labelled" in ladon.refusal(
+        "evaluate", tmp_path / "drawn.jsonl", "--symbols", "digit/1,digit/2"
+    )

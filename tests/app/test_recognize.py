@@ -72,9 +72,10 @@ def test_bad_arguments_raise_bad_input(referee, call, words):
 
 
 def test_the_command_reads_a_request_and_its_options_come_first(ladon, saved):
-    request = saved("swipe.json", {"symbols": SWIPES, "strokes": LEFT, "directd": True})
-    plain = ladon("recognize", request)
-    assert "not sure" in plain.stdout and "ignored 'directd'" in plain.stderr
+    slip = saved("slip.json", {"symbols": SWIPES, "strokes": LEFT, "directd": True})
+    assert "no field 'directd'" in ladon.refusal("recognize", slip)
+    request = saved("swipe.json", {"symbols": SWIPES, "strokes": LEFT, "directed": False})
+    assert "not sure" in ladon("recognize", request).stdout
     assert ladon("recognize", request, "--directed").stdout == "symbol 2 (left), 100%, sure\n"
     assert len(ladon.json("recognize", request, "--card", "blue-07")["probabilities"]) == 5
 

@@ -1,17 +1,16 @@
 """The playground, used as an app's developer would."""
 
-import json
 import os
 import shutil
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
-from websockets.sync.client import connect
 
-from ladon.vision.frames.frame import Frame
+from ladon import Referee
+from ladon.referee.choosing import read_symbols
+from tests.air_films import pointing_hand
 from tests.browser.camera import refuse, show
 
 TRIANGLE = [(50, 10), (90, 85), (10, 85), (50, 10)]
@@ -44,7 +43,7 @@ def test_a_drawn_symbol_is_ranked_kept_and_copied_as_programs_that_run(server, o
     draw(page, HOOK)
     page.get_by_label("Its name").fill(AWKWARD_NAME)
     page.get_by_role("button", name="Add as a symbol").dblclick()
-    page.get_by_label("Direction and angle count").check()
+    page.get_by_label("Direction and angle count for all").check()
     page.reload()
     expect(page.locator("#chosen li")).to_have_count(9)
     draw(page, HOOK)
@@ -69,11 +68,11 @@ def test_swipes_the_deck_and_a_failed_request_in_russian_on_a_phone(server, open
     draw(page, [(90, 50), (10, 52)])
     expect(page.locator("#verdict")).to_have_text("Точно: left")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    page.get_by_role("button", name="Убрать: right").dblclick()
+    page.get_by_role("button", name="Убрать: swipe/right").dblclick()
     expect(page.locator("#chosen li")).to_have_count(5)
-    press(page, "Пусто")
+    press(page, "Только мои")
     expect(page.locator("#verdict")).to_have_text("Выберите хотя бы два символа.")
-    press(page, "Вернуть прежние символы")
+    press(page, "Взмахи")
     expect(page.locator("#verdict")).to_have_text("Точно: left")
 
     page.route("**/v1/recognize", lambda route: route.abort(), times=1)
@@ -84,31 +83,33 @@ def test_swipes_the_deck_and_a_failed_request_in_russian_on_a_phone(server, open
     expect(page.locator(".ranks li")).to_have_count(6)
 
 
-def test_a_drawing_in_the_air_is_ranked_as_it_grows(server, open_page):
-    """The socket is a stand-in, which sees a finger go to the camera's right: to the left of whoever faces it."""
-    observations = [{"type": "frame", "drawing": True, "tip": [100 + 40 * step, 200]} for step in range(8)]
-    page, openings = open_page(), []
+def test_drawn_symbols_outlive_a_change_of_set_and_are_saved_as_a_file_for_symbols(server, open_page, tmp_path):
+    page = open_page(f"{server.url}/playground")
+    for points, name, mark in (HOOK, "hook", "direction counts"), (TRIANGLE, "stray", "to ignore"):
+        draw(page, points)
+        page.get_by_label("Its name").fill(name)
+        page.get_by_label(mark).check()
+        press(page, "Add as a symbol")
+    press(page, "Digits")
+    press(page, "Remove hook")
+    press(page, "Bring back the symbols before")
+    expect(page.locator("#chosen li")).to_have_count(12)
+    with page.expect_download() as saving:
+        press(page, "Save as a file")
+    saving.value.save_as(tmp_path / "symbols.json")
+    symbols, referee = read_symbols([str(tmp_path / "symbols.json")]), Referee()
+    found = [referee.recognize(symbols, [points]) for points in (HOOK, HOOK[::-1], TRIANGLE)]
+    assert [one.name if one.sure else None for one in found] == ["hook", None, None]
 
-    def serve(socket):
-        def answer(message):
-            if isinstance(message, str):
-                openings.append(json.loads(message))
-            elif observations:
-                socket.send(json.dumps(observations.pop(0)))
 
-        socket.on_message(answer)
-
-    page.route_web_socket("**/v1/recognize/live", serve)
-    page.goto(f"{server.url}/playground")
+def test_a_swipe_in_the_air_is_ranked(server, open_page):
+    """The hand goes to the camera's right: to the left of whoever faces it."""
+    page = open_page(f"{server.url}/playground")
     press(page, "Swipes")
     refuse(page)
     press(page, "In the air")
     expect(page.locator("#air-status")).to_contain_text("not allowed")
     refuse(page, None)
-    show(page, [Frame(np.zeros((48, 64, 3), np.uint8), 0)], loop=True)
     press(page, "Try again")
+    show(page, pointing_hand([20, 20, 300, 300, 300, 300], steps=6))
     expect(page.locator("#verdict")).to_have_text("Sure: left")
-    with connect(f"{server.ws_url}/v1/recognize/live") as socket:
-        socket.send(json.dumps(openings[0]))
-        assert json.loads(socket.recv()) == {"type": "ready"}
-    assert (openings[0]["surface"], openings[0]["mirror"]) == ("air", True)

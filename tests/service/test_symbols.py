@@ -62,7 +62,7 @@ def test_lists_that_differ_in_one_symbol_are_not_taken_for_each_other(client):
 def test_directed_tells_swipes_apart_in_a_list_and_on_a_card(client):
     card = {"symbols": [*SWIPES, {"strokes": TRIANGLE}]}
     for among in ({"symbols": SWIPES}, {"card": card}):
-        assert recognize(client, **among, strokes=LEFT).json()["reason"] == "ambiguous"
+        assert recognize(client, **among, strokes=LEFT, directed=False).json()["reason"] == "ambiguous"
         found = recognize(client, **among, strokes=LEFT, directed=True).json()
         assert (found["name"], found["sure"], found["fouls"]) == ("left", True, [])
 

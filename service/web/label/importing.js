@@ -48,7 +48,7 @@ export function importPanel(onImported) {
     const fields = {
       writer: writer.value,
       keep_clips: keep_clips.checked,
-      mirror: mirror.checked,
+      ...(mirror.checked && { mirror: true }),
       surface: air.checked ? "air" : "palm",
       labels: "ask",
     };

@@ -1,109 +1,98 @@
 // @ts-check
-// Drawing in the air. The live socket finds the finger, and says where a drawing ends.
+// Drawing in the air, through the same client as any app.
 
-import { sleep } from "../common/api.js";
-import { CameraError, openCamera, packFrame } from "../common/camera.js";
+import { Gestures } from "/ladon.js";
+import { CameraError, openCamera } from "../common/camera.js";
 import { fill, h, s } from "../common/dom.js";
 import { explain } from "../common/refusals.js";
-import { KeptSocket } from "../common/socket.js";
 import { pathData } from "../common/strokes.js";
 import { t } from "./phrases.js";
 
-const FRAME_SIDE = 640;
-const RETRY_MS = 300;
-// The page ranks each drawing itself, so any card will do. A camera that faces you sees your drawing from behind.
-const OPENING = { card: "blue-01", surface: "air", mirror: true };
+// Until two symbols are chosen any will do, since a drawing may be wanted as a new symbol.
+const ANY_SYMBOLS = ["swipe/left", "swipe/right"];
 
-/** @param {(strokes: import("./snippets.js").Strokes) => void} onStrokes Hears of the drawing as it grows. */
-export function airInput(onStrokes) {
+/**
+ * @param {"point" | "pinch"} trigger
+ * @param {() => import("./snippets.js").Body["symbols"]} symbols
+ * @param {(strokes: import("./snippets.js").Strokes, doubt?: string | null) => void} onStrokes Hears of it as it grows.
+ */
+export function airInput(trigger, symbols, onStrokes) {
   const film = h("div", { class: "film" });
   const overlay = s("svg", { "aria-hidden": true });
   const status = h("p", { id: "air-status", role: "status" });
   const retry = h("button", { hidden: true, onclick: start }, t("tryAgain"));
   /** @type {Awaited<ReturnType<typeof openCamera>> | null} */
   let camera = null;
-  /** @type {KeptSocket | null} */
-  let socket = null;
-  /** @type {number[][]} */
+  /** @type {Gestures | null} */
+  let gestures = null;
+  /** @type {number[][][]} */
   let trail = [];
+  let wasTouching = false;
   let isClosed = false;
-  let answered = () => {};
+
+  const among = () => (symbols().length < 2 ? ANY_SYMBOLS : symbols());
 
   /** @param {string} text */
   function say(text) {
     if (status.textContent !== text) status.textContent = text;
   }
 
-  /** @param {Error} error */
-  function fail(error) {
+  /** @param {Error & {cause?: any}} error */
+  function fail({ message, cause }) {
     stop();
-    say(error.message);
+    say(cause?.status ? explain(cause.status, cause) : message);
     retry.hidden = false;
   }
 
   function stop() {
     camera?.close();
-    socket?.close();
-    camera = socket = null;
+    gestures?.close();
+    camera = gestures = null;
     fill(film);
-    answered();
   }
 
-  /** @param {any} message */
-  function onMessage(message) {
-    if (message.status >= 400) return fail(new Error(explain(message.status, message)));
-    if (message.type === "recognition") return onStrokes(message.strokes);
-    if (message.type === "frame") follow(message);
-    answered();
-  }
-
-  /** @param {{drawing: boolean, tip: number[] | null}} sight */
-  function follow({ drawing, tip }) {
-    say(t(drawing ? "airDrawing" : "airReady"));
+  /** @param {import("/ladon.js").Frame} frame */
+  function onFrame({ drawing, touching, tip, size }) {
+    say(t(drawing ? "airDrawing" : `airReady.${trigger}`));
     if (!drawing) trail = [];
-    else if (tip) {
-      trail.push(tip);
-      onStrokes([trail.map(([x, y]) => [-x, y])]);
+    else if (touching && tip) {
+      if (!trail.length || (trigger === "pinch" && !wasTouching)) trail.push([]);
+      trail[trail.length - 1].push(tip);
+      // A pointer's trail may be only its way in or out, so it waits for the finished drawing.
+      if (trigger === "pinch") onStrokes(trail.map((stroke) => stroke.map(([x, y]) => [-x, y])));
     }
-    fill(overlay, trail.length > 0 && s("path", { class: "trail", d: pathData(trail) }));
-  }
-
-  function onDown() {
-    say(t("airAway"));
-    answered();
+    wasTouching = touching;
+    overlay.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+    const paths = trail.map((stroke) => s("path", { class: "trail", d: pathData(stroke) }));
+    fill(overlay, paths);
   }
 
   async function start() {
     retry.hidden = true;
     say(t("airStarting"));
     try {
-      camera = await openCamera(/** @type {any} */ ({ facing: "user", onLost: fail }));
+      camera = await openCamera({ facing: "user", onLost: fail });
     } catch (error) {
       if (!(error instanceof CameraError)) throw error;
       return fail(error);
     }
     if (isClosed) return stop();
-    fill(film, camera.preview(), overlay);
-    socket = new KeptSocket("/v1/recognize/live", { hello: () => OPENING, onMessage, onDown });
-    await stream(camera, socket);
-  }
-
-  /**
-   * The newest frame goes each time that the last is answered, so no backlog builds up.
-   * @param {NonNullable<typeof camera>} from
-   * @param {KeptSocket} to
-   */
-  async function stream(from, to) {
-    for (let frame; (frame = await from.nextFrame(FRAME_SIDE)); ) {
-      overlay.setAttribute("viewBox", `0 0 ${frame.canvas.width} ${frame.canvas.height}`);
-      const answer = new Promise((resolve) => (answered = () => resolve(null)));
-      await (to.send(packFrame(frame)) ? answer : sleep(RETRY_MS));
-    }
+    const video = camera.preview();
+    fill(film, video, overlay);
+    gestures = new Gestures(among(), {
+      trigger,
+      onFrame,
+      onDrawing: ({ strokes, reason }) => onStrokes(strokes, reason),
+      onConnection: (connected) => connected || say(t("airAway")),
+      onError: fail,
+    });
+    await gestures.watch(video);
   }
 
   start();
   return {
     element: h("div", { class: "stack centred" }, film, status, retry),
+    followSymbols: () => gestures?.choose(among()),
     close() {
       isClosed = true;
       stop();

@@ -5,7 +5,8 @@ import { recall, remember } from "../common/storage.js";
 
 /**
  * @typedef {import("./snippets.js").Strokes} Strokes
- * @typedef {{name: string, strokes: Strokes, own?: boolean}} Drawn `own` is for one that no deck holds.
+ * @typedef {{name: string, strokes: Strokes, own?: boolean, directed?: boolean, reject?: boolean}} Drawn
+ *   `own` is for one that was drawn here.
  * @typedef {{symbols: Drawn[], directed: boolean}} Choice
  */
 
@@ -23,35 +24,51 @@ function ring(way) {
 /** @type {(x: number, y: number) => Strokes} */
 const swipe = (x, y) => [[[0, 0], [x, y]]];
 
-const SWIPES = {
-  right: swipe(100, 0),
-  left: swipe(-100, 0),
-  up: swipe(0, -100),
-  down: swipe(0, 100),
-  clockwise: ring(1),
-  anticlockwise: ring(-1),
-};
+/** @type {Drawn[]} */
+const SWIPES = Object.entries({
+  "swipe/left": swipe(-100, 0),
+  "swipe/right": swipe(100, 0),
+  "swipe/up": swipe(0, -100),
+  "swipe/down": swipe(0, 100),
+  "turn/clockwise": ring(1),
+  "turn/anticlockwise": ring(-1),
+}).map(([name, strokes]) => ({ name, strokes, directed: true }));
 
-/** @type {Record<string, (deck: Drawn[]) => Choice>} */
+/** A digit is written in many ways, so it is shown as type. */
+const DIGITS = Array.from({ length: 10 }, (_, digit) => ({ name: `digit/${digit}`, strokes: [] }));
+
+/** @type {Record<string, (deck: Drawn[]) => Drawn[]>} */
 export const SETS = {
-  shapes: (deck) => ({
-    symbols: SHAPES.flatMap((shape) => deck.filter(({ name }) => name === `ladon/${shape}`)),
-    directed: false,
-  }),
-  swipes: () => ({
-    symbols: Object.entries(SWIPES).map(([name, strokes]) => ({ name, strokes, own: true })),
-    directed: true,
-  }),
-  deck: (deck) => ({ symbols: deck.slice(0, MOST_SYMBOLS), directed: false }),
-  none: () => ({ symbols: [], directed: false }),
+  shapes: (deck) => SHAPES.flatMap((shape) => deck.filter(({ name }) => name === `ladon/${shape}`)),
+  swipes: () => SWIPES,
+  digits: () => DIGITS,
+  deck: (deck) => deck,
+  none: () => [],
 };
 
 /**
- * As a request takes them: a deck's symbol by its name alone.
+ * Every symbol that the service knows by name. A deck's comes before a built-in namesake, as it does there.
+ * @param {Drawn[]} deck
+ */
+export function withBuiltIn(deck) {
+  return [...[...SWIPES, ...DIGITS].filter(({ name }) => !deck.some((other) => other.name === name)), ...deck];
+}
+
+/**
+ * As a request takes them: a known symbol by its name alone.
  * @param {Drawn[]} symbols
  */
 export function forRequest(symbols) {
-  return symbols.map(({ name, strokes, own }) => (own ? { name, strokes } : name));
+  return symbols.map(({ own, ...symbol }) => (own ? symbol : symbol.name));
+}
+
+/**
+ * As a list that says everything itself, for a file or for the client.
+ * @param {Choice} choice
+ */
+export function asList({ symbols, directed }) {
+  const list = forRequest(symbols);
+  return directed ? list.map((symbol) => ({ ...(typeof symbol === "string" ? { name: symbol } : symbol), directed })) : list;
 }
 
 /** @param {Choice} choice */
@@ -61,15 +78,15 @@ export function keep({ symbols, directed }) {
 
 /**
  * What was kept, less any symbol that has left the deck since.
- * @param {Drawn[]} deck
+ * @param {Drawn[]} known
  * @returns {Choice}
  */
-export function kept(deck) {
+export function kept(known) {
   /** @type {any} */
   const stored = recall(KEY);
-  if (!Array.isArray(stored?.symbols)) return SETS.shapes(deck);
+  if (!Array.isArray(stored?.symbols)) return { symbols: SETS.shapes(known), directed: false };
   /** @type {(symbol: string | Drawn) => Drawn[]} */
   const drawn = (symbol) =>
-    typeof symbol === "string" ? deck.filter(({ name }) => name === symbol) : [{ ...symbol, own: true }];
+    typeof symbol === "string" ? known.filter(({ name }) => name === symbol) : [{ ...symbol, own: true }];
   return { symbols: stored.symbols.flatMap(drawn), directed: Boolean(stored.directed) };
 }

@@ -9,39 +9,51 @@ import { t } from "./phrases.js";
 /** @typedef {import("./snippets.js").Strokes} Strokes */
 
 const LONGEST_NAME = 200;
+const INPUTS = /** @type {const} */ (["pad", "point", "pinch"]);
 
 /**
  * @param {() => void} onChange
- * @param {(name: string, strokes: Strokes) => void} onSymbol The name may be empty.
+ * @param {(symbol: import("./chosen.js").Drawn) => void} onSymbol Its name may be empty.
+ * @param {() => import("./snippets.js").Body["symbols"]} symbols
  */
-export function drawingPanel(onChange, onSymbol) {
+export function drawingPanel(onChange, onSymbol, symbols) {
   /** @type {Strokes} */
   let strokes = [];
   /** @type {ReturnType<typeof airInput> | null} */
   let air = null;
+  /** @type {string | null} */
+  let doubt = null;
+  /** @type {(typeof INPUTS)[number]} */
+  let input = "pad";
 
   const stage = h("div", { class: "stage" });
   const name = h("input", { maxlength: LONGEST_NAME, "aria-label": t("name"), placeholder: t("name") });
   const add = h("button", { disabled: true }, t("addOwn"));
   const pad = drawingPad({ onChange: take });
   pad.element.addEventListener("pointermove", (/** @type {PointerEvent} */ move) => move.buttons && take(pad.strokes));
-  const inputs = ["pad", "air"].map((kind) =>
-    h("button", { "aria-pressed": kind === "pad", onclick: () => use(kind === "air") }, t(`input.${kind}`)),
+  const [directed, reject] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
+  const inputs = INPUTS.map((kind) =>
+    h("button", { "aria-pressed": kind === input, onclick: () => use(kind) }, t(`input.${kind}`)),
   );
 
-  /** @param {Strokes} drawn */
-  function take(drawn) {
+  /**
+   * @param {Strokes} drawn
+   * @param {string | null} [reason] Why the camera's side was not sure of it.
+   */
+  function take(drawn, reason = null) {
+    doubt = reason;
     strokes = drawn.map((stroke) => stroke.map(([x, y]) => [Number(x.toFixed(1)), Number(y.toFixed(1))]));
     add.disabled = !strokes.length;
     onChange();
   }
 
-  /** @param {boolean} inAir */
-  function use(inAir) {
-    if (inAir === Boolean(air)) return;
+  /** @param {(typeof INPUTS)[number]} kind */
+  function use(kind) {
+    if (kind === input) return;
+    input = kind;
     air?.close();
-    air = inAir ? airInput(take) : null;
-    inputs.forEach((button, place) => button.setAttribute("aria-pressed", String(inAir === Boolean(place))));
+    air = kind === "pad" ? null : airInput(kind, symbols, take);
+    inputs.forEach((button, place) => button.setAttribute("aria-pressed", String(INPUTS[place] === kind)));
     fill(stage, air?.element ?? pad.element);
     pad.clear();
   }
@@ -50,8 +62,10 @@ export function drawingPanel(onChange, onSymbol) {
   function onsubmit(event) {
     event.preventDefault();
     if (!strokes.length) return;
-    onSymbol(name.value.replace(/\p{Cc}/gu, " ").trim(), strokes);
+    const marks = { ...(directed.checked && { directed: true }), ...(reject.checked && { reject: true }) };
+    onSymbol({ name: name.value.replace(/\p{Cc}/gu, " ").trim(), strokes, ...marks, own: true });
     name.value = "";
+    reject.checked = false;
     pad.clear();
   }
 
@@ -63,6 +77,8 @@ export function drawingPanel(onChange, onSymbol) {
     h("div", { class: "row sets" }, inputs, h("button", { class: "quiet", onclick: pad.clear }, t("clear"))),
     stage,
     h("form", { class: "row own", onsubmit }, name, add),
+    h("label", { class: "choice" }, directed, t("ownDirected")),
+    h("label", { class: "choice" }, reject, t("ownReject")),
   );
-  return { element, strokes: () => strokes };
+  return { element, strokes: () => strokes, doubt: () => doubt, followSymbols: () => air?.followSymbols() };
 }

@@ -6,7 +6,7 @@ import { fill, h } from "../common/dom.js";
 import { enter } from "../common/entry.js";
 import { masthead } from "../common/masthead.js";
 import { explainRefusalsWith } from "../common/refusals.js";
-import { forRequest } from "./chosen.js";
+import { asList, forRequest } from "./chosen.js";
 import { drawingPanel } from "./drawing_panel.js";
 import { oneAtATime } from "./newest.js";
 import { t } from "./phrases.js";
@@ -43,8 +43,11 @@ function retryButton(onclick) {
 /** @param {import("./chosen.js").Drawn[]} deck */
 function play(deck) {
   const rank = oneAtATime(ask);
-  const symbols = symbolsPanel(deck, update);
-  const drawing = drawingPanel(update, addOwn);
+  const symbols = symbolsPanel(deck, () => {
+    drawing.followSymbols();
+    update();
+  });
+  const drawing = drawingPanel(update, addOwn, () => asList(symbols.choice()));
   const ranking = rankingPanel();
   const snippet = requestPanel(body);
 
@@ -60,7 +63,7 @@ function play(deck) {
     if (!drawing.strokes().length) return ranking.say(t("needDrawing"));
     try {
       const signal = AbortSignal.timeout(PATIENCE_MS);
-      ranking.show(await request("POST", "/v1/recognize", { json: body(), signal }), choice);
+      ranking.show(await request("POST", "/v1/recognize", { json: body(), signal }), choice, drawing.doubt());
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       ranking.say(error.message, [h("li", { class: "retry" }, retryButton(rank))]);
@@ -72,19 +75,17 @@ function play(deck) {
     rank();
   }
 
-  /**
-   * @param {string} name
-   * @param {import("./snippets.js").Strokes} strokes
-   */
-  function addOwn(name, strokes) {
+  /** @param {import("./chosen.js").Drawn} own */
+  function addOwn(own) {
     const taken = new Set(symbols.choice().symbols.map((symbol) => symbol.name));
     let n = 1;
     while (taken.has(t("ownName", { n }))) n++;
-    symbols.add({ name: name || t("ownName", { n }), strokes, own: true });
+    symbols.add({ ...own, name: own.name || t("ownName", { n }) });
   }
 
   const panels = [symbols, drawing, ranking, snippet].map(({ element }) => element);
-  fill(main, h("h1", { class: "unseen" }, t("title")), h("div", { class: "playground" }, panels));
+  const purpose = h("p", {}, t("purpose"), " ", h("a", { href: "/static/slides/" }, t("slides")));
+  fill(main, h("div", { class: "purpose" }, h("h1", {}, t("title")), purpose), h("div", { class: "playground" }, panels));
   update();
 }
 

@@ -9,6 +9,7 @@ import { pictureOf, shortName } from "./symbols_panel.js";
 /** @typedef {{name: string, sure: boolean, reason: string | null, probabilities: number[]}} Recognition */
 
 const SHOWN = 6;
+const VIEW_DOUBTS = ["too_slow", "too_dark", "too_far"];
 const percent = new Intl.NumberFormat(language, { style: "percent" });
 
 export function rankingPanel() {
@@ -28,10 +29,14 @@ export function rankingPanel() {
   /**
    * @param {Recognition} found
    * @param {import("./chosen.js").Choice} choice The one that it was asked of.
+   * @param {string | null} doubt The camera's own, which the strokes alone do not show.
    */
-  function show({ name, sure, reason, probabilities }, { symbols, directed }) {
-    const rows = symbols
-      .map((symbol, place) => ({ symbol, value: probabilities[place] }))
+  function show({ name, sure, reason, probabilities }, { symbols, directed }, doubt) {
+    if (doubt && VIEW_DOUBTS.includes(doubt)) [sure, reason] = [false, doubt];
+    // Symbols of one name are examples of one symbol.
+    const byName = new Map(symbols.toReversed().map((symbol) => [symbol.name, { symbol, value: 0 }]));
+    symbols.forEach((symbol, place) => (/** @type {any} */ (byName.get(symbol.name)).value += probabilities[place]));
+    const rows = [...byName.values()]
       .sort((a, b) => b.value - a.value)
       .slice(0, SHOWN)
       .map(({ symbol, value }) =>

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {number[][][]} Strokes
- * @typedef {{symbols: (string | {name: string, strokes: Strokes})[], directed?: true, strokes: Strokes}} Body
+ * @typedef {{symbols: (string | {name: string, strokes?: Strokes})[], directed?: true, strokes: Strokes}} Body
  * @typedef {(url: string, body: Body, needsKey: boolean) => string} Snippet
  */
 
@@ -16,7 +16,7 @@ function literal({ symbols, directed, strokes }, yes = "true") {
   return [
     "{",
     '  "symbols": [',
-    symbols.map((symbol) => `    ${JSON.stringify(symbol)}`).join(",\n"),
+    symbols.map((symbol) => `    ${JSON.stringify(symbol).replace(/(?<=[,{]"(?:directed|reject)":)true/g, yes)}`).join(",\n"),
     "  ],",
     ...(directed ? [`  "directed": ${yes},`] : []),
     `  "strokes": ${JSON.stringify(strokes)}`,

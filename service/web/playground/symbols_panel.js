@@ -1,9 +1,9 @@
 // @ts-check
 // Choosing the symbols: from a ready set, from the deck, or drawn here.
 
-import { fill, h, s, toast } from "../common/dom.js";
+import { download, fill, h, s, toast } from "../common/dom.js";
 import { fit, symbolPicture } from "../common/strokes.js";
-import { keep, kept, MOST_SYMBOLS, SETS } from "./chosen.js";
+import { asList, keep, kept, MOST_SYMBOLS, SETS, withBuiltIn } from "./chosen.js";
 import { t } from "./phrases.js";
 
 /**
@@ -13,7 +13,7 @@ import { t } from "./phrases.js";
 
 /** @param {string} name */
 export function shortName(name) {
-  return name.replace(/^ladon\//, "");
+  return name.replace(/^(ladon|swipe|turn|digit)\//, "");
 }
 
 /**
@@ -21,9 +21,10 @@ export function shortName(name) {
  * @param {Drawn} symbol
  * @param {boolean} directed
  */
-export function pictureOf({ strokes }, directed) {
+export function pictureOf({ name, strokes, directed: itsOwn }, directed) {
   const picture = symbolPicture(strokes, undefined);
-  for (const stroke of directed ? fit(strokes, { x: 10, y: 10, size: 80 }) : []) {
+  if (!strokes.length) picture.append(s("text", { x: 50, y: 80 }, shortName(name)));
+  for (const stroke of directed || itsOwn ? fit(strokes, { x: 10, y: 10, size: 80 }) : []) {
     const [x, y] = stroke.at(-1);
     const from = stroke.findLast((/** @type {number[]} */ point) => Math.hypot(x - point[0], y - point[1]) > 8);
     if (!from) continue;
@@ -38,7 +39,8 @@ export function pictureOf({ strokes }, directed) {
  * @param {() => void} onChange
  */
 export function symbolsPanel(deck, onChange) {
-  let choice = kept(deck);
+  const known = withBuiltIn(deck);
+  let choice = kept(known);
   /** @type {Choice | null} */
   let before = null;
 
@@ -50,8 +52,9 @@ export function symbolsPanel(deck, onChange) {
   const directed = h("input", { type: "checkbox", onchange: () => choose({ ...choice, directed: directed.checked }) });
   const undo = h("button", { class: "quiet", onclick: () => before && choose(before) }, t("undo"));
   const sets = Object.entries(SETS).map(([name, make]) =>
-    h("button", { onclick: () => replace(make(deck)) }, t(`set.${name}`)),
+    h("button", { onclick: () => startWith(make(deck)) }, t(`set.${name}`)),
   );
+  const save = h("button", { onclick: saveFile }, t("save"));
 
   /**
    * @param {Choice} next
@@ -64,13 +67,15 @@ export function symbolsPanel(deck, onChange) {
     onChange();
   }
 
-  /**
-   * Symbols that were drawn here are nowhere else, so losing them can be undone.
-   * @param {Choice} next
-   */
-  function replace(next) {
-    const isLost = choice.symbols.some(({ own, name }) => own && !next.symbols.some((other) => other.name === name));
-    choose(next, isLost ? choice : before);
+  /** @param {Drawn[]} set */
+  function startWith(set) {
+    const own = choice.symbols.filter((symbol) => symbol.own);
+    choose({ ...choice, symbols: [...set.slice(0, MOST_SYMBOLS - own.length), ...own] }, before);
+  }
+
+  function saveFile() {
+    const lines = asList(choice).map((symbol) => `  ${JSON.stringify(symbol)}`);
+    download("symbols.json", new Blob([`[\n${lines.join(",\n")}\n]\n`], { type: "application/json" }));
   }
 
   /** @param {Drawn} symbol */
@@ -79,9 +84,12 @@ export function symbolsPanel(deck, onChange) {
     choose({ ...choice, symbols: [...choice.symbols, symbol] });
   }
 
-  /** @param {Drawn} symbol */
+  /**
+   * A symbol that was drawn here is nowhere else, so losing it can be undone.
+   * @param {Drawn} symbol
+   */
   function remove(symbol) {
-    replace({ ...choice, symbols: choice.symbols.filter((other) => other !== symbol) });
+    choose({ ...choice, symbols: choice.symbols.filter((other) => other !== symbol) }, symbol.own ? choice : before);
   }
 
   /**
@@ -90,13 +98,13 @@ export function symbolsPanel(deck, onChange) {
    */
   function tile(symbol, attributes) {
     const caption = h("span", {}, shortName(symbol.name));
-    const all = { class: "tile", title: symbol.name, ...attributes };
+    const all = { class: symbol.reject ? "tile ignored" : "tile", title: symbol.name, ...attributes };
     return h("li", {}, h("button", all, pictureOf(symbol, choice.directed), caption));
   }
 
   function offer() {
     const words = search.value.trim().toLowerCase();
-    const found = picker.open ? deck.filter(({ name }) => name.toLowerCase().includes(words)) : [];
+    const found = picker.open ? known.filter(({ name }) => name.toLowerCase().includes(words)) : [];
     const buttons = found.map((symbol) => {
       const isChosen = choice.symbols.includes(symbol);
       const onclick = () => (isChosen ? remove(symbol) : add(symbol));
@@ -109,6 +117,7 @@ export function symbolsPanel(deck, onChange) {
     heading.textContent = t("symbols", { n: choice.symbols.length });
     directed.checked = choice.directed;
     undo.hidden = !before;
+    save.disabled = choice.symbols.length < 2;
     const buttons = choice.symbols.map((symbol, place) => {
       // The next symbol moves under the pointer, and a double click must not take that one too.
       const onclick = (/** @type {MouseEvent} */ click) => click.detail < 2 && remove(symbol);
@@ -128,6 +137,8 @@ export function symbolsPanel(deck, onChange) {
     undo,
     h("label", { class: "choice" }, directed, t("directed")),
     picker,
+    save,
+    h("p", { class: "hint" }, t("saveHint"), " ", h("code", {}, "ladon evaluate --symbols symbols.json")),
   );
   return { element, add, choice: () => choice };
 }

@@ -1,0 +1,1 @@
+"""Gestures in the air, measured on made-up hands."""
