@@ -20,6 +20,7 @@ class StoredGame:
     started: float
     updated: float
     next_game: str | None
+    begun: bool
 
 
 class Archive:
@@ -48,8 +49,9 @@ class Archive:
         if not (entries := self._log.entries(listed.id)):
             return None
         match = Match.replay(entries)
+        players, table = [*match.players], match.table
         return StoredGame(
-            listed.id, match.game, [*match.players], match.phase, listed.started, listed.updated, match.table.next_game
+            listed.id, match.game, players, match.phase, listed.started, listed.updated, table.next_game, table.begun
         )
 
 

@@ -97,6 +97,7 @@ class Match:
             "version": self.version,
             "moves": [] if stopped else [kind for kind in offered if kind not in of_the_table],
             "table_moves": of_the_table + table.open_moves(self.table, state, viewer),
+            "begun": self.table.begun,
             "paused": self.table.paused,
             "away": self.table.away,
             "left": sorted(state.left),
@@ -178,6 +179,8 @@ class Match:
                 seated = table.apply(seated, actor, move)
             case _:
                 state = rules.apply(state, actor, move, chance)
+                if not (seated.begun or move.of_the_table or actor in rules.bots(state)):
+                    seated = replace(seated, begun=True)
         if state.phase == "over":
             seated = table.apply(seated, actor, table.Resume())
         return Match(self.game, self.options, seated, state, self.version + 1)

@@ -15,6 +15,7 @@ OwnSeat = Annotated[Seat | None, "The host names it. A player may leave it out."
 class Table:
     players: tuple[str, ...]
     peeks: tuple[int, ...]
+    begun: bool = False
     paused: bool = False
     away: bool = False
     next_game: str | None = None
@@ -31,6 +32,7 @@ class TableView(TypedDict):
     version: Annotated[int, "Rises by one with each move."]
     moves: Annotated[list[str], "The types of Move by which this token may take the game forward now."]
     table_moves: Annotated[list[str], "The other types that it may make now. The game never waits for these."]
+    begun: Annotated[bool, "Some person has taken the game forward. A bot's moves do not count."]
     paused: bool
     away: Annotated[bool, "The pause is because the table screen has left the game."]
     left: Annotated[list[Seat], "The seats whose players have left."]

@@ -43,6 +43,8 @@ class SmileysGame:
     def apply(self, state: SmileysState, actor: Actor, move: Move, chance: Chance[object]) -> SmileysState:
         if isinstance(move, moves.NameSlowest):
             return _end_slap(state, move.seat, chance)
+        if isinstance(move, moves.Judge):
+            return replace(state, by_camera=move.by_camera)
         assert isinstance(actor, int), "every other move is a player's"
         match move:
             case moves.Play(card=card_id, colour=colour):

@@ -52,9 +52,9 @@ def check(state: SmileysState, actor: Actor, move: Move, aids: object) -> Move:
 
 def _objection(state: SmileysState, actor: Actor, kind: str) -> Refused | None:
     """Why this actor cannot make any move of this type now."""
-    if isinstance(actor, int) and kind == "slowest":
-        return NotYours("host_only", "only the host or the camera names the slowest")
-    if not isinstance(actor, int) and kind != "slowest":
+    if isinstance(actor, int) and kind in ("slowest", "judge"):
+        return NotYours("host_only", "only the host or the camera judges a slap")
+    if not isinstance(actor, int) and kind not in ("slowest", "judge"):
         return NotYours("players_only", f"{kind!r} is a player's move, and needs their token")
     if state.phase == "over":
         return NotNow("game_over", "the game is over")

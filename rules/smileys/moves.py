@@ -65,4 +65,13 @@ class NameSlowest(Move):
     seat: Seat
 
 
-MOVES = by_type(Play, TakeCard, SlapPile, CallLast, Catch, NameSlowest)
+@dataclass(frozen=True)
+class Judge(Move):
+    """The host says whether its camera judges the slaps, so that phones know whether to offer a button."""
+
+    type = "judge"
+    of_the_table = True
+    by_camera: bool
+
+
+MOVES = by_type(Play, TakeCard, SlapPile, CallLast, Catch, NameSlowest, Judge)

@@ -53,6 +53,7 @@ class SmileysState:
     slapped: tuple[int, ...] = ()
     slaps: int = 0
     """How many slaps have begun, which tells one from the next."""
+    by_camera: bool = False
     winner: int | None = None
     event: Event = Event("deal")
     stack: bool = False

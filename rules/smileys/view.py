@@ -48,6 +48,7 @@ class SmileysView(TypedDict):
     called: Annotated[list[Seat], "The seats that have called their last card."]
     slapped: Annotated[list[Seat], "The seats that have slapped so far, in order."]
     slaps: Annotated[int, "How many slaps this game has had."]
+    by_camera: Annotated[bool, "The table's camera judges the slaps, so hands go on the pile and not on phones."]
     event: EventView
     winner: Annotated[Seat | None, "Null also for a game that was ended early."]
     stack: bool
@@ -71,6 +72,7 @@ def view(state: SmileysState, viewer: Actor) -> SmileysView:
         "called": sorted(state.called),
         "slapped": list(state.slapped),
         "slaps": state.slaps,
+        "by_camera": state.by_camera,
         "event": {"type": event.type, "seat": event.seat, "drew": event.drew, "by": event.by},
         "winner": state.winner,
         "stack": state.stack,

@@ -89,6 +89,7 @@ class ListedGame(BaseModel):
     started: float = Field(description="In Unix seconds.")
     updated: float = Field(description="The time of its last move.")
     next_game: str | None
+    begun: bool = Field(description="Some person has taken the game forward.")
 
 
 class GamesPage(BaseModel):

@@ -260,6 +260,14 @@ def test_after_a_funny_everyone_slaps_its_player_too_and_the_last_draws_two():
     assert (table["phase"], table["counts"], table["turn"], table.playable) == ("play", [4, 5, 2], 1, "red-1 blue-5")
 
 
+def test_only_the_host_says_that_the_camera_judges_and_that_does_not_begin_the_game():
+    table = Dealt("funny-1", "", "")
+    assert isinstance(table.refusal(0, "judge", by_camera=True), NotYours)
+    table.move(HOST, "judge", by_camera=True)
+    assert (table.view(1)["by_camera"], table["begun"]) == (True, False)
+    assert table.play("funny-1")["begun"]
+
+
 @pytest.mark.parametrize("judge", [HOST, CAMERA])
 def test_the_slap_also_ends_when_the_host_or_camera_names_the_slowest(judge):
     table = Dealt("funny-1", "", "")
