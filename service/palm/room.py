@@ -5,7 +5,7 @@ and never says what was drawn.
 """
 
 import time
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field, FiniteFloat
 
@@ -38,6 +38,8 @@ class Orders(BaseModel):
 class GameWishes(Wishes):
     hidden: bool = False
     """The page is out of sight, so its camera has stopped."""
+    trouble: Literal["muted", "frozen"] | None = None
+    """The page's camera gives no frames, which only the page can tell."""
     orders: Orders | None = None
 
 
@@ -76,6 +78,7 @@ class Room:
         cameras = [feed for feed in self.feeds if feed.wishes.source]
         watching = [feed for feed in cameras if feed.wishes.watching and not feed.wishes.hidden]
         observations = [observation for feed in watching if (observation := feed.fresh_observation())]
+        dead = next((feed.wishes.trouble for feed in watching if feed.wishes.trouble), None)
         best = max(observations, key=_clearness, default=Observation(0.0))
         return {
             "paused": self.orders.paused,
@@ -83,7 +86,7 @@ class Room:
             "hidden": any(feed.wishes.hidden for feed in cameras),
             "hands": best.palm is not None,
             "busy": best.busy,
-            "trouble": best.trouble,
+            "trouble": best.trouble if observations else dead,
             "can_count": any(feed.player.seat is None and not feed.wishes.hidden for feed in cameras),
             "counting": self.count_due is not None,
             "counted": self.counted and self.counted.model_dump(),
@@ -120,7 +123,7 @@ class GameFeed(Feed[GameWishes]):
         return {**report, "paused": True} if self.services.games.is_paused(self.player.game_id) else report
 
     def fresh_observation(self) -> Observation | None:
-        seen = self._observation
+        seen = None if self.wishes.trouble else self._observation
         return seen[1] if seen and time.monotonic() - seen[0] < FRESH_SECONDS else None
 
     def look(self, frame: Frame) -> None:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import asdict
 from functools import partial
@@ -18,7 +18,7 @@ from starlette.requests import HTTPConnection
 from ladon.labelling.collecting import queue_played
 from ladon.rules.palm.state import ROUNDS
 from ladon.rules.refusals import NotNow
-from ladon.service.cameras.feed import serve_feed, serve_new_feed
+from ladon.service.cameras.feed import Feed, serve_feed, serve_new_feed
 from ladon.service.cameras.stream import unpack_frame
 from ladon.service.http.access import Role
 from ladon.service.http.bodies import check_json, read_picture
@@ -51,7 +51,7 @@ class Rooms:
 
     def __init__(self) -> None:
         self.by_game: WeakValueDictionary[str, Room] = WeakValueDictionary()
-        self._posted: dict[tuple[Player, str], tuple[GameFeed, asyncio.TimerHandle]] = {}
+        self._posted: dict[object, tuple[Feed[Any], asyncio.TimerHandle]] = {}
 
     def enter(self, connection: HTTPConnection, player: Player) -> GameFeed:
         room = self.by_game.setdefault(player.game_id, Room())
@@ -59,19 +59,19 @@ class Rooms:
         room.enter(feed)
         return feed
 
-    def posted_feed(self, request: Request, player: Player, name: str) -> GameFeed:
-        key = (player, name)
+    def posted_feed(self, key: object, make: Callable[[], Feed[Any]]) -> Feed[Any]:
         if key in self._posted:
             feed, ending = self._posted[key]
             ending.cancel()
         else:
-            feed = self.enter(request, player)
+            feed = make()
         self._posted[key] = feed, asyncio.get_running_loop().call_later(POSTED_FEED_SECONDS, self._end, key)
         return feed
 
-    def _end(self, key: tuple[Player, str]) -> None:
+    def _end(self, key: object) -> None:
         feed, _ = self._posted.pop(key)
-        feed.room.leave(feed)
+        if isinstance(feed, GameFeed):
+            feed.room.leave(feed)
 
 
 @asynccontextmanager
@@ -81,6 +81,9 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 RoomsDep = Annotated[Rooms, from_state("rooms")]
+FeedName = Annotated[str, Form(max_length=64, description="Any name, the same for all of one camera's frames.")]
+PostedWishes = Annotated[str, Form(max_length=2000, examples=['{"source": "page", "watching": true}'])]
+PostedFrame = Annotated[UploadFile | None, File(description="A little-endian float64 of seconds, then a JPEG.")]
 
 router = APIRouter(prefix="/v1", tags=["table"], lifespan=_lifespan)
 router.include_router(round_routes.router)
@@ -121,17 +124,28 @@ async def post_frame(
     request: Request,
     player: PlayerDep,
     rooms: RoomsDep,
-    feed: Annotated[str, Form(max_length=64, description="Any name, the same for all of one camera's frames.")],
-    wishes: Annotated[str, Form(max_length=2000, examples=['{"source": "page", "watching": true}'])],
-    frame: Annotated[UploadFile | None, File(description="A little-endian float64 of seconds, then a JPEG.")] = None,
+    feed: FeedName,
+    wishes: PostedWishes,
+    frame: PostedFrame = None,
 ) -> dict[str, Any]:
     """For phones that refuse `wss://` on a self-signed certificate. The reply is the socket's report."""
-    check_json(wishes.encode(), services_of(request).settings.limits.json_depth)
+    return await _take_posted(rooms.posted_feed((player, feed), partial(rooms.enter, request, player)), wishes, frame)
+
+
+@router.post("/table/practice/frames", dependencies=[owner_only], summary="Send a practice frame without a WebSocket")
+async def post_practice_frame(
+    request: Request, rooms: RoomsDep, feed: FeedName, wishes: PostedWishes, frame: PostedFrame = None
+) -> dict[str, Any]:
+    """The same for the camera check and practice."""
+    return await _take_posted(rooms.posted_feed(feed, partial(PracticeFeed, services_of(request))), wishes, frame)
+
+
+async def _take_posted(camera: Feed[Any], wishes: str, frame: UploadFile | None) -> dict[str, Any]:
+    check_json(wishes.encode(), camera.services.settings.limits.json_depth)
     try:
         wished = json.loads(wishes)
     except ValueError as error:
         raise Problem(422, f"wishes is not JSON: {error}") from None
-    camera = rooms.posted_feed(request, player, feed)
     camera.wish(wished)
     if frame is not None:
         await camera.take(partial(unpack_frame, await read_picture(frame)))

@@ -56,8 +56,27 @@
   const { drawImage } = CanvasRenderingContext2D.prototype;
   CanvasRenderingContext2D.prototype.drawImage = function (source, ...rest) {
     drawImage.call(this, source, ...rest);
-    if (source instanceof HTMLVideoElement && source.srcObject && delivered === clock) advance();
+    if (source instanceof HTMLVideoElement && source.srcObject && delivered === clock) advanceWhenRead();
   };
+
+  // A page runs ahead of a slow service, and at last drops frames. This camera waits for the service instead.
+  let socket = null;
+  let waiting = null;
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (message) {
+    if (message instanceof Blob && socket !== this) {
+      socket = Object.assign(this, { sent: 0 });
+      this.addEventListener("message", ({ data }) => (this.taken = JSON.parse(data).taken ?? this.taken));
+    }
+    if (message instanceof Blob) this.sent += 1;
+    send.call(this, message);
+  };
+
+  function advanceWhenRead() {
+    clearTimeout(waiting);
+    const isBehind = () => socket?.readyState === WebSocket.OPEN && socket.sent - (socket.taken ?? 0) >= 2;
+    waiting = setTimeout(() => (socket?.url.endsWith("/live") || !isBehind() ? advance() : advanceWhenRead()), 5);
+  }
 
   window.fakeCamera = {
     refusal: null,

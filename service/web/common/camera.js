@@ -7,6 +7,10 @@ import { t } from "./phrases.js";
 const LONGEST_SIDE = 1920;
 const SLOWEST_FRAME_RATE = 24;
 const JPEG_QUALITY = 0.85;
+const CHECK_EVERY_MS = 500;
+/** Counted in checks and not by the clock, so that a page which was itself held up does not blame the camera. */
+const CHECKS_UNTIL_FROZEN = 4;
+const GAPS_FOR_A_RATE = 9;
 const REASONS = {
   NotAllowedError: "refused",
   SecurityError: "refused",
@@ -59,20 +63,37 @@ export async function cameraPicker(camera, onPick) {
   return devices.length > 1 ? h("select", { "aria-label": t("camera"), onchange }, devices.map(option)) : null;
 }
 
-class Camera {
+/** It fires "frame" for each new frame, and "trouble" when `trouble` changes. */
+class Camera extends EventTarget {
+  /** "muted" while the system withholds the picture, "frozen" while no new frame comes, or null. */
+  trouble = null;
   #canvas = h("canvas");
   #video = null;
   #captured = null;
-  #waiting = [];
+  #times = [];
+  #silentChecks = 0;
+  #checking = setInterval(() => this.#check(), CHECK_EVERY_MS);
 
   constructor(stream, onLost) {
-    this.stream = stream;
-    stream.getVideoTracks()[0].addEventListener("ended", () => onLost?.(new CameraError("lost")));
+    super();
+    Object.assign(this, { stream, onLost });
+    stream.getVideoTracks()[0].addEventListener("ended", () => this.#video && this.#check(true));
     // Browsers deliver frames only to a video that is in the page, so one stays there, unseen.
     this.#video = this.preview();
     this.#video.className = "unseen";
     document.body.append(this.#video);
     this.#watch();
+  }
+
+  /** The capture time of the frame that `nextFrame` would give at once, or null. */
+  get waiting() {
+    return this.#captured;
+  }
+
+  /** Frames a second, by the median of the latest gaps. Null until there are enough. */
+  get rate() {
+    const gaps = this.#times.slice(1).map((time, index) => time - this.#times[index]);
+    return gaps.length < GAPS_FOR_A_RATE ? null : 1 / gaps.sort((a, b) => a - b)[Math.floor(gaps.length / 2)];
   }
 
   /** A new <video> that shows the camera. */
@@ -84,7 +105,8 @@ class Camera {
 
   /** The newest frame not yet taken, as `{t, jpeg, canvas}`, waiting for one if need be. Null once closed. */
   async nextFrame(longestSide = LONGEST_SIDE) {
-    while (this.#video && this.#captured === null) await new Promise((resolve) => this.#waiting.push(resolve));
+    while (this.#video && this.#captured === null)
+      await new Promise((resolve) => this.addEventListener("frame", resolve, { once: true }));
     if (!this.#video) return null;
     const t = this.#captured;
     this.#captured = null;
@@ -109,23 +131,41 @@ class Camera {
     for (const track of this.stream.getTracks()) track.stop();
     this.#video?.remove();
     this.#video = null;
-    this.#release();
+    clearInterval(this.#checking);
+    this.dispatchEvent(new Event("frame")); // Whoever waits for one finds the camera closed.
   }
 
   #watch() {
     const video = this.#video;
     if (!video) return;
     const arrived = (now, metadata) => {
-      if (video.videoWidth) this.#captured = (metadata?.captureTime ?? now) / 1000;
-      this.#release();
+      if (video.videoWidth) this.#take((metadata?.captureTime ?? now) / 1000);
       this.#watch();
     };
     if (video.requestVideoFrameCallback) video.requestVideoFrameCallback(arrived);
     else setTimeout(() => arrived(performance.now()), 1000 / 30);
   }
 
-  #release() {
-    for (const resolve of this.#waiting.splice(0)) resolve();
+  #take(time) {
+    this.#captured = time;
+    this.#silentChecks = 0;
+    if (time !== this.#times.at(-1)) this.#times = [...this.#times.slice(-GAPS_FOR_A_RATE), time];
+    this.dispatchEvent(new Event("frame"));
+  }
+
+  #check(ended = false) {
+    const [track] = this.stream.getVideoTracks();
+    if (ended || track.readyState === "ended") {
+      this.close();
+      return this.onLost?.(new CameraError("lost"));
+    }
+    // A hidden page gets no frames from any camera, and has its own notice.
+    this.#silentChecks = document.hidden ? 0 : this.#silentChecks + 1;
+    const frozen = this.#silentChecks > CHECKS_UNTIL_FROZEN;
+    const trouble = track.muted && !document.hidden ? "muted" : frozen ? "frozen" : null;
+    if (trouble === this.trouble) return;
+    this.trouble = trouble;
+    this.dispatchEvent(new Event("trouble"));
   }
 }
 

@@ -45,6 +45,18 @@ export const t = translator({
     "Поверните ладонь к камере или наклоните экран.",
   ],
   "trouble.off_edge": ["Move the palm to the middle of the picture.", "Сдвиньте ладонь к середине кадра."],
+  "trouble.too_slow": [
+    "Too few pictures reach the referee. Close other programs, or turn on more light.",
+    "До судьи доходит слишком мало кадров. Закройте другие программы или добавьте света.",
+  ],
+  "trouble.muted": [
+    "The camera’s picture is blank. Open its shutter, or check its switch.",
+    "Камера даёт пустую картинку. Откройте её шторку или проверьте выключатель.",
+  ],
+  "trouble.frozen": [
+    "The camera’s picture has frozen. Turn the camera off and on again.",
+    "Картинка с камеры застыла. Выключите камеру и включите снова.",
+  ],
 
   seatingHelp: [
     "Each player scans their own code, on the same Wi-Fi. A code works once, and a new one shuts the old phone out.",
@@ -106,6 +118,14 @@ export const t = translator({
   skip: ["Skip", "Пропустить"],
   drop: ["Drop", "Убрать"],
   dropSure: ["{name} leaves the game?", "{name} выходит из игры?"],
+  "lastToLeave.ladon": [
+    "This will end the game, which needs two players. It cannot be resumed.",
+    "Игра на этом закончится: для неё нужны двое. Продолжить её будет нельзя.",
+  ],
+  "lastToLeave.smileys": [
+    "This will end the game, since only bots would be left. It cannot be resumed.",
+    "Игра на этом закончится: останутся одни боты. Продолжить её будет нельзя.",
+  ],
   bringBack: ["Bring back", "Вернуть"],
   hasLeft: ["has left", "вне игры"],
   rename: ["Rename", "Переименовать"],

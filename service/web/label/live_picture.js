@@ -42,7 +42,7 @@ export function livePicture(path, wishes, onReport) {
   function show({ type, size, touch, busy, trouble, error }, ready) {
     if (error) return say(error);
     if (!type) return say(t("cameraLost"));
-    if (!size) return;
+    if (!size) return trouble && say(shared(`trouble.${trouble}`));
     say(trouble ? shared(`trouble.${trouble}`) : busy ? t("cameraDrawing") : ready);
     const last = trail[trail.length - 1];
     if (!busy) trail = [[]];

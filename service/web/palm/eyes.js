@@ -4,10 +4,11 @@ import { fill, h } from "../common/dom.js";
 import { t as common } from "../common/phrases.js";
 import { t } from "./phrases.js";
 
-const MARKS = { none: "–", hidden: "!", away: "○", seen: "●" };
+const MARKS = { none: "–", hidden: "!", blind: "!", away: "○", seen: "●" };
 
 function stateOf(report) {
   if (!report.watching) return report.hidden ? "hidden" : "none";
+  if (["muted", "frozen"].includes(report.trouble)) return "blind";
   return report.hands || report.busy ? "seen" : "away";
 }
 
@@ -18,13 +19,14 @@ export function eyesStatus() {
 
   function show(report) {
     const state = stateOf(report);
-    const trouble = report.watching && !report.busy && report.trouble;
+    const trouble = report.watching && (!report.busy || state === "blind") && report.trouble;
     const advice = report.error ?? (trouble ? common(`trouble.${trouble}`) : "");
     if (shown === state + advice) return;
     shown = state + advice;
     element.dataset.state = state;
     const mark = h("span", { "aria-hidden": true }, MARKS[state]);
-    fill(element, h("strong", {}, mark, t(`eyes.${state}`)), h("span", { class: "muted" }, advice));
+    const words = state === "blind" ? common("cameraBlind") : t(`eyes.${state}`);
+    fill(element, h("strong", {}, mark, words), h("span", { class: "muted" }, advice));
   }
 
   return { element, show };

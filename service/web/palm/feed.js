@@ -4,9 +4,8 @@ import { randomId, request, sleep } from "../common/api.js";
 import { packFrame } from "../common/camera.js";
 import { explain } from "../common/refusals.js";
 import { KeptSocket } from "../common/socket.js";
+import { Backlog } from "./backlog.js";
 
-/** One frame being read and one waiting: the referee is never idle, and never behind. */
-const FRAMES_IN_FLIGHT = 2;
 const FAILURES_BEFORE_POSTING = 2;
 const POST_STATUS_EVERY_MS = 1000;
 const POST_TIMEOUT_MS = 10_000;
@@ -14,18 +13,19 @@ const POST_TIMEOUT_MS = 10_000;
 export class Feed {
   #camera = null;
   #link = "down"; // or "socket", "post", "closed"
-  #sent = 0;
-  #taken = 0;
+  #backlog = new Backlog();
+  #report = {};
+  #filming = new AbortController();
   #id = randomId();
   #wake = () => {};
   #posting = false;
 
-  /** With a `token` this is a game's feed, which POSTs its frames to `path`/frames where sockets are refused. */
-  constructor(path, { token, wishes = {}, onReport }) {
-    Object.assign(this, { path, token, wishes, onReport });
+  /** With a `token` this is a game's feed. One that `mayPost` sends to `path`/frames where sockets are refused. */
+  constructor(path, { token, mayPost = Boolean(token), wishes = {}, onReport }) {
+    Object.assign(this, { path, token, mayPost, wishes, onReport });
     this.socket = new KeptSocket(path, {
       hello: () => {
-        this.#sent = this.#taken = 0;
+        this.#backlog = new Backlog();
         return { token, ...this.wishes };
       },
       onMessage: (message) => this.#hear(message),
@@ -48,35 +48,54 @@ export class Feed {
   /** Take frames from this Camera, from the server's own ("server"), or from none (null). */
   film(camera) {
     this.#camera = camera === "server" ? null : camera;
+    this.#filming.abort();
+    const { signal } = (this.#filming = new AbortController());
+    this.#camera?.addEventListener("frame", () => this.#wake(), { signal });
+    this.#camera?.addEventListener("trouble", () => this.#nameTrouble(), { signal });
     this.wish({ source: this.#camera ? "page" : camera });
+    if (this.token) this.#nameTrouble();
     this.#wake();
   }
 
   close() {
     this.#link = "closed";
+    this.#filming.abort();
     clearInterval(this.status);
     this.socket.close();
     this.#wake();
   }
 
+  /** The service cannot see a camera that sends nothing. In a game it is told, and tells every page. */
+  #nameTrouble() {
+    if (this.token) this.wish({ trouble: this.#camera?.trouble ?? undefined });
+    else this.#tell(this.#report);
+  }
+
+  #tell(report) {
+    this.#report = report;
+    const trouble = !this.token && this.#camera?.trouble;
+    this.onReport(trouble ? { ...report, trouble, hands: false, busy: false, palm: null, tip: null } : report);
+  }
+
   #hear(message) {
-    if (message.status >= 400) return this.onReport({ error: explain(message.status, message) });
+    if (message.status >= 400) return this.#tell({ error: explain(message.status, message) });
     this.#link = "socket";
-    this.#taken = message.taken;
-    this.onReport(message);
+    this.#backlog.taken = message.taken;
+    this.#tell(message);
     this.#wake();
   }
 
   #lose(failures) {
     if (this.#link === "post") return;
-    this.#link = this.token && failures >= FAILURES_BEFORE_POSTING ? "post" : "down";
-    if (this.#link === "down") this.onReport({});
+    this.#link = this.mayPost && failures >= FAILURES_BEFORE_POSTING ? "post" : "down";
+    if (this.#link === "down") this.#tell({});
     this.#wake();
   }
 
   #wantsFrame() {
-    const room = this.#link === "post" || (this.#link === "socket" && this.#sent - this.#taken < FRAMES_IN_FLIGHT);
-    return room && this.#camera && this.wishes.watching;
+    const time = this.#camera?.waiting ?? null;
+    if (time === null || !this.wishes.watching) return false;
+    return this.#link === "post" || (this.#link === "socket" && this.#backlog.admits(time));
   }
 
   async #pump() {
@@ -88,9 +107,9 @@ export class Feed {
       }
       const frame = await camera.nextFrame();
       if (!frame && camera === this.#camera) this.film(null);
-      if (!frame || !this.#wantsFrame()) continue;
+      if (!frame) continue;
       if (this.#link === "post") await this.#post(packFrame(frame));
-      else if (this.socket.send(packFrame(frame))) this.#sent += 1;
+      else if (this.socket.send(packFrame(frame))) this.#backlog.add(frame.t);
     }
   }
 
@@ -102,7 +121,7 @@ export class Feed {
     this.#posting = true;
     const signal = AbortSignal.timeout?.(POST_TIMEOUT_MS);
     const report = await request("POST", `${this.path}/frames`, { token: this.token, body, signal }).catch(() => null);
-    if (this.#link === "post") this.onReport(report ?? {});
+    if (this.#link === "post") this.#tell(report ?? {});
     if (!report) await sleep(POST_STATUS_EVERY_MS);
     this.#posting = false;
   }

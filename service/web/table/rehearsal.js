@@ -14,6 +14,10 @@ import { cameraChoice, Source } from "./source.js";
 // prettier-ignore
 const BONES = [[0, 1, 2, 3, 4], [0, 5, 6, 7, 8], [9, 10, 11, 12], [13, 14, 15, 16], [0, 17, 18, 19, 20], [5, 9, 13, 17]];
 
+/** The networks have learnt from video of 10 to 30 frames a second. */
+const FEWEST_FRAMES_A_SECOND = 10;
+const PACE_EVERY_MS = 1000;
+
 export function easiestCards() {
   return request("GET", "/v1/cards?level=blue");
 }
@@ -24,6 +28,8 @@ export class Rehearsal {
   #served = h("img", { alt: "" });
   #overlay = s("svg", { class: "overlay", viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true });
   #status = h("p", { class: "view-status", role: "status" });
+  #pace = h("p", { class: "notice small slow-camera", hidden: true });
+  #pacing = setInterval(() => this.#showPace(), PACE_EVERY_MS);
   #devices = h("span");
   #kept = h("small", { class: "muted" });
   #keep = false;
@@ -33,6 +39,7 @@ export class Rehearsal {
   constructor(kind, { onResult }) {
     Object.assign(this, { kind, onResult });
     this.feed = new Feed("/v1/table/practice", {
+      mayPost: true,
       wishes: { watching: true },
       onReport: (report) => this.#hear(report),
     });
@@ -65,6 +72,7 @@ export class Rehearsal {
   }
 
   close() {
+    clearInterval(this.#pacing);
     this.source.close();
     this.feed.close();
   }
@@ -92,10 +100,16 @@ export class Rehearsal {
       );
       fill(this.#picture, camera?.preview() ?? this.#served, guide, this.#overlay);
       this.#picture.classList.toggle("as-mirror", !cameraChoice().mirror);
-      fill(this.element, this.#picture, this.#status, this.settings);
+      fill(this.element, this.#picture, this.#status, this.#pace, this.settings);
     }
     // A camera that will not start must not hide the way to another.
     fill(this.#devices, this.kind === "page" && (await cameraPicker(camera, (deviceId) => this.#choose({ deviceId }))));
+  }
+
+  #showPace() {
+    const { rate = null, trouble } = this.source.camera ?? {};
+    this.#pace.hidden = rate === null || Boolean(trouble) || Math.round(rate) >= FEWEST_FRAMES_A_SECOND;
+    if (!this.#pace.hidden) this.#pace.textContent = t("slowCamera", { n: Math.max(1, Math.round(rate)) });
   }
 
   #hear(report) {
@@ -111,7 +125,7 @@ export class Rehearsal {
         }),
       tip && s("path", { class: ["tip", touching && "touching"], d: `M${tip}h0.0001` }),
     );
-    const good = busy || (hands && !trouble);
+    const good = trouble !== "too_slow" && (busy || (hands && !trouble));
     const advice = good ? null : common(`trouble.${trouble ?? "no_hands"}`);
     const words = error ?? advice ?? `✓ ${t(busy ? "drawing" : "goodView")}`;
     if (this.#status.textContent !== words) this.#status.textContent = words;
