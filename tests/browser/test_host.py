@@ -50,6 +50,49 @@ def test_the_host_skips_drops_renames_and_replaces_players_and_ends_early(open_p
     expect(page.get_by_text("1 round played")).to_be_visible()
 
 
+def test_tapped_numbers_outlast_a_pause_and_a_reload_and_dropping_the_last_but_one_is_warned_of(open_page, server):
+    page = open_page()
+    backstage = tables.sit_down(page, server, tables.NAMES[:3])
+    first, second, third = backstage.ring()
+    backstage.begin()
+    backstage.draw(3, 3, 3)
+    backstage.move(first, type="decide", again=False)
+    tapped = page.locator(f'.shown [data-key="{second}-4"]')
+    tapped.click()
+    press(page, "Pause")
+    page.get_by_role("button", name="Resume").click()
+    expect(tapped).to_have_attribute("aria-pressed", "true")
+    page.reload()
+    expect(tapped).to_have_attribute("aria-pressed", "true")
+    tables.tap_numbers(page, {third: 3})
+    assert [each["symbol"] for each in backstage.view()["answers"]] == [4, 3]
+
+    tables.menu(page, "Players")
+    press(page, "Drop: Anna")
+    expect(page.locator("dialog form p")).to_have_text("Anna leaves the game?")
+    tables.confirm(page)
+    expect(page.get_by_role("button", name="Bring back: Anna")).to_be_visible()
+    press(page, "Drop: Boris")
+    expect(page.locator("dialog form p")).to_contain_text("This will end the game")
+
+
+def test_games_that_never_began_do_not_pile_up(open_page, server):
+    page = open_page()
+    played = tables.sit_down(page, server)
+    played.begin()
+    tables.menu(page, "Leave this game")
+    for _ in range(20):
+        server.http.post("/v1/games", json={"game": "ladon", "players": ["Never", "Began"]}).raise_for_status()
+    given_up = []
+    for _ in range(2):
+        tables.start(page)
+        given_up.append(tables.Backstage(server, page))
+        tables.menu(page, "Leave this game")
+    for place, backstage in enumerate([given_up[1], played]):
+        expect(page.locator(".game-rows li").nth(place)).to_have_attribute("data-game", backstage.game["id"])
+    assert server.http.get(given_up[0].path, headers=given_up[0].headers()).status_code == 404
+
+
 def test_a_game_left_in_one_tab_is_looked_through_resumed_in_another_browser_and_deleted(open_page, server):
     page = open_page()
     backstage = tables.sit_down(page, server)

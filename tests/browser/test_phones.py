@@ -126,6 +126,9 @@ def test_the_camera_passes_from_a_players_own_phone_to_one_that_refuses_sockets(
     expect(own.locator(".viewfinder video")).to_be_visible()
     assert own.url.startswith("https://")
     assert own.evaluate("window.awake") == "screen"
+    own.go_back()
+    expect(own.locator(".viewfinder video")).to_be_visible()
+    expect(own.locator(".whose .name")).to_have_text(tables.NAMES[ring[0]])
 
     shared = open_page(phone=True, ignore_https_errors=True)
     shared.route_web_socket("**/v1/**", lambda socket: socket.close())

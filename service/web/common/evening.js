@@ -6,7 +6,7 @@ import { ask } from "./dialogs.js";
 import { h, toast } from "./dom.js";
 import { t } from "./phrases.js";
 import { seating } from "./seating.js";
-import { closeSession, keptGame, keptGames, openSession } from "./sessions.js";
+import { closeSession, forgetGame, keptGame, keptGames, openSession } from "./sessions.js";
 import { recall } from "./storage.js";
 
 /**
@@ -40,7 +40,30 @@ export async function startGame(wanted) {
   const [last] = keptGames();
   const seats = last && (await seatsToKeep(last, wanted.players));
   if (seats) return (await rematch(last.game, { ...wanted, seats, left: [] })).game;
-  return request("POST", "/v1/games", { json: wanted });
+  const game = await request("POST", "/v1/games", { json: wanted });
+  if (last) await discardIfUnused(last.game);
+  return game;
+}
+
+/**
+ * A game that was set up and then given up for another holds nothing but names. One with phones is left to them.
+ * @param {Game} game
+ */
+async function discardIfUnused(game) {
+  const [view, phones] = await lookAt(game);
+  if (!view || view.begun || view.next_game || phones.seated.length) return;
+  await request("DELETE", `/v1/games/${game.id}`, { token: game.host_token }).catch(() => {});
+  forgetGame(game.id);
+}
+
+/**
+ * Its View and its seating, or neither if it has been deleted.
+ * @param {Game} game
+ * @returns {Promise<any[]>}
+ */
+function lookAt(game) {
+  const looks = [request("GET", `/v1/games/${game.id}`, { token: game.host_token }), seating(game)];
+  return Promise.all(looks).catch(() => []);
 }
 
 /**
@@ -49,13 +72,11 @@ export async function startGame(wanted) {
  */
 async function seatsToKeep({ game, touched = 0 }, names) {
   if (Date.now() - touched > SAME_EVENING_MS) return null;
-  const looks = [request("GET", `/v1/games/${game.id}`, { token: game.host_token }), seating(game)];
-  // A game that has been deleted has no phones to keep.
-  const [view, phones] = await Promise.all(looks).catch(() => []);
+  const [view, phones] = await lookAt(game);
   if (!view || view.next_game) return null;
   const seats = seatsByName(names, view.players);
   if (!seats.some((seat) => phones.seated.includes(seat))) return null;
-  const nothingLost = view.phase === "over" || view.version <= 1;
+  const nothingLost = view.phase === "over" || !view.begun;
   return nothingLost || (await ask(t("movePhonesSure"), t("movePhones"), t("scanAgain"))) ? seats : null;
 }
 

@@ -7,7 +7,8 @@ import { KeptSocket } from "./socket.js";
 
 const POLL_EVERY_MS = 1000;
 
-export class LiveGame {
+/** It fires "view" after each new View. */
+export class LiveGame extends EventTarget {
   view = null;
   #poll = null;
   #closed = false;
@@ -17,6 +18,7 @@ export class LiveGame {
 
   /** `onView(view, previous)` sees each version once, in order. `onGone(error)`: the game or the token is unknown. */
   constructor(id, token, { onView, onGone }) {
+    super();
     Object.assign(this, { id, token, onView, onGone });
     this.socket = new KeptSocket(`/v1/games/${id}/live`, {
       hello: () => {
@@ -71,6 +73,7 @@ export class LiveGame {
     const previous = this.view;
     this.view = view;
     this.onView(view, previous);
+    this.dispatchEvent(new Event("view"));
   }
 
   /** While the socket is down the View is polled: some phones refuse wss:// on a certificate made on the spot. */

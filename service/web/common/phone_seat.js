@@ -7,11 +7,12 @@ import { ask } from "./dialogs.js";
 import { fill, h, toast } from "./dom.js";
 import { LiveGame } from "./live.js";
 import { t } from "./phrases.js";
+import { lastToLeave } from "./players.js";
 import { keepSeat, mySeat } from "./seating.js";
 import { recall, remember } from "./storage.js";
 
 /**
- * @typedef {{game: "ladon" | "smileys", id: string, token: string, seat?: number | null}} Seat
+ * @typedef {{game: "ladon" | "smileys", id: string, token: string, seat?: number | null, movedTo?: string}} Seat
  * @typedef {{onView: (view: any, previous: any) => void, onGone: (why: HTMLElement) => void}} Page
  */
 
@@ -50,6 +51,8 @@ export class PhoneSeat {
     /** @type {Seat} */
     this.seat = linked ?? mySeat();
     addEventListener("hashchange", () => location.reload());
+    // The browser's Back button must not bring back a page whose seat has moved meanwhile.
+    addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
     if (this.seat) this.#join(this.seat.id, false);
     else queueMicrotask(() => this.#gone("noSeat"));
     keepAwake();
@@ -70,7 +73,10 @@ export class PhoneSeat {
 
   /** @param {any} view */
   leaveButton(view) {
-    const onclick = async () => (await ask(t("leaveSeatSure"), t("leaveSeat"))) && this.live.move({ type: "leave" });
+    const onclick = async () => {
+      const question = lastToLeave(this.live.view) ?? t("leaveSeatSure");
+      if (await ask(question, t("leaveSeat"))) this.live.move({ type: "leave" });
+    };
     const may = view.seat !== null && view.table_moves.includes("leave");
     return may && h("button", { class: "quiet leave-seat", "data-key": "leave", onclick }, t("leaveSeat"));
   }
@@ -83,7 +89,10 @@ export class PhoneSeat {
     const { token } = this.seat;
     /** @param {ApiError} error */
     const onGone = ({ status, problem }) => {
-      if (status === 404) this.#gone("gameGone");
+      // This same phone took the seat to the camera's HTTPS page, which keeps its own storage.
+      const movedTo = problem.code === "seat_taken" && !this.onLaptop && mySeat()?.movedTo;
+      if (movedTo) location.replace(movedTo + location.pathname);
+      else if (status === 404) this.#gone("gameGone");
       else this.#gone(problem.code === "seat_taken" ? "seatTaken" : following ? "movedOn" : "noSeat");
     };
     try {
@@ -96,7 +105,7 @@ export class PhoneSeat {
     }
     /** @type {(view: any, previous: any) => void} */
     const onView = (view, previous) => {
-      if (!previous) this.#keep({ ...this.seat, id, game: view.game, seat: view.seat });
+      if (!previous) this.#keep({ ...this.seat, id, game: view.game, seat: view.seat, movedTo: undefined });
       if (view.next_game) {
         this.live.close();
         this.#join(view.next_game, true);
@@ -134,7 +143,7 @@ export class PhoneSeat {
     };
     this.#notice.dataset.peeks = peeks;
     fill(this.#notice, t(`peeked.${view.game}`), " ", h("button", { onclick }, t("understood")));
-    document.body.append(this.#notice);
+    document.body.prepend(this.#notice);
   }
 
   /** @param {"noSeat" | "gameGone" | "movedOn" | "seatTaken"} why */

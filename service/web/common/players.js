@@ -2,17 +2,27 @@
 // The host's say over who plays, in either game: skip, drop, bring back, rename or replace a player, or end early.
 
 import { ask, askForText, titled } from "./dialogs.js";
-import { fill, h } from "./dom.js";
+import { fillIfChanged, h } from "./dom.js";
 import { cleanName } from "./names.js";
 import { t } from "./phrases.js";
 
 /**
- * @typedef {{phase: string, players: string[], left: number[], table_moves: string[], ring?: number[], turn?: number,
- *   bots?: number[]}} View
- * @typedef {{view: any, move: (move: object) => Promise<boolean>}} Live
+ * @typedef {{game: "ladon" | "smileys", phase: string, players: string[], left: number[], table_moves: string[],
+ *   ring?: number[], turn?: number, bots?: number[]}} View
+ * @typedef {EventTarget & {view: any, move: (move: object) => Promise<boolean>}} Live
  */
 
 const LONGEST_NAME = 40;
+const FEWEST_PEOPLE = { ladon: 2, smileys: 1 };
+
+/**
+ * The warning for a game that would end if one more person left it, or null.
+ * @param {View} view
+ */
+export function lastToLeave({ game, players, left, bots = [] }) {
+  const people = players.filter((_, seat) => !left.includes(seat) && !bots.includes(seat));
+  return people.length > FEWEST_PEOPLE[game] ? null : t(`lastToLeave.${game}`);
+}
 
 /**
  * @param {Live} live
@@ -34,16 +44,19 @@ export function openPlayers(live, onReplaced) {
     const view = live.view;
     const left = view.left.includes(seat);
     const bot = !left && Boolean(view.bots?.includes(seat));
-    const inTurn = view.phase !== "reveal" && (view.ring?.includes(seat) ?? view.turn === seat);
+    const inTurn = !["reveal", "slap"].includes(view.phase) && (view.ring?.includes(seat) ?? view.turn === seat);
     /** @type {(type: string) => boolean} */
     const open = (type) => view.table_moves.includes(type);
     /** @type {(key: string, action: () => Promise<unknown>) => HTMLElement} */
     const button = (key, action) => {
       const marks = { "data-key": `${key}-${seat}`, "aria-label": `${t(key)}: ${name}` };
-      return h("button", { ...marks, onclick: () => action().then(show) }, t(key));
+      return h("button", { ...marks, onclick: action }, t(key));
     };
     const skip = async () => (await live.move({ type: "pass", seat })) && box.close();
-    const drop = async () => (await ask(t("dropSure", { name }), t("drop"))) && live.move({ type: "leave", seat });
+    const drop = async () => {
+      const question = [t("dropSure", { name }), lastToLeave(live.view)].join(" ").trim();
+      if (await ask(question, t("drop"))) await live.move({ type: "leave", seat });
+    };
     const replace = async () => {
       if (!(await askName("replace", seat, t("replaceWith", { name })))) return;
       box.close();
@@ -61,7 +74,9 @@ export function openPlayers(live, onReplaced) {
     );
   }
 
-  const show = () => fill(list, live.view.players.map(row));
+  const show = () => fillIfChanged(list, live.view.players.map(row));
+  live.addEventListener("view", show);
+  box.addEventListener("close", () => live.removeEventListener("view", show));
   show();
 }
 

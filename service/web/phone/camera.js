@@ -5,7 +5,7 @@ import { titled } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
 import { noticeHiding } from "../common/hidden_page.js";
 import { t as common } from "../common/phrases.js";
-import { invite } from "../common/seating.js";
+import { invite, keepSeat } from "../common/seating.js";
 import { recall, remember } from "../common/storage.js";
 import { eyesStatus } from "../palm/eyes.js";
 import { Feed } from "../palm/feed.js";
@@ -118,7 +118,9 @@ export class PhoneCamera {
     titled(t("needsHttps"), body);
     try {
       const { url } = await invite(this.seat.id, this.seat.token, { camera: true });
-      fill(body, h("p", {}, palm("certificateWarning")), h("a", { class: "button primary", href: url }, t("goSecure")));
+      const onclick = () => keepSeat({ ...this.seat, movedTo: new URL(url).origin });
+      const link = h("a", { class: "button primary", href: url, onclick }, t("goSecure"));
+      fill(body, h("p", {}, palm("certificateWarning")), link);
     } catch (error) {
       fill(body, h("p", {}, error.status ? common("camera.insecure") : error.message));
     }

@@ -44,7 +44,9 @@ class Answers {
       this.#seats,
       this.#actions,
     );
-    this.#open();
+    const kept = table.session.answers;
+    if (kept?.round === this.#round()) this.#restore(kept);
+    else this.#open();
     this.update();
   }
 
@@ -81,6 +83,17 @@ class Answers {
     this.table.orderCount(null);
   }
 
+  #round() {
+    return `${this.table.session.game.id} ${this.table.view.round}`;
+  }
+
+  /** After a pause or a reload the hands are down, so nothing is counted again unless the table asks. */
+  #restore({ tapped, counted }) {
+    [this.#tapped, this.#counted] = [new Map(tapped), new Map(counted)];
+    this.#say(t(this.#complete() ? "checkNumbers" : "tapNumbers"));
+    this.#changed();
+  }
+
   async #open() {
     const { table } = this;
     const run = this.#run;
@@ -112,7 +125,7 @@ class Answers {
     this.#counted.clear();
     this.#count = null;
     this.#looks = 0;
-    this.update();
+    this.#changed();
     this.#look(true);
   }
 
@@ -152,6 +165,9 @@ class Answers {
   }
 
   #changed() {
+    this.table.session.change({
+      answers: { round: this.#round(), tapped: [...this.#tapped], counted: [...this.#counted] },
+    });
     if (this.#complete()) this.#countdown.start(SECONDS_TO_OBJECT);
     else this.#countdown.stop();
     this.update();

@@ -12,7 +12,8 @@ import { t } from "./phrases.js";
 
 /**
  * @typedef {import("../common/sessions.js").Session} Session
- * @typedef {{id: string, game: Session["kind"], players: string[], phase: string, updated: number}} Listed
+ * @typedef {{id: string, game: Session["kind"], players: string[], phase: string, begun: boolean,
+ *   updated: number}} Listed
  * @typedef {{games: Listed[], next: string | null}} Page
  */
 
@@ -59,11 +60,18 @@ export function gameList(offers, { onResume, onLookThrough }) {
   /** @type {Page} */
   let shown = { games: [], next: null };
 
+  /** Of the games in which nobody has moved, only the newest game of all may still be wanted. */
   async function loadMore() {
-    const { games, next } = await (offers.owner ? serversGames(shown.next) : thisBrowsersGames());
-    const isNew = (/** @type {Listed} */ game) => shown.games.every(({ id }) => id !== game.id);
-    shown = { games: [...shown.games, ...games.filter(isNew)], next };
-    show();
+    const before = shown.games.length;
+    do {
+      const { games, next } = await (offers.owner ? serversGames(shown.next) : thisBrowsersGames());
+      /** @type {(game: Listed, place: number) => boolean} */
+      const wanted = (game, place) =>
+        (game.begun || (!shown.next && !place && game.phase !== "over")) &&
+        shown.games.every(({ id }) => id !== game.id);
+      shown = { games: [...shown.games, ...games.filter(wanted)], next };
+      show();
+    } while (shown.next && shown.games.length - before < PAGE_SIZE / 2);
   }
 
   /** @param {Listed} listed */
