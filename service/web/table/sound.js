@@ -26,8 +26,12 @@ const SECONDS_A_LETTER = 0.15;
 const audio = new AudioContext();
 const ringing = new Set();
 let hushes = 0;
+let speechUnlocked = false;
 
 for (const gesture of ["pointerup", "keydown"]) addEventListener(gesture, () => audio.resume(), { capture: true });
+// An iPhone's mute switch silences a page's chimes, but not what it plays back.
+if (navigator.audioSession) navigator.audioSession.type = "playback";
+for (const gesture of ["click", "keydown"]) addEventListener(gesture, unlockSpeech, { capture: true });
 window.speechSynthesis?.getVoices(); // The list loads only once it has been asked for.
 
 /** Tells `listener(blocked)` whether the browser is holding the sound back until a tap, as it may after a reload. */
@@ -38,6 +42,14 @@ export function onSoundBlocked(listener) {
 
 export function localVoice() {
   return bestVoice(window.speechSynthesis?.getVoices() ?? [], language, navigator.languages);
+}
+
+/** Safari lets a page speak only once it has spoken inside a tap, and an empty utterance will do. */
+function unlockSpeech({ isTrusted }) {
+  const voice = isTrusted && !speechUnlocked && localVoice();
+  if (!voice) return;
+  speechUnlocked = true;
+  speak("", voice);
 }
 
 function ring(notes) {
