@@ -2,17 +2,15 @@
 
 import re
 from contextlib import closing
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
-from ladon.rules.match import Match
-from ladon.rules.smileys.cards import CARDS
 from ladon.store.database import Database
-from ladon.store.game_log import GameLog
 from ladon.store.keys import Keys
 from tests.browser import camera, tables
-from tests.rules.tables import world
+from tests.browser.stacked_games import StackedGame
 from tests.servers import wait_until
 from tests.vision.slaps import cartoon_slap
 
@@ -34,26 +32,36 @@ STOP_LAST = """
     red-2 red-4 red-7 yellow-8 joker-1 green-1
     red-5
 """
+THREE_RUNS = """
+    red-1 red-4 green-7 blue-1 blue-4 yellow-1
+    red-2 red-6 green-8 blue-2 blue-6 yellow-2
+    red-3 green-6 blue-8 blue-3 blue-7 yellow-3
+    red-5
+"""
+CUT = """selector => [...document.querySelectorAll(selector)]
+    .filter((each) => each.scrollWidth > each.clientWidth + 1 || each.scrollHeight > each.clientHeight + 3)
+    .map((each) => each.textContent)"""
+COVERED = """selectors => {
+    const [under, over] = selectors.map((selector) => [...document.querySelectorAll(selector)]);
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
+    const covered = (each) => over.some((other) => meet(each.getBoundingClientRect(), other.getBoundingClientRect()));
+    return under.filter(covered).map((each) => each.textContent);
+}"""
 MARKUP = "<img src=x onerror=1>"
 
 
 class StackedDeck:
     """Answers a table's request for a new game with one whose shuffle came out as given."""
 
-    def __init__(self, log, table, top_cards):
-        self.log, self.order = log, list(dict.fromkeys([*top_cards.split(), *CARDS]))
-        table.route("**/v1/games", self._deal)
+    def __init__(self, server, table, top_cards):
+        def answer(route):
+            self.game = StackedGame(server, top_cards=top_cards, **route.request.post_data_json)
+            route.fulfill(status=201, json=self.game.created)
 
-    def _deal(self, route):
-        match, opening = Match.start(route.request.post_data_json, world())
-        self.game = self.log.create("smileys", {**opening, "chance": [self.order]}, len(match.players))
-        seats = [
-            {"name": name, "token": token} for name, token in zip(match.players, self.game.seat_tokens, strict=True)
-        ]
-        route.fulfill(status=201, json={"id": self.game.id, "host_token": self.game.host_token, "seats": seats})
+        table.route("**/v1/games", answer)
 
     def now(self):
-        return Match.replay(self.log.entries(self.game.id))
+        return self.game.now()
 
     def when_the_bot_has_moved(self):
         def settled():
@@ -66,8 +74,7 @@ class StackedDeck:
 
 @pytest.fixture
 def stack_deck(lan_server):
-    with closing(Database.open(lan_server.data_dir)) as database:
-        yield lambda table, top_cards: StackedDeck(GameLog(database), table, top_cards)
+    return partial(StackedDeck, lan_server)
 
 
 def deal(table, people, bots):
@@ -166,8 +173,7 @@ def test_the_camera_calls_a_slap_in_a_game_and_leaves_a_dead_heat_to_the_host(op
     show_slap(table, [0.55, 0.4, 0.75])
     expect(table.get_by_role("status")).to_have_text("Cy is the slowest, and draws 2 cards.")
 
-    bobs = {"Authorization": f"Bearer {deck.game.seat_tokens[1]}"}
-    lan_server.http.post(f"/v1/games/{deck.game.id}/moves", json={"type": "play", "card": "funny-2"}, headers=bobs)
+    deck.game.in_turn(1, card="funny-2")
     expect(table.get_by_role("heading", name="Hands on the pile!")).to_be_visible()
     show_slap(table, [0.7, 0.7, 0.4])
     expect(table.get_by_role("dialog")).to_contain_text("Too close to call")
@@ -205,9 +211,8 @@ def test_the_hand_keeps_still_the_last_call_is_above_the_slap_pad_and_a_last_sto
     tops = {bob.locator(".hand").bounding_box()["y"]}
 
     def move(seat, **move):
-        headers = {"Authorization": f"Bearer {deck.game.seat_tokens[seat]}"}
-        reply = lan_server.http.post(f"/v1/games/{deck.game.id}/moves", json=move, headers=headers).raise_for_status()
-        expect(bob.locator("main")).to_have_attribute("data-version", str(reply.json()["version"]))
+        view = deck.game.move(seat, **move)
+        expect(bob.locator("main")).to_have_attribute("data-version", str(view["version"]))
         tops.add(bob.locator(".hand").bounding_box()["y"])
 
     for hers, his in [("red-1", "red-2"), ("red-3", "red-4"), ("red-6", "red-7"), ("red-8", "yellow-8")]:
@@ -233,6 +238,10 @@ def test_the_hand_keeps_still_the_last_call_is_above_the_slap_pad_and_a_last_sto
     tables.confirm(table)
     expect(bob.get_by_role("heading", name="You are out of this game")).to_be_visible()
     expect(table.locator(".news")).to_contain_text("Bob")
+    for page in (table, anna):
+        expect(page.locator(".seats li", has_text="a bot plays").locator("strong")).to_have_text("Bob")
+    anna.get_by_role("button", name="Leave the game").tap()
+    expect(anna.get_by_role("dialog")).to_contain_text("This will end the game")
 
 
 def test_a_reload_keeps_the_names_the_option_the_camera_and_where_the_arms_are(open_page, server):
@@ -279,6 +288,56 @@ def test_slap_only_mode_ignores_hands_lifting_and_never_leaves_an_old_loser_up(o
     assert len(verdicts) == 1
     camera.show(page, cartoon_slap([None, 0.4, 0.5, None], seconds=1.2, fps=15))
     expect(page.get_by_role("heading", name="No hand seen from: Player 1, Player 4")).to_be_visible()
+
+
+def test_slap_only_mode_calls_a_slap_that_follows_a_quick_one(open_page, server):
+    page = open_page(f"{server.url}/static/smileys/slap.html")
+    page.get_by_role("button", name="Start watching").click()
+    for last, landings in {"Player 1": [0.7, 0.4, 0.5], "Player 3": [0.5, 0.4, 0.7]}.items():
+        camera.show(page, cartoon_slap(landings, seconds=1.8, leaves_at=0.85))
+        expect(page.get_by_role("heading", name=f"{last} is last")).to_be_visible()
+        camera.wait_until_shown(page)
+
+
+def test_during_a_slap_nobody_can_be_skipped_and_phones_have_a_pad_unless_the_camera_judges(open_page, server):
+    game = StackedGame(server, ["Ann", "Bob", "Cy"], FUNNIES_FIRST)
+    table, phone = open_page(), open_page(game.hand_url(1), phone=True)
+    table.add_init_script(game.as_the_tables())
+    table.goto(f"{server.url}/static/smileys/table.html")
+    table.get_by_role("button", name="Call slaps by camera").click()
+    table.get_by_role("dialog").get_by_role("button", name="To the table").click()
+    tables.menu(table, "Players")
+    expect(table.get_by_role("button", name="Skip")).to_have_count(1)
+    game.in_turn(0, card="funny-1")
+    expect(table.get_by_role("button", name="Skip")).to_have_count(0)
+    expect(phone.get_by_role("heading", name="Hands on the pile!")).to_be_visible()
+    expect(phone.locator(".slap-pad")).to_be_hidden()
+
+    table.keyboard.press("Escape")
+    table.get_by_role("button", name="Turn the camera off").click()
+    expect(phone.locator(".slap-pad")).to_be_visible()
+
+
+def test_on_a_narrow_screen_no_button_or_name_is_cut_or_covered(open_page, server):
+    names = [f"Александра Константиновна {letter}" for letter in "АБВ"]
+    game = StackedGame(server, names, THREE_RUNS)
+    for turn in range(15):
+        game.in_turn(turn % 3, card=THREE_RUNS.split()[6 * (turn % 3) + turn // 3])
+    phone = open_page(game.hand_url(0), phone=True, locale="ru-RU")
+    expect(phone.locator(".actions button")).to_have_count(4)
+    phone.locator(".hand button").tap()
+    expect(phone.get_by_role("alert")).to_be_visible()
+    assert phone.evaluate(CUT, ".actions button, .seats strong") == []
+    assert phone.evaluate(COVERED, [".actions button", ".toast"]) == []
+
+    game.move(type="end")
+    table = open_page(phone=True, locale="ru-RU", signed_in=True)
+    table.add_init_script(game.as_the_tables())
+    table.goto(f"{server.url}/static/smileys/table.html")
+    expect(table.locator(".judging button")).to_have_count(3)
+    assert table.evaluate(CUT, "button, .seats strong") == []
+    assert table.evaluate(COVERED, [".felt, .news", ".judging button"]) == []
+    assert tables.fits_its_width(phone) and tables.fits_its_width(table)
 
 
 def test_slap_only_mode_on_another_device_has_a_field_for_its_key(open_page, server):

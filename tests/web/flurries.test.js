@@ -26,9 +26,15 @@ test("hands lifting are no slap, whether together or one by one", () => {
 });
 
 test("a slap that follows a lift with no pause is judged", () => {
-  assert.deepEqual(taken(...SLAP, 30, 15, 0, ...SLAP), ["slap", "slap"]);
+  assert.deepEqual(taken(...SLAP, 30, 15, 0, ...SLAP, ...LIFT), ["slap", "slap", "lift"]);
 });
 
 test("a picture that never looks bare again does not stop the judging for good", () => {
   assert.deepEqual(taken(...SLAP, ...still(40, 100), ...still(60)), ["slap", "slap"]);
+});
+
+test("a slap whose hands have gone before it is judged does not hide the next", () => {
+  const quick = (cardsLeft) => [10, 20, 40, 20, ...still(cardsLeft)];
+  assert.deepEqual(taken(...quick(0), ...quick(0), ...SLAP, ...LIFT), ["slap", "slap", "slap", "lift"]);
+  assert.deepEqual(taken(...quick(5), ...SLAP), ["slap", "slap"]);
 });

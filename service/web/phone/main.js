@@ -5,6 +5,8 @@ import { masthead } from "../common/masthead.js";
 import { PhoneSeat } from "../common/phone_seat.js";
 import { t as common } from "../common/phrases.js";
 import { dropDoublePresses, settle } from "../common/presses.js";
+import { PALM_HELP } from "../help/palm_help.js";
+import { firstSteps, rulesButton } from "../help/panel.js";
 import { scoreStrip } from "../palm/scores.js";
 import { PhoneCamera } from "./camera.js";
 import { t } from "./phrases.js";
@@ -14,6 +16,7 @@ const main = document.querySelector("main");
 const status = h("div", { class: "whose row spread" });
 const stage = h("div", { class: "stage" });
 const foot = h("div", { class: "row centred" });
+const steps = firstSteps(PALM_HELP);
 let camera = null;
 let screen = null;
 let step = null;
@@ -22,8 +25,9 @@ function onView(view, previous) {
   if (!previous) {
     camera ??= new PhoneCamera(phone.seat);
     camera.moveTo(phone.seat);
-    fill(main, status, stage, camera.element, foot);
+    fill(main, status, stage, steps.element, camera.element, foot);
   }
+  if (view.phase !== "look") steps.seen();
   const name = view.seat === null ? t("tableCamera") : view.players[view.seat];
   const interruption = phone.interruption(view);
   fill(status, h("strong", { class: "name" }, name), scoreStrip(view));
@@ -56,6 +60,6 @@ function onGone(why) {
 }
 
 document.title = common("brand");
-document.body.prepend(masthead({ home: false }));
+document.body.prepend(masthead({ home: false }, rulesButton(PALM_HELP)));
 dropDoublePresses();
 const phone = new PhoneSeat("ladon", { onView, onGone });

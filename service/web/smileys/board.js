@@ -53,6 +53,7 @@ export function seats(view) {
           style: { "--x": Math.cos(angle).toFixed(3), "--y": Math.sin(angle).toFixed(3) },
         },
         h("strong", {}, name),
+        view.bots.includes(seat) && h("small", { class: "bot" }, t(view.left.includes(seat) ? "botTookOver" : "bot")),
         h("span", { class: "fan" }, Array.from({ length: Math.min(count, MOST_BACKS) }, cardBack)),
         h("span", { class: "count" }, t("cardCount", { n: count })),
         badge(view, seat),

@@ -76,8 +76,8 @@ export function cardName({ kind, colours, number }) {
   return kind === "plus2" ? `+2, ${colours.map((colour) => t(colour)).join(", ")}` : t(kind);
 }
 
-export function cardPicture(card) {
-  return blank({ role: "img", "aria-label": cardName(card) }, ART[card.kind](card));
+export function cardPicture(card, label = cardName(card)) {
+  return blank({ role: "img", "aria-label": label }, ART[card.kind](card));
 }
 
 export function cardBack() {

@@ -13,7 +13,7 @@ const QUIET_SHARE = 0.006;
 const NEW_PICTURE_SHARE = 0.7;
 
 /** @typedef {Uint8ClampedArray} Pixels RGBA. */
-/** @typedef {{before: Pixels, after: Pixels, t: number}} Flurry */
+/** @typedef {{before: Pixels, after: Pixels, t: number, peak: number}} Flurry `peak` is the most that it had changed. */
 
 /**
  * @param {Pixels} one
@@ -30,7 +30,7 @@ function changedShare(one, other) {
 export class Flurries {
   /** @type {Pixels | null} */
   #last = null;
-  /** @type {{before: Pixels, at: number} | null} The flurry under way, and when it last moved. */
+  /** @type {{before: Pixels, at: number, peak: number} | null} The flurry under way, and when it last moved. */
   #stirred = null;
   /** @type {(Flurry & {lifted: boolean}) | null} The slap whose hands may still be on the pile. */
   #slap = null;
@@ -50,26 +50,29 @@ export class Flurries {
     if (slap && bare) slap.lifted = true;
     const motion = changedShare(pixels, last);
     if (motion > (this.#stirred ? QUIET_SHARE : FLURRY_SHARE)) {
-      this.#stirred = { before: motion > NEW_PICTURE_SHARE ? pixels : (this.#stirred?.before ?? last), at: t };
+      const afresh = motion > NEW_PICTURE_SHARE || bare;
+      const { before, peak } = afresh ? { before: pixels, peak: 0 } : (this.#stirred ?? { before: last, peak: 0 });
+      this.#stirred = { before, at: t, peak: Math.max(peak, changedShare(pixels, before)) };
       return null;
     }
     if (!this.#stirred || wait || t - this.#stirred.at < QUIET_SECONDS) {
       if (!this.#stirred && bare) this.#slap = null;
       return null;
     }
-    const { before } = this.#stirred;
+    const { before, peak } = this.#stirred;
     this.#stirred = null;
     const lifting = slap !== null && (bare || (!slap.lifted && t - slap.t < LONGEST_ON_THE_PILE_SECONDS));
     if (bare || !lifting) this.#slap = null;
-    return { before, after: pixels, t, lifting };
+    return { before, after: pixels, t, peak, lifting };
   }
 
   /**
-   * That flurry was a slap, so what comes next is its hands lifting.
+   * That flurry was a slap, so what comes next is its hands lifting, unless they were quick and have gone already.
    * @param {Flurry} flurry
    */
   wasSlap(flurry) {
-    this.#slap = { ...flurry, lifted: false };
+    const onThePile = changedShare(flurry.after, flurry.before) > flurry.peak / 2;
+    this.#slap = onThePile ? { ...flurry, lifted: false } : null;
   }
 
   forgetSlap() {

@@ -6,6 +6,8 @@ import { masthead } from "../common/masthead.js";
 import { PhoneSeat } from "../common/phone_seat.js";
 import { t as common } from "../common/phrases.js";
 import { dropDoublePresses, settle } from "../common/presses.js";
+import { firstSteps, rulesButton } from "../help/panel.js";
+import { SMILEYS_HELP } from "../help/smileys_help.js";
 import { direction, piles, seats } from "./board.js";
 import { cardName, cardPicture, suit } from "./cards.js";
 import { COLOURS } from "./faces.js";
@@ -22,10 +24,11 @@ const slapPad = h("button", { class: "slap-pad", hidden: true, onpointerdown: sl
 slapPad.addEventListener("touchend", (event) => event.preventDefault());
 const owner = h("strong", { class: "owner" });
 const foot = h("div", { class: "row centred" });
+const steps = firstSteps(SMILEYS_HELP);
 let slapsSent = 0;
 
 document.title = t("title");
-document.body.prepend(masthead({ home: false }, owner));
+document.body.prepend(masthead({ home: false }, owner, rulesButton(SMILEYS_HELP)));
 dropDoublePresses();
 const phone = new PhoneSeat("smileys", { onView: show, onGone: (why) => fill(main, why) });
 
@@ -35,12 +38,15 @@ function show(view, previous) {
   owner.textContent = view.players[view.seat];
   if (!previous) slapsSent = 0;
   if (interruption) return fillIfChanged(main, interruption);
-  if (!board.isConnected) fill(main, board, news, hand, foot, slapPad, actions);
+  if (!board.isConnected) fill(main, board, news, hand, steps.element, foot, slapPad, actions);
+  if (view.phase === "over") steps.seen();
+  if (view.phase === "slap" && previous?.phase !== "slap" && navigator.userActivation?.hasBeenActive)
+    navigator.vibrate?.(80);
   const myTurn = view.phase === "play" && view.turn === view.seat;
   const status = h(
     "div",
     { class: "status" },
-    h("h1", { class: myTurn && "mine" }, headline(view)),
+    h("h1", { class: (myTurn || view.phase === "slap") && "mine" }, headline(view)),
     needLine(view),
     direction(view),
   );
@@ -90,11 +96,7 @@ function handCard(card, goes, myTurn) {
   const play = () => (goes && card.kind === "joker" ? pickColour(card) : send({ type: "play", card: card.id }));
   const label = goes ? `${cardName(card)}, ${t("goes")}` : cardName(card);
   const state = goes ? "goes" : myTurn && "dimmed";
-  return h(
-    "li",
-    {},
-    h("button", { class: state, "data-key": card.id, "aria-label": label, onclick: play }, cardPicture(card)),
-  );
+  return h("li", {}, h("button", { class: state, "data-key": card.id, onclick: play }, cardPicture(card, label)));
 }
 
 function pickColour(joker) {
@@ -116,12 +118,10 @@ function pickColour(joker) {
 
 function showSlapPad(view) {
   const wasHidden = slapPad.hidden;
-  slapPad.hidden = !view.moves.includes("slap");
+  slapPad.hidden = view.by_camera || !view.moves.includes("slap");
   if (slapPad.hidden) return;
   fill(slapPad, cardPicture(view.top), t("slap"));
-  if (!wasHidden) return;
-  slapPad.focus();
-  if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(80);
+  if (wasHidden) slapPad.focus();
 }
 
 /** A slap counts from the touch and not the release, and a palm touches in many places at once. */

@@ -52,6 +52,7 @@ export const t = translator({
   player: ["Player {n}", "Игрок {n}"],
   botName: ["Bot {n}", "Бот {n}"],
   bot: ["bot", "бот"],
+  botTookOver: ["a bot plays", "играет бот"],
   addPlayer: ["Add a player", "Добавить игрока"],
   addBot: ["Add a bot", "Добавить бота"],
   remove: ["Remove {name}", "Убрать: {name}"],
@@ -65,6 +66,7 @@ export const t = translator({
   ],
   takeSeats: ["Take your seats", "Занимайте места"],
   playHere: ["Or open a hand on this computer:", "Или откройте карты на этом компьютере:"],
+  openHand: ["Open your cards:", "Открыть свои карты:"],
   toTheTable: ["To the table", "За стол"],
 
   cardCount: [

@@ -61,24 +61,29 @@ export function setupScreen(onDealt) {
       { class: "panel stack", onsubmit: deal },
       names.element,
       h("label", { class: "choice" }, stack, h("span", {}, t("stack"), h("small", {}, t("stackHelp")))),
-      dealButton,
+      h("div", { class: "onward" }, dealButton),
       h("a", { href: "slap.html" }, t("slapOnlyLink")),
     ),
   );
 }
 
-/** `names` has null for a bot. With `renew`, that seat gets a new code at once. */
-export function seatingScreen(game, { names, renew, onDone }) {
+/** Links that open each person's hand in a tab of this browser. `names` has null for a bot. */
+export function handLinks(game, names) {
   const link = ({ token }, seat) => {
     const href = `phone.html#${new URLSearchParams({ id: game.id, token })}`;
     return token && names[seat] && h("a", { class: "button", target: "_blank", href }, names[seat]);
   };
+  return game.seats.map(link);
+}
+
+/** `names` has null for a bot. With `renew`, that seat gets a new code at once. */
+export function seatingScreen(game, { names, renew, onDone }) {
   return h(
     "div",
     { class: "stack centred" },
     h("h1", {}, t("takeSeats")),
     seatingPanel(game, { names, renew }),
-    h("div", { class: "row centred" }, h("span", { class: "muted" }, t("playHere")), game.seats.map(link)),
+    h("div", { class: "row centred" }, h("span", { class: "muted" }, t("playHere")), handLinks(game, names)),
     h("div", { class: "onward" }, h("button", { class: "primary big", onclick: onDone }, t("toTheTable"))),
   );
 }

@@ -5,6 +5,7 @@ import { request } from "../common/api.js";
 import { cameraPicker, openCamera } from "../common/camera.js";
 import { fill, h, toast } from "../common/dom.js";
 import { noticeHiding } from "../common/hidden_page.js";
+import { t as common } from "../common/phrases.js";
 import { recall, remember } from "../common/storage.js";
 import { nameTag } from "./finish.js";
 import { Flurries } from "./flurries.js";
@@ -29,15 +30,20 @@ export class SlapCamera {
   #stopNoticing = noticeHiding(() => true, { onBack: toast });
   #closed = false;
 
-  /** `names` are the people at the table, clockwise. Throws a CameraError. */
-  static async open(names, { onLost }) {
-    return new SlapCamera(await open(onLost), names, onLost);
+  /** `names` are the people at the table, clockwise. `onTrouble()` hears when `trouble` changes. Throws a CameraError. */
+  static async open(names, listeners) {
+    return new SlapCamera(await open(listeners.onLost), names, listeners);
   }
 
-  constructor(camera, names, onLost) {
-    Object.assign(this, { camera, onLost });
+  constructor(camera, names, { onLost, onTrouble }) {
+    Object.assign(this, { camera, onLost, onTrouble });
     this.seat(names);
     this.#record();
+  }
+
+  /** What keeps the camera from judging, in words, or null. */
+  get trouble() {
+    return this.camera.trouble && common(`trouble.${this.camera.trouble}`);
   }
 
   /** Each name goes back to where it was last put. Other people than last time are spaced evenly. */
@@ -117,6 +123,8 @@ export class SlapCamera {
 
   async #record() {
     const { camera } = this;
+    camera.addEventListener("trouble", this.onTrouble);
+    this.onTrouble();
     for (let frame; (frame = await camera.nextFrame(FRAME_SIDE));) {
       this.#frames = [...this.#frames.filter(({ t }) => t > frame.t - KEEP_SECONDS && t < frame.t), frame].slice(
         -MOST_FRAMES,

@@ -6,6 +6,8 @@ import { enter } from "../common/entry.js";
 import { masthead } from "../common/masthead.js";
 import { dropDoublePresses } from "../common/presses.js";
 import { recall, remember } from "../common/storage.js";
+import { rulesButton } from "../help/panel.js";
+import { SMILEYS_HELP } from "../help/smileys_help.js";
 import { photoFinish } from "./finish.js";
 import { t } from "./phrases.js";
 import { roster } from "./roster.js";
@@ -15,10 +17,11 @@ import { SlapCamera } from "./slap-camera.js";
 const THREE_PLAYERS = [{ name: "" }, { name: "" }, { name: "" }];
 
 const main = document.querySelector("main");
+const trouble = h("p", { class: "notice", role: "alert", hidden: true });
 let camera = null;
 
 document.title = t("slapOnly");
-document.body.prepend(masthead());
+document.body.prepend(masthead({}, rulesButton(SMILEYS_HELP)));
 dropDoublePresses();
 enter(main, t("slapOnly")).then(() => {
   const names = recall("smileys.watching", null, "sessionStorage");
@@ -28,7 +31,7 @@ enter(main, t("slapOnly")).then(() => {
 
 async function watch(names) {
   try {
-    camera = await SlapCamera.open(names, { onLost });
+    camera = await SlapCamera.open(names, { onLost, onTrouble });
   } catch (error) {
     return onLost(error);
   }
@@ -60,12 +63,18 @@ function onLost(error) {
   toast(error.message);
 }
 
+function onTrouble() {
+  trouble.textContent = camera?.trouble ?? "";
+  trouble.hidden = !camera?.trouble;
+}
+
 function showWatching() {
   const result = h("section", { class: "panel", "aria-live": "polite" }, h("h2", {}, t("watching")));
   const change = h("button", { onclick: showSetup }, t("changePlayers"));
   const aiming = h(
     "section",
     { class: "stack" },
+    trouble,
     camera.aimingView(),
     h("p", { class: "muted" }, t("cameraHelp")),
     change,

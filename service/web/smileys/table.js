@@ -11,10 +11,13 @@ import { t as common } from "../common/phrases.js";
 import { endEarly, openPlayers } from "../common/players.js";
 import { dropDoublePresses } from "../common/presses.js";
 import { closeSession, currentSession, forgetGame, openSession } from "../common/sessions.js";
+import { firstSteps, openRules, rulesButton } from "../help/panel.js";
+import { t as help } from "../help/phrases.js";
+import { SMILEYS_HELP } from "../help/smileys_help.js";
 import { direction, piles, seats } from "./board.js";
 import { photoFinish } from "./finish.js";
 import { t } from "./phrases.js";
-import { seatingScreen, setupScreen } from "./setup.js";
+import { handLinks, seatingScreen, setupScreen } from "./setup.js";
 import { SlapCamera } from "./slap-camera.js";
 import { headline, lastEvent, needLine } from "./words.js";
 
@@ -23,12 +26,17 @@ const tools = h("nav", { class: "row" });
 const felt = h("section", { class: "felt" });
 const news = h("p", { class: "news", role: "status" });
 const judging = h("div", { class: "row centred judging" });
+const hands = h("div", { class: "row centred" });
+const trouble = h("p", { class: "notice", role: "alert", hidden: true });
+const steps = firstSteps(SMILEYS_HELP);
 
+let offers = null;
 let session = null;
 let live = null;
 let camera = null;
 /** The photo finish on screen, if any: `{element, undecided}`. */
 let finish = null;
+let telling = Promise.resolve();
 
 document.title = t("title");
 document.body.prepend(masthead({}, tools));
@@ -39,7 +47,9 @@ document.querySelector(".brand").addEventListener("click", (event) => {
 });
 // The browser's Back button must not bring back a table that has left its game.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-enter(main, t("title")).then(() => {
+document.addEventListener("visibilitychange", () => camera && tellPhones());
+enter(main, t("title")).then((offered) => {
+  offers = offered;
   session = currentSession("smileys");
   if (session) showTable();
   else showSetup();
@@ -56,8 +66,8 @@ function showSetup() {
   session?.change({});
   if (session) closeSession(session.game.id);
   session = live = null;
-  fill(tools);
-  fill(main, setupScreen(dealt));
+  fill(tools, rulesButton(SMILEYS_HELP));
+  fill(main, steps.element, setupScreen(dealt));
 }
 
 function onGone() {
@@ -68,6 +78,7 @@ function onGone() {
 }
 
 function dealt(game, bots) {
+  steps.seen();
   session = openSession({ kind: "smileys", game });
   showSeating(game.seats.map(({ name }, seat) => (bots.includes(seat) ? null : name)));
 }
@@ -85,7 +96,7 @@ function seatPhones(renew) {
 }
 
 function showTable() {
-  fill(main, felt, news, judging);
+  fill(main, trouble, felt, news, hands, judging, steps.element);
   showTools();
   live ??= new LiveGame(session.game.id, session.game.host_token, { onView: follow, onGone });
   keepAwake();
@@ -112,6 +123,7 @@ function showTools() {
 function openMenu() {
   menu(common("menu"), [
     [common("players"), () => openPlayers(live, seatPhones)],
+    [help("howToPlay"), () => openRules(SMILEYS_HELP)],
     Boolean(camera) && [t("aimCamera"), aim],
     live.view.phase !== "over" && [common("end"), () => endEarly(live)],
     [common("leave"), goHome],
@@ -129,16 +141,33 @@ function namesOfPeople() {
 
 function follow(view, previous) {
   if (!previous && session.filming && !camera && people().length > 1) startCamera();
-  if (people().length < 2) stopCamera();
+  else if (!previous) tellPhones();
+  if (camera && people().length < 2) stopCamera();
   else if (camera && camera.names.join() !== namesOfPeople().join()) camera.seat(namesOfPeople());
+  if (view.begun) steps.seen();
   show(view, previous);
+}
+
+/**
+ * Phones have a slap pad unless a working camera judges. They are told when this page's camera changes, and not at
+ * each View, or two table screens would contradict each other for ever.
+ */
+function tellPhones() {
+  trouble.textContent = camera?.trouble ?? "";
+  trouble.hidden = !camera?.trouble;
+  telling = telling.then(() => {
+    const judges = Boolean(camera) && !camera.trouble && !document.hidden;
+    const view = live?.view;
+    if (view && view.phase !== "over" && view.by_camera !== judges)
+      return live.move({ type: "judge", by_camera: judges });
+  });
 }
 
 function status(view) {
   const block = (title, ...rest) => h("div", { class: "status" }, h("h1", {}, title), rest);
   if (view.phase === "over") return block(headline(view));
   if (view.paused) return block(common("paused"));
-  if (view.phase === "slap") return block(t(camera ? "slapPile" : "slapPhones"), direction(view));
+  if (view.phase === "slap") return block(t(view.by_camera ? "slapPile" : "slapPhones"), direction(view));
   return block(headline(view), needLine(view), direction(view));
 }
 
@@ -157,6 +186,10 @@ function show(view, previous) {
   fill(felt, seats(view), h("div", { class: "middle" }, piles(view, previous), status(view)));
   news.textContent = lastEvent(view);
   fill(judging, choices(view));
+  // With no phones, this is the only way to anybody's cards.
+  const names = view.players.map((name, seat) => people().includes(seat) && name);
+  const links = [h("span", { class: "muted" }, t("openHand")), handLinks(session.game, names)];
+  fillIfChanged(hands, !offers.lan && phase === "play" && links);
 
   if (slapping && (previous?.phase !== "slap" || previous.paused || previous.slaps !== view.slaps)) {
     finish?.element.close();
@@ -206,12 +239,14 @@ async function useCamera(filming) {
 
 async function startCamera() {
   try {
-    const opened = await SlapCamera.open(namesOfPeople(), { onLost });
-    stopCamera();
+    const opened = await SlapCamera.open(namesOfPeople(), { onLost, onTrouble: () => camera && tellPhones() });
+    camera?.close();
     camera = opened;
   } catch (error) {
     toast(error.message);
     return false;
+  } finally {
+    tellPhones();
   }
   if (live?.view) show(live.view, null);
   return true;
@@ -230,4 +265,5 @@ function onLost(error) {
 function stopCamera() {
   camera?.close();
   camera = null;
+  tellPhones();
 }

@@ -39,7 +39,7 @@ export function headline(view) {
   if (view.phase === "over" && view.winner === null) return t("ended");
   if (view.phase === "over")
     return view.winner === view.seat ? t("youWin") : t("wins", { name: view.players[view.winner] });
-  if (view.phase === "slap") return t("slap");
+  if (view.phase === "slap") return t(view.by_camera ? "slapPile" : "slap");
   return view.turn === view.seat ? t("yourTurn") : t("turnOf", { name: view.players[view.turn] });
 }
 

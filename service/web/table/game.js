@@ -8,6 +8,8 @@ import { LiveGame } from "../common/live.js";
 import { t as common } from "../common/phrases.js";
 import { settle, SETTLE_MS } from "../common/presses.js";
 import { watchSeating } from "../common/seating.js";
+import { PALM_HELP } from "../help/palm_help.js";
+import { firstSteps } from "../help/panel.js";
 import { Feed } from "../palm/feed.js";
 import { t as palm } from "../palm/phrases.js";
 import { revealBoard } from "../palm/reveal.js";
@@ -93,6 +95,8 @@ export class Table {
   tools = h("div", { class: "row" });
   #notices = h("div", { class: "notices" });
   #soundNotice = h("button", { class: "sound-notice", hidden: true }, `♪ ${t("soundOn")}`);
+  /** For a table that comes from «Смайлики», and so not by the home page. */
+  #steps = firstSteps(PALM_HELP);
   #stage = h("div", { class: "stage" });
   #screen = null;
   #step = null;
@@ -110,7 +114,7 @@ export class Table {
     this.source.use(session.camera === "server" && !offers.camera ? "none" : session.camera);
     onSoundBlocked((blocked) => (this.#soundNotice.hidden = !blocked));
     keepAwake();
-    fill(this.element, this.#soundNotice, this.#notices, this.#stage);
+    fill(this.element, this.#soundNotice, this.#notices, this.#stage, this.#steps.element);
   }
 
   hasPhone(seat) {
@@ -190,6 +194,7 @@ export class Table {
 
   #follow(view, previous) {
     Object.assign(this, { view, previous });
+    if (view.phase !== "look") this.#steps.seen();
     this.redraw();
   }
 

@@ -4,6 +4,8 @@ import { menu, titled } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { t as common } from "../common/phrases.js";
 import { endEarly, openPlayers } from "../common/players.js";
+import { PALM_HELP } from "../help/palm_help.js";
+import { openRules } from "../help/panel.js";
 import { t as palm } from "../palm/phrases.js";
 import { saveScoresButton, scoreTable } from "../palm/scores.js";
 import { openPhones } from "./phones.js";
@@ -44,6 +46,7 @@ export function openMenu(table) {
   menu(common("menu"), [
     [palm("scores"), () => openScores(table.view)],
     [common("players"), () => openPlayers(live, onReplaced)],
+    [t("howToPlay"), () => openRules(PALM_HELP)],
     [t("sounds"), () => openSounds(table.view.players)],
     [t(filming ? "cameraOff" : "cameraOn"), () => table.useCamera(otherCamera)],
     table.view.phase !== "over" && [common("end"), () => endEarly(live)],

@@ -5,6 +5,8 @@ import { signInNote } from "../common/entry.js";
 import { cleanName, enterMovesOn, namesDiffer } from "../common/names.js";
 import { recall, remember } from "../common/storage.js";
 import { palmPicture, replay } from "../common/strokes.js";
+import { PALM_HELP } from "../help/palm_help.js";
+import { firstSteps, rulesButton } from "../help/panel.js";
 import { checkbox } from "./parts.js";
 import { t } from "./phrases.js";
 
@@ -127,9 +129,10 @@ function elsewhere(offers, onPractice, shortcut) {
     "nav",
     { class: "elsewhere" },
     shortcut,
-    offers.owner && h("button", { type: "button", onclick: onPractice }, words("practice")),
     h("a", { class: "button", href: "/static/smileys/table.html" }, words("smileys")),
-    offers.owner && h("a", { class: "button", href: "/label" }, words("labelling")),
+    offers.owner && h("button", { type: "button", onclick: onPractice }, words("practice")),
+    offers.owner && h("a", { href: "/label" }, words("labelling")),
+    h("a", { href: "/playground" }, words("playground")),
   );
 }
 
@@ -154,6 +157,7 @@ export function setupScreen(offers, { onStart, onPractice, games }) {
   }));
   const cameras = [offers.camera && "server", "page", offers.lan && "phones", "none"].filter(Boolean);
   const start = h("button", { class: "primary big" }, t("start"));
+  const steps = firstSteps(PALM_HELP);
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -163,6 +167,7 @@ export function setupScreen(offers, { onStart, onPractice, games }) {
     start.disabled = true;
     try {
       await onStart({ ...choices, players });
+      steps.seen();
     } catch (error) {
       if (error.status === undefined) throw error;
       toast(error.message);
@@ -198,5 +203,6 @@ export function setupScreen(offers, { onStart, onPractice, games }) {
   );
   const practise = () => onPractice(choices.camera === "server" ? "server" : "page");
   const others = elsewhere(offers, practise, games.shortcut);
-  return { element: h("div", { class: "home" }, hero(), form, others, !offers.owner && signInNote(), games.element) };
+  const home = h("div", { class: "home" }, hero(), form, others, !offers.owner && signInNote(), games.element);
+  return { element: [steps.element, home], tools: rulesButton(PALM_HELP) };
 }
