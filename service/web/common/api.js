@@ -40,9 +40,12 @@ export function request(method, path, options) {
   return call(method, path, options, jsonOf);
 }
 
-/** @type {(path: string) => Promise<File>} */
-export function fetchFile(path) {
-  return call("GET", path, {}, async (response) => {
+/**
+ * With `json`, the file is asked for by a POST.
+ * @type {(path: string, options?: {json?: unknown}) => Promise<File>}
+ */
+export function fetchFile(path, { json } = {}) {
+  return call(json ? "POST" : "GET", path, { json }, async (response) => {
     const name = response.headers.get("Content-Disposition")?.match(/filename="([^"]+)"/)?.[1] ?? "";
     const content = await response.blob();
     return new File([content], name, { type: content.type });

@@ -7,6 +7,7 @@ import { recall, remember } from "../common/storage.js";
 import { palmPicture, replay } from "../common/strokes.js";
 import { PALM_HELP } from "../help/palm_help.js";
 import { firstSteps, rulesButton } from "../help/panel.js";
+import { recordingEntry } from "../recording/entry.js";
 import { checkbox } from "./parts.js";
 import { t } from "./phrases.js";
 
@@ -129,6 +130,7 @@ function elsewhere(offers, onPractice, shortcut) {
     "nav",
     { class: "elsewhere" },
     shortcut,
+    recordingEntry(),
     h("a", { class: "button", href: "/static/smileys/table.html" }, words("smileys")),
     offers.owner && h("button", { type: "button", onclick: onPractice }, words("practice")),
     offers.owner && h("a", { href: "/label" }, words("labelling")),
