@@ -20,6 +20,7 @@ import { t } from "./phrases.js";
  */
 
 const MOST_PLAYERS = 10;
+const TYPING_PAUSE_MS = 400;
 
 /** @param {number} seconds */
 const clock = (seconds) => `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
@@ -46,6 +47,8 @@ export function revealScreen({ id, drawings, card, die }, another) {
   const choices = recall(`recording.${id}`, { card, die, players: null, names: [], out: [] }, "sessionStorage");
   const board = h("div", {});
   let asked = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let typing;
 
   /** @param {Partial<Choices>} changed */
   async function reveal(changed = {}) {
@@ -80,16 +83,18 @@ export function revealScreen({ id, drawings, card, die }, another) {
 
   /** @type {(drawing: Drawing, place: number) => HTMLElement} */
   function drawingItem({ strokes, start }, place) {
-    const time = clock(start);
-    const label = t("whoDrew", { time });
-    const name = h("input", { value: choices.names[place], maxlength: 40, placeholder: label, "aria-label": label });
+    const n = place + 1;
+    const words = { placeholder: t("name"), "aria-label": t("whoDrew", { n }) };
+    const name = h("input", { value: choices.names[place], maxlength: 40, ...words });
     const out = h("input", { type: "checkbox", checked: choices.out[place] });
-    const onchange = () => {
+    const oninput = () => {
       [choices.names[place], choices.out[place]] = [name.value, out.checked];
-      reveal();
+      clearTimeout(typing);
+      typing = setTimeout(reveal, TYPING_PAUSE_MS);
     };
-    const picture = symbolPicture(strokes, t("drawingAt", { time }));
-    return h("li", { onchange }, picture, name, h("label", { class: "row" }, out, t("leaveOut")));
+    // The demo is a clip for each link, so its times say nothing.
+    const picture = h("figure", {}, symbolPicture(strokes, t("drawing", { n })), !card && clock(start));
+    return h("li", { oninput }, picture, name, h("label", { class: "row" }, out, t("leaveOut")));
   }
 
   const counts = Array.from({ length: MOST_PLAYERS }, (_, index) => (index ? index + 1 : null));
