@@ -30,7 +30,7 @@ def test_an_old_data_folder_reads_the_same_and_its_game_goes_on(expected, client
     for call in expected["calls"]:
         assert as_then(client.request(**call["request"]).json(), call["reply"]) == call["reply"], call["request"]
     gestures = [json.loads(line) for line in client.get("/v1/gestures/export").text.splitlines()]
-    assert len(gestures) == 3
+    assert len(gestures) >= 3
     assert as_then(gestures, expected["gestures"]) == expected["gestures"]
     assert {"name": "дом/крыша", "strokes": TRIANGLE} in client.get("/v1/symbols").json()
     assert remote.get("/metrics", headers=bearer(expected["key"])).status_code == 200

@@ -11,10 +11,13 @@ from pathlib import Path
 
 from fastapi.testclient import TestClient
 
+from ladon.datasets.cards.card import parse_card
 from ladon.service.app import create_app
 from ladon.service.http.schemas import EXAMPLE_CARD
 from ladon.service.settings import Settings
+from tests.gestures import SHAPES, strokes_of
 from tests.service.playing import TRIANGLE, Table, bearer
+from tests.sittings import begin, film
 
 
 def ladon_game(http):
@@ -46,6 +49,23 @@ def smileys_game(http):
     return table
 
 
+def later_additions(http, services):
+    """A rematch, a key's own card, a deck with withdrawn cards, and a sitting with a take."""
+    table = Table(http, players=["Аня", "Борис"])
+    host = bearer(table.tokens[None])
+    rematch = http.post(f"{table.path}/rematch", json={"game": "smileys"}, headers=host).raise_for_status().json()
+    services.workspace.library.save(parse_card(EXAMPLE_CARD), "till-1", by="key:till")
+    for shape in (*SHAPES, "house", "heart"):
+        http.post("/v1/symbols", json={"deck": "сад", "name": shape, "strokes": strokes_of(shape)}).raise_for_status()
+    http.delete("/v1/symbols?name=сад/plus").raise_for_status()
+    film(services.workspace, sitting := begin(services.workspace), 1)
+    return [
+        *({"method": "GET", "url": url, "headers": host} for url in (table.path, f"/v1/games/{rematch['id']}")),
+        *({"method": "GET", "url": url} for url in ("/v1/cards/till-1", "/v1/cards?level=сад")),
+        {"method": "GET", "url": f"/v1/sittings/{sitting.id}/takes/1"},
+    ]
+
+
 def fill(http):
     """Store one of everything, and give the requests whose replies must never change."""
     http.put("/v1/cards/коробка-1", json=EXAMPLE_CARD).raise_for_status()
@@ -72,11 +92,14 @@ def record(folder):
     app = create_app(Settings(folder / "data"))
     with TestClient(app, base_url="http://127.0.0.1", client=("127.0.0.1", 1)) as http:
         http.headers["X-API-Key"] = app.state.services.keys.in_link
-        calls = [{"request": call, "reply": http.request(**call).raise_for_status().json()} for call in fill(http)]
+        requests = [*fill(http), *later_additions(http, app.state.services)]
+        calls = [{"request": call, "reply": http.request(**call).raise_for_status().json()} for call in requests]
         gestures = [json.loads(line) for line in http.get("/v1/gestures/export").text.splitlines()]
         key = app.state.services.keys.create("opens this test folder alone")
     with closing(sqlite3.connect(folder / "data" / "ladon.db")) as database:
         database.execute("VACUUM")
+    for secret_or_lock in (folder / "data").glob(".*"):
+        secret_or_lock.unlink()
     expected = {"calls": calls, "gestures": gestures, "key": key}
     (folder / "expected.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", encoding="utf-8")
 
