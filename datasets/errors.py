@@ -1,6 +1,7 @@
 """What can be wrong with something that a user gave us. Each message names the cause."""
 
-from collections.abc import Iterator
+import difflib
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -48,3 +49,12 @@ def errors_within(place: object) -> Iterator[None]:
         yield
     except BadInput as error:
         raise error.within(place) from error
+
+
+def refuse_unknown(given: Iterable[object], known: Collection[str], path: str = "") -> None:
+    """Name the first field that is not known, and the nearest that is. A misspelt option must not pass unnoticed."""
+    for name in (str(name)[:100] for name in given if name not in known):
+        where = f"{path}.{name}" if path else name
+        nearest = next(iter(difflib.get_close_matches(name.lower(), known, 1, 0)), None)
+        hint = f"; the nearest known name is {nearest!r}" if nearest else ""
+        raise BadInput(f"{where}: there is no such field{hint}", code="unknown_field", path=where, nearest=nearest)

@@ -13,7 +13,7 @@ import numpy as np
 from ladon.datasets.cards.card import LONGEST_NAME, Card, Symbol, read_json_file
 from ladon.datasets.cards.card_limits import accept_card, accept_symbol, check_pictures
 from ladon.datasets.cards.library import CardLibrary
-from ladon.datasets.errors import BadInput, NotFound, TooLarge
+from ladon.datasets.errors import BadInput, NotFound, TooLarge, refuse_unknown
 from ladon.datasets.gestures.formats.records import tidy_name
 from ladon.datasets.lru_cache import LruCache
 from ladon.models.matcher.built_in import built_in
@@ -101,7 +101,8 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     if not isinstance(given, list | tuple):
         raise BadInput("symbols must be a list, each a symbol or the name of one")
     if not FEWEST_SYMBOLS <= len(given) <= MOST_SYMBOLS:
-        raise BadInput(f"symbols must be a list of {FEWEST_SYMBOLS} to {MOST_SYMBOLS}, and this one has {len(given):,}")
+        fault = TooLarge if len(given) > MOST_SYMBOLS else BadInput
+        raise fault(f"symbols must be a list of {FEWEST_SYMBOLS} to {MOST_SYMBOLS}, and this one has {len(given):,}")
     names = [_name_alone(item) for item in given]
     named = _look_up([name for name in names if name is not None], library, recogniser)
     # Comparing a long list is quicker than hashing it, so only some of it makes the key.
@@ -112,6 +113,8 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     found, points = iter(named), 0
     symbols = []
     for number, (item, name) in enumerate(zip(map(_as_json, given), names, strict=True), start=1):
+        if isinstance(item, Mapping) and not is_our_own(item):
+            refuse_unknown(item, ("name", "strokes", "image", *_MARKS), f"symbols[{number - 1}]")
         symbol = accept_symbol(item, f"symbol {number}") if name is None else next(found)
         symbols.append(replace(symbol, **marks) if (marks := _marks(item, f"symbol {number}")) else symbol)
         if (points := points + (name is None) * sum(map(len, symbol.strokes))) > MOST_POINTS:
@@ -121,6 +124,11 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
     weight = _weight(symbols) + len(copy) // _POINT_BYTES
     _vocabularies.put(key, _Checked(pickle.loads(copy), vocabulary, named), weight)
     return vocabulary
+
+
+def is_our_own(value: Mapping[str, object]) -> bool:
+    """A Recognition or an exported gesture, which is taken as it is for the sake of its strokes."""
+    return {"probabilities", "sure"} <= value.keys() or {"writer", "labelled_by"} <= value.keys()
 
 
 def _name_alone(item: object) -> str | None:

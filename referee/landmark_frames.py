@@ -62,7 +62,7 @@ class LandmarkReader:
         if not _is_list(hands):
             raise BadInput(f"{where}: hands must be a list, each hand a list of {JOINTS} points")
         if len(hands) > MOST_HANDS:
-            raise BadInput(f"{where}: hands must be a list of at most {MOST_HANDS}, each a list of {JOINTS} points")
+            raise TooLarge(f"{where}: hands must be a list of at most {MOST_HANDS}, each a list of {JOINTS} points")
         scale = self._scale if value.get("size") is None else _scale_of(value["size"])
         found = [self._in_pixels(hand, scale, f"{where}: hands[{place}]") for place, hand in enumerate(hands)]
         if self._first is None:

@@ -17,7 +17,7 @@ from ladon.cli.options import (
 from ladon.cli.output import print_json, print_result, tell
 from ladon.cli.root import app
 from ladon.datasets.cards.card import read_json_file
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import BadInput, errors_within, refuse_unknown
 from ladon.datasets.strokes import parse_strokes
 from ladon.models.recognition import Recognition
 from ladon.referee.advice import advice
@@ -106,13 +106,15 @@ def describe(found: Recognition) -> str:
 
 def _read_request(path: Path) -> dict[str, Any]:
     """A request's body, or its strokes or frames alone."""
+    from ladon.referee.choosing import is_our_own
+
     value = read_json_file(path)
     if isinstance(value, list):
         return {"frames" if value and isinstance(value[0], dict) else "strokes": value}
     if not isinstance(value, dict) or ("strokes" in value) == ("frames" in value):
         raise BadInput(f'{path} must hold either "strokes" or "frames"')
-    if unknown := sorted(value.keys() - _REQUEST_FIELDS):
-        raise BadInput(f"{path}: there is no field {unknown[0]!r}; the fields are {', '.join(sorted(_REQUEST_FIELDS))}")
+    with errors_within(path):
+        refuse_unknown(() if is_our_own(value) else value, _REQUEST_FIELDS)
     return value
 
 

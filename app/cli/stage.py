@@ -11,7 +11,9 @@ import typer
 from ladon.cli.options import train_extra
 from ladon.cli.output import progress_bar
 from ladon.cli.root import group
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput
+from ladon.datasets.files import written_whole
 
 MeshOption = Annotated[Path, typer.Option(help="The rigged hand, which `ladon stage hand` builds.")]
 
@@ -26,7 +28,8 @@ def hand(
     """Build the rigged hand from the MakeHuman data in the anny package."""
     from ladon.datasets.stage.anny_hand import build_hand
 
-    build_hand(out, anny)
+    with written_whole(check_output(out)) as draft:
+        build_hand(draft, anny)
 
 
 @stage.command()

@@ -30,7 +30,7 @@ def train(
     """Fine-tune on the confirmed gestures. The new model takes over only if it is better."""
     from ladon.training.tuning import tuning_run
 
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "empty") as workspace:
         try:
             with progress_bar() as show:
                 report = tuning_run.train(workspace, seed, steps, show)
@@ -84,7 +84,7 @@ def roll_back(data: DataOption = None, db: DbOption = None) -> None:
     """Go back to the model that served before."""
     from ladon.training.tuning import versions
 
-    with workspace_of(data, db) as workspace:
+    with workspace_of(data, db, "empty") as workspace:
         print(f"The active model is {versions.roll_back(workspace)}.")
 
 

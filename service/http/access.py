@@ -49,7 +49,8 @@ _CHECKS_ITS_OWN = re.compile(r"/v1/(games/[^/]+|join(/|$)|recognize/live$|record
 _FOR_PLAYERS = re.compile(r"(GET /v1/cards(/[^/]+)?|POST /v1/cards/read|POST /v1/count)")
 _FOR_KEY_HOLDERS = re.compile(r"(PATCH|DELETE) /v1/cards/")
 _OWNERS_ALONE = re.compile(
-    r"\w+ /v1/(gestures|sittings|jobs|training|models|table/practice)(/|$)|GET /v1/games/?$|(POST|DELETE) /v1/symbols"
+    r"\w+ /v1/(gestures|sittings|recordings|jobs|training|models|table/practice)(/|$)"
+    r"|GET /v1/games/?$|(POST|DELETE) /v1/symbols"
 )
 _PROXY_HEADER = re.compile(
     rb"via|forwarded(-.*)?|x-forwarded(-.*)?|x-original-.*|(x-real|x-client|true-client|cf-connecting)-ip"

@@ -3,8 +3,7 @@
 What is known comes from the declared schemas, so no endpoint has anything to do.
 """
 
-import difflib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any
@@ -14,7 +13,7 @@ from fastapi.dependencies.utils import get_flat_params
 from pydantic import TypeAdapter
 from starlette.requests import HTTPConnection
 
-from ladon.datasets.errors import BadInput
+from ladon.datasets.errors import refuse_unknown
 from ladon.service.http.game_schemas import ListedGame
 from ladon.service.http.schemas import CardOut, VideoRecognitionOut
 from ladon.service.http.typed_schemas import LinkOut
@@ -59,7 +58,7 @@ class Shape:
             known = forms[0].fields if len(forms) == 1 else {k: v for form in forms for k, v in form.fields.items()}
             if not value.keys() <= known.keys() and not any(form.is_open for form in forms):
                 ours = _sent_back(value)
-                _refuse_others([name for name in value if name not in ours], known, path)
+                refuse_unknown([name for name in value if name not in ours], known, path)
             for name, inner in known.items():
                 if inner and name in value:
                     inner.check(value[name], f"{path}.{name}" if path else name)
@@ -68,14 +67,6 @@ class Shape:
 def _sent_back(value: dict[str, object]) -> set[str]:
     """The fields of any reply of ours that this holds the most of."""
     return {name for always, ever in _OUR_REPLIES if 3 * len(always & value.keys()) > 2 * len(always) for name in ever}
-
-
-def _refuse_others(given: Collection[str], known: Collection[str], path: str = "") -> None:
-    for name in (name[:100] for name in given if name not in known):
-        where = f"{path}.{name}" if path else name
-        nearest = next(iter(difflib.get_close_matches(name.lower(), known, 1, 0)), None)
-        hint = f"; the nearest known name is {nearest!r}" if nearest else ""
-        raise BadInput(f"{where}: there is no such field{hint}", code="unknown_field", path=where, nearest=nearest)
 
 
 @cache
@@ -122,7 +113,7 @@ async def refuse_unknown_fields(connection: HTTPConnection) -> None:
         return
     route = connection.scope["route"]
     if connection.query_params:
-        _refuse_others(connection.query_params, [each.alias for each in get_flat_params(route.dependant)])
+        refuse_unknown(connection.query_params, [each.alias for each in get_flat_params(route.dependant)])
     if declared := route.body_field and route.body_field.field_info:
         # Starlette keeps the body there once FastAPI has parsed it. Asking for it would parse one of another type too.
         body = getattr(connection, "_form" if isinstance(declared, params.Form) else "_json", None)

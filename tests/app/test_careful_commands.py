@@ -26,7 +26,13 @@ def test_a_mistyped_data_folder_is_not_made_and_empties_no_file(ladon, tmp_path,
     typo = ("--data", tmp_path / "typo")
     for command in (f"gestures export {mine}", "gestures relabel a b", "gestures delete --writer a", "keys revoke a"):
         assert "typo" in ladon.refusal(*command.split(), *typo)
-    for command in ("models rollback", "sittings delete 20260101-1200-abcdef", "deck remove a", "sittings retrack"):
+    for command in (
+        "train",
+        "models rollback",
+        "sittings delete 20260101-1200-abcdef",
+        "deck remove a",
+        "sittings retrack",
+    ):
         ladon.refusal(*command.split(), *typo)
     for command in ("gestures count", "keys list", "models list", "sittings list", "deck list"):
         ladon(*command.split(), *typo)

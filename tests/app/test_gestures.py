@@ -69,6 +69,7 @@ def test_a_writer_is_deleted_in_one_step(ladon, tmp_path):
     ],
 )
 def test_what_cannot_be_done_is_said_in_one_line(ladon, words, cause):
+    ladon("keys", "create", "so that there is a database")
     result = ladon(*words)
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (2, "", 1)
     assert cause in result.stderr

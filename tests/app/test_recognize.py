@@ -73,7 +73,9 @@ def test_bad_arguments_raise_bad_input(referee, call, words):
 
 def test_the_command_reads_a_request_and_its_options_come_first(ladon, saved):
     slip = saved("slip.json", {"symbols": SWIPES, "strokes": LEFT, "directd": True})
-    assert "no field 'directd'" in ladon.refusal("recognize", slip)
+    assert "directd: there is no such field" in ladon.refusal("recognize", slip)
+    slip = saved("slip.json", {"symbols": [{**SWIPES[0], "rejct": True}, *SWIPES[1:]], "strokes": LEFT})
+    assert "symbols[0].rejct" in ladon.refusal("recognize", slip)
     request = saved("swipe.json", {"symbols": SWIPES, "strokes": LEFT, "directed": False})
     assert "not sure" in ladon("recognize", request).stdout
     assert ladon("recognize", request, "--directed").stdout == "symbol 2 (left), 100%, sure\n"

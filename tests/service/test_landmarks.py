@@ -77,7 +77,6 @@ def test_bad_frames_are_refused_with_the_place_and_the_cause(client):
         ({"t": 0}, {}, "frames must be a list"),
         ([[0, []]], {}, "frames[0] must be an object"),
         *(([{"t": t, "hands": []}], {}, "frames[0]: t must") for t in (None, "0", True, math.nan, 10**400)),
-        ([{"t": 0, "hands": HAND}], {}, "at most 8"),
         (with_hand(HAND[:20]), {}, "frames[1]: hands[1] must be a list of MediaPipe's 21 points, and has 20"),
         *((with_hand([point, *HAND[1:]]), {}, "all [x, y]") for point in ([1], [1, 2, 3], ["1", 2], [True, 2], 5, {})),
         *((with_hand([[far, 0], *HAND[1:]]), {}, "finite") for far in (math.nan, math.inf, 10**400, 1e30)),
@@ -89,6 +88,7 @@ def test_bad_frames_are_refused_with_the_place_and_the_cause(client):
         ([], {"surface": "table"}, "surface"),
     ]:
         assert cause in refusal(track(client, frames, **more), 422)
+    assert "at most 8" in refusal(track(client, [{"t": 0, "hands": [HAND] * 9}]), 413)
     assert "9,000 frames" in refusal(track(client, [0] * (MOST_FRAMES + 1)), 413)
 
 

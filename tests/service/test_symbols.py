@@ -74,7 +74,7 @@ def test_bad_symbols_are_refused_with_the_cause(client):
         ({"card": "blue-07", "symbols": SWIPES}, 422, "not both"),
         ({"symbols": "ladon/circle"}, 422, "a list"),
         ({"symbols": SWIPES[:1]}, 422, "2 to 500"),
-        ({"symbols": SWIPES * 126}, 422, "2 to 500"),
+        ({"symbols": SWIPES * 126}, 413, "2 to 500"),
         ({"symbols": [*SWIPES, 7]}, 422, "symbol 5"),
         ({"symbols": [*SWIPES, "circle"]}, 404, "did you mean 'ladon/circle'"),
         ({"symbols": [*SWIPES, "x" * 9999]}, 422, "200 characters"),

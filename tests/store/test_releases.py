@@ -14,6 +14,8 @@ RELEASES = sorted(path.parent for path in Path(__file__).with_name("releases").g
 def as_then(now, then):
     """``now`` without the fields that later releases have added."""
     if isinstance(now, dict) and isinstance(then, dict):
+        if "table_moves" in then and "table_moves" in now:  # The host may have gained moves, too.
+            now = now | {"table_moves": [move for move in now["table_moves"] if move in then["table_moves"]]}
         return {name: as_then(now[name], then[name]) for name in then if name in now}
     if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
         return [as_then(*pair) for pair in zip(now, then, strict=True)]

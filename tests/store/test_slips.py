@@ -74,6 +74,14 @@ def test_the_same_store_replaces_its_backup_from_anywhere_and_another_when_told_
     assert back_up(archive, store_in(tmp_path / "other"), replace=True).gestures == 0
 
 
+def test_a_backup_does_not_leave_out_a_database_that_lies_elsewhere(tmp_path, data_dir, make_client):
+    url = f"sqlite:///{tmp_path / 'far.db'}"
+    Table(make_client(db_url=url))
+    with pytest.raises(BadInput, match="give --db"):
+        back_up(tmp_path / "ladon.zip", data_dir)
+    assert back_up(tmp_path / "ladon.zip", data_dir, url).games == 1
+
+
 @pytest.mark.parametrize("existing", [False, True])
 def test_a_second_restore_into_a_folder_names_the_first(tmp_path, archive, monkeypatch, existing):
     folder, check = tmp_path / "new", backup_module._check_database
