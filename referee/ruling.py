@@ -92,7 +92,8 @@ def recognised(
             return Recognition.nothing(version, link)
         if card:
             return recogniser.recognize_drawing(card, link)
-        return Recognition(None, [], False, link.strokes, [], version, link.trouble, link.start, link.end)
+        unread = Recognition.nothing(version)
+        return replace(unread, strokes=link.strokes, reason=link.trouble, start=link.start, end=link.end)
 
     return [read(link) for number, link in numbered.items() if number not in leave_out]
 

@@ -1,6 +1,6 @@
 """What each viewer may know. Every reply, push and reconnection is built here."""
 
-from typing import Annotated, Literal, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict, cast
 
 from ladon.rules.engine import CAMERA, Actor
 from ladon.rules.fields import Foreign, Seat
@@ -120,21 +120,7 @@ class PalmView(RoundView, Scores):
     guess: Annotated[SymbolNumber | None, "This seat's own answer."]
 
 
-_HIDDEN: Reveal = {
-    "rolled": None,
-    "chain": None,
-    "attempts": None,
-    "answers": None,
-    "fouls": None,
-    "upheld": None,
-    "verdict": None,
-    "broke_at": None,
-    "between": None,
-    "reason": None,
-    "former": None,
-    "overruled": None,
-    "likeness": None,
-}
+_HIDDEN = cast(Reveal, dict.fromkeys(Reveal.__annotations__))
 
 
 def view(state: PalmState, viewer: Actor) -> PalmView:

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from ladon.datasets import demo_round
+from ladon.datasets.cards.card import read_card_file
 from ladon.datasets.errors import NotFound
 from ladon.referee.found_drawings import NO_DRAWING, FoundDrawings, find_in_upload
 from ladon.referee.ruling import RecordedRound, Ruling, as_round, recognised
@@ -37,12 +38,14 @@ router = APIRouter(prefix="/recordings")
 class RecordingOut(BaseModel):
     id: str
     state: Literal["waiting", "receiving", "watching", "done"] = "waiting"
-    progress: float = Field(0, description="Of receiving or watching, from 0 to 1.")
-    problem: dict[str, Any] | None = Field(None, description="Why the last video was refused. Another may be sent.")
-    drawings: list[dict[str, Any]] = Field([], description="The `strokes`, `start` and `end` of each one found.")
-    why_nothing: str | None = Field(None, description="With no drawing: what was most often wrong with the view.")
-    card: CardOut | None = Field(None, description="The demo's.")
-    die: SymbolNumber | None = Field(None, description="The demo's.")
+    progress: float = Field(default=0, description="Of receiving or watching, from 0 to 1.")
+    problem: dict[str, Any] | None = Field(default=None, description="Why the last video was refused.")
+    drawings: list[dict[str, Any]] = Field(
+        default=[], description="The `strokes`, `start` and `end` of each one found."
+    )
+    why_nothing: str | None = Field(default=None, description="With no drawing: what was wrong with the view.")
+    card: CardOut | None = Field(default=None, description="The demo's.")
+    die: SymbolNumber | None = Field(default=None, description="The demo's.")
 
 
 class RevealWanted(BaseModel):
@@ -86,11 +89,14 @@ class Recording:
         self.shown.state, self.shown.progress, self.task = "watching", 0, asyncio.create_task(to_the_end())
 
 
-async def _recording(recording_id: str, request: Request) -> Recording:
-    kept: dict[str, Recording] = request.app.state.recordings
-    if recording_id not in kept:
+async def _recording(recording_id: str, request: Request, token: TokenDep) -> Recording:
+    recording: Recording | None = request.app.state.recordings.get(recording_id)
+    is_invited = recording and token and secrets.compare_digest(token.encode(), recording.token.encode())
+    if role_of(request) != Role.OWNER and not is_invited:
+        raise Problem(401, "this needs an owner's key, or this recording's token", code="no_recording", params={})
+    if not recording:
         raise _gone()
-    return kept[recording_id]
+    return recording
 
 
 RecordingDep = Annotated[Recording, Depends(_recording)]
@@ -104,7 +110,7 @@ async def add_recording(request: Request, pools: PoolsDep, demo: bool = False) -
     if len(kept) > MOST_KEPT:
         kept.pop(next(iter(kept))).is_forgotten = True
     if demo:
-        recording.shown.card = CardOut.model_validate(await run_in_threadpool(_demo_card))
+        recording.shown.card = CardOut.model_validate(read_card_file(demo_round.CARD).to_json())
         recording.shown.die = demo_round.DIE
         recording.watch(pools.run_long(_find_in_demo, progress=recording.report), ExitStack())
     return recording.shown
@@ -124,12 +130,8 @@ def invite_sender(recording: RecordingDep, request: Request, settings: SettingsD
     openapi_extra={"requestBody": {"required": True, "content": {"application/octet-stream": _BYTES}}},
     summary="Send a round's video",
 )
-async def send_video(
-    recording: RecordingDep, request: Request, token: TokenDep, pools: PoolsDep, settings: SettingsDep
-) -> None:
+async def send_video(recording: RecordingDep, request: Request, pools: PoolsDep, settings: SettingsDep) -> None:
     """The body is the file itself. It takes the owner's key, or the invitation's token."""
-    if role_of(request) != Role.OWNER and not secrets.compare_digest((token or "").encode(), recording.token.encode()):
-        raise Problem(401, "this needs an owner's key, or the token of this recording's invitation")
     if recording.shown.state != "waiting":
         raise NotNow("has_video", "this recording already has a video")
     pools.videos.refuse_if_full()
@@ -175,12 +177,6 @@ async def forget_recording(recording: RecordingDep, request: Request) -> None:
 
 def _gone() -> NotFound:
     return NotFound("there is no such recording; none outlasts a restart of the server", code="no_recording")
-
-
-def _demo_card() -> dict[str, Any]:
-    from ladon.datasets.cards.card import read_card_file
-
-    return read_card_file(demo_round.CARD).to_json()
 
 
 def _find_in_demo(progress: Callable[[float], None]) -> FoundDrawings:

@@ -25,6 +25,7 @@ def test_no_request_gets_a_500_or_a_reply_outside_the_schema(start_server, db_ur
         f"""
         [parameters]
         "path.game_id" = "{table.id}"
+        "query.demo" = false
 
         [[operations]]
         include-path-regex = "verdict|undo"
