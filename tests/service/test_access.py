@@ -18,6 +18,8 @@ CAFE = "https://cafe.example"
 def operations(client):
     """Every documented method and path, with an id filled in."""
     paths = client.get("/openapi.json").json()["paths"]
+    recording = client.post("/v1/recordings", json={}).json()["id"]
+    paths = {path.replace("{recording_id}", recording): methods for path, methods in paths.items()}
     return [(method, re.sub(r"{[^}]+}", "1", path)) for path, methods in paths.items() for method in methods]
 
 
