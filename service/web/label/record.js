@@ -173,7 +173,7 @@ function makeView() {
           class: "tile",
           "data-key": name,
           "aria-current": name === prompt,
-          "aria-label": name,
+          "aria-label": `${name}, ${confirmedCounts.get(name) ?? 0}`,
           onclick: () => ask(name),
         },
         pictureOf(name),
@@ -206,7 +206,7 @@ function makeView() {
     fill(
       recent,
       failed.length > 0 && [
-        h("h3", { id: "unsaved", class: "failed", role: "alert" }, t("unsaved", { n: failed.length })),
+        h("h3", { id: "unsaved", class: "failed" }, h("span", { role: "alert" }, t("unsaved", { n: failed.length }))),
         h(
           "ul",
           { class: "thumbnails unsaved" },
@@ -219,7 +219,7 @@ function makeView() {
           h("button", { class: "quiet", onclick: drop }, t("throwAway")),
         ),
       ],
-      h("h3", { id: "saved", role: "status" }, t("saved", { n: saved.length })),
+      h("h3", { id: "saved" }, h("span", { role: "status" }, t("saved", { n: saved.length }))),
       saved.length > 0 && [
         h("ul", { class: "thumbnails" }, thumbnails),
         h(

@@ -85,6 +85,7 @@ export function driftButton(symbol, drawings) {
   const stops = [{ name: t("card"), strokes: symbol }, ...drawings].filter(({ strokes }) => strokes.flat().length);
   if (stops.length < 2) return null;
   const { parts, play } = player(stops);
-  const marks = { class: "drift", "data-key": "drift", "aria-label": t("drift"), title: t("drift") };
-  return { element: h("button", { ...marks, onclick: () => openDrift(stops) }, parts), play };
+  const marks = { class: "drift", "data-key": "drift", title: t("drift") };
+  const label = h("span", { class: "unseen" }, t("drift"));
+  return { element: h("button", { ...marks, onclick: () => openDrift(stops) }, label, parts), play };
 }

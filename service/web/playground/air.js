@@ -4,12 +4,14 @@
 import { Gestures } from "/ladon.js";
 import { CameraError, openCamera } from "../common/camera.js";
 import { fill, h, s } from "../common/dom.js";
+import { t as common } from "../common/phrases.js";
 import { explain } from "../common/refusals.js";
 import { pathData } from "../common/strokes.js";
 import { t } from "./phrases.js";
 
 // Until two symbols are chosen any will do, since a drawing may be wanted as a new symbol.
 const ANY_SYMBOLS = ["swipe/left", "swipe/right"];
+const CAMERA_TROUBLES = ["too_slow", "muted", "frozen"];
 
 /**
  * @param {"point" | "pinch"} trigger
@@ -52,8 +54,9 @@ export function airInput(trigger, symbols, onStrokes) {
   }
 
   /** @param {import("/ladon.js").Frame} frame */
-  function onFrame({ drawing, touching, tip, size }) {
-    say(t(drawing ? "airDrawing" : `airReady.${trigger}`));
+  function onFrame({ drawing, touching, tip, size, trouble }) {
+    const fault = camera?.trouble ?? CAMERA_TROUBLES.find((each) => each === trouble);
+    say(fault ? common(`trouble.${fault}`) : t(drawing ? "airDrawing" : `airReady.${trigger}`));
     if (!drawing) trail = [];
     else if (touching && tip) {
       if (!trail.length || (trigger === "pinch" && !wasTouching)) trail.push([]);
@@ -79,6 +82,7 @@ export function airInput(trigger, symbols, onStrokes) {
     if (isClosed) return stop();
     const video = camera.preview();
     fill(film, video, overlay);
+    camera.addEventListener("trouble", () => camera?.trouble && say(common(`trouble.${camera.trouble}`)));
     gestures = new Gestures(among(), {
       trigger,
       onFrame,

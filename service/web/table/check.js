@@ -40,7 +40,7 @@ function layout(title, rehearsal, side, ...actions) {
     "section",
     { class: "check" },
     rehearsal.element,
-    h("div", { class: "stack" }, h("p", { class: "kicker" }, title), side, actions),
+    h("div", { class: "stack" }, h("h1", { class: "kicker" }, title), side, actions),
   );
 }
 

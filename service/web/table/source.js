@@ -26,7 +26,8 @@ export class Source {
     this.close();
     const turn = this.#turn;
     const { deviceId, mirror } = cameraChoice();
-    this.feed.wish({ mirror, hidden: false });
+    this.feed.wish({ mirror });
+    this.#sayHidden(false);
     this.feed.film(kind === "server" ? kind : null);
     if (kind === "page") {
       const opened = await openCamera({ deviceId, onLost: (error) => this.#fail(error) }).catch((error) => error);
@@ -34,7 +35,7 @@ export class Source {
       if (opened instanceof Error) return this.#fail(opened);
       this.camera = opened;
       this.feed.film(opened);
-      const onHide = () => this.feed.wish({ hidden: true });
+      const onHide = () => this.#sayHidden(true);
       this.#stopNoticing = noticeHiding(() => true, { onHide, onBack: (notice) => this.#back(notice) });
     }
     this.onChange();
@@ -47,8 +48,13 @@ export class Source {
     this.camera = this.error = null;
   }
 
+  /** Only a game has other pages to tell. */
+  #sayHidden(hidden) {
+    if (this.feed.token) this.feed.wish({ hidden });
+  }
+
   #back(notice) {
-    this.feed.wish({ hidden: false });
+    this.#sayHidden(false);
     toast(notice);
   }
 
