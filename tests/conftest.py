@@ -14,13 +14,14 @@ sys.dont_write_bytecode = False
 SLOW_FIXTURES = {"launch", "start_server", "fuzz"}
 """A test is slow if it needs a browser, a server of its own or the fuzzer, if it is in these files, or if it says so."""
 SLOW_FILES = (
-    "bench/test_clip_accuracy.py",
-    "bench/test_slap_accuracy.py",
-    "bench/test_tracker_speed.py",
+    "app/test_evaluate.py",
+    "bench/",
+    "labelling/test_whole_or_nothing.py",
     "service/table/test_game_camera.py",
     "service/test_generated_clients.py",
     "store/test_kills.py",
     "training/",
+    "vision/tracking/test_habits.py",
 )
 
 
