@@ -8,7 +8,7 @@ import asyncio
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from contextlib import aclosing, suppress
+from contextlib import aclosing, closing, suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
@@ -112,12 +112,16 @@ class Feed(ABC, Generic[W]):
         setup = (self.wishes.mirror, self.wishes.source)
         self._last = frame.t, setup
         is_new = setup != last_setup or not 0 <= frame.t - last_time <= STALL_SECONDS
-        if is_new or self._watcher is None:
-            self._watcher = Watcher(mirror=self.wishes.mirror)
-        return self._watcher.see(frame), is_new
+        if is_new or (watcher := self._watcher) is None:
+            watcher = self._watcher = Watcher(mirror=self.wishes.mirror)
+        return watcher.see(frame), is_new
 
     def forget_stream(self) -> None:
         self._last = (-math.inf, ())
+
+    def close(self) -> None:
+        """A closed socket's traceback keeps the feed until a full collection, which is rare. Its pictures go now."""
+        self._watcher = None
 
 
 def pen_report(frame: Frame, observation: Observation) -> Report:
@@ -170,7 +174,8 @@ async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
             with suppress(TimeoutError):  # A camera that falls silent changes the report too.
                 await asyncio.wait_for(feed.changed.wait(), _RECHECK_SECONDS)
 
-    await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed))
+    with closing(feed):
+        await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed))
 
 
 async def _follow_server_camera(feed: Feed[W]) -> None:

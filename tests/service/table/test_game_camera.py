@@ -1,7 +1,9 @@
+import gc
 import json
 import struct
 from dataclasses import replace
 from threading import Event
+from weakref import ref
 
 import cv2
 import pytest
@@ -9,6 +11,7 @@ import pytest
 from ladon.datasets import demo_round
 from ladon.service.palm.room import GameFeed
 from ladon.vision.frames.frame import Frame
+from ladon.vision.watcher import Watcher
 from tests.service.table import footage
 
 FILMING = {"source": "page", "watching": True}
@@ -222,3 +225,16 @@ def test_a_camera_that_changes_its_frame_size_in_mid_drawing_still_makes_the_lin
     with camera(**FILMING) as page:
         page.show([Frame(cv2.resize(frame.image, (960, 720)), frame.t) for frame in halves(page, link)])
     assert game.view()["links"] == 1
+
+
+def test_a_closed_socket_lets_go_of_its_tracker_with_no_collection(game, camera, link, monkeypatch):
+    watchers, see = [], Watcher.see
+    monkeypatch.setattr(Watcher, "see", lambda watcher, frame: watchers.append(ref(watcher)) or see(watcher, frame))
+    game.begin()
+    gc.disable()
+    try:
+        with camera(**FILMING) as page:
+            page.show(link[:2])
+        assert [watcher() for watcher in watchers] == [None, None]
+    finally:
+        gc.enable()
