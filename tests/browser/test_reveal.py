@@ -4,9 +4,12 @@ import csv
 import io
 import json
 
+import pytest
 from playwright.sync_api import expect
 
+from ladon.bench.verdicts.simulated_rounds import melting
 from tests.browser import tables
+from tests.service.table.footage import CARD
 
 LONG_NAMES = [f"Александра-Константиновна Длиннова №{n}" for n in range(10)]
 
@@ -67,6 +70,38 @@ def test_an_unclear_verdict_is_the_same_in_the_headline_the_scores_and_the_csv(o
     assert show_as(None) == ("Unclear: the referee names nobody", "unclear", 0)
     either = f"{tables.NAMES[ring[1]]} or {tables.NAMES[ring[2]]}"
     assert show_as([1, 2]) == (f"The chain broke at {either}", either, 2)
+
+
+@pytest.mark.parametrize(
+    ("locale", "drifted", "cell", "answers"),
+    [
+        ("en-GB", "The symbol changed little by little", "little by little", "Right answers: 3 of 4"),
+        ("ru-RU", "Символ менялся понемногу", "понемногу", "Верных ответов: 3 из 4"),
+    ],
+)
+def test_a_drift_and_a_round_with_no_camera_name_nobody(open_page, server, locale, drifted, cell, answers):
+    page = open_page(locale=locale)
+    backstage = tables.sit_down(page, server, [*tables.NAMES, "Dima"])
+    first, *others = backstage.ring()
+    backstage.begin()
+    for strokes in melting(*(CARD["symbols"][index]["strokes"] for index in (2, 4))):
+        backstage.move(type="draw", strokes=strokes)
+    backstage.move(first, type="decide", again=False)
+    for seat, symbol in zip(others, [3, 3, 5, 5], strict=True):
+        backstage.move(seat, type="guess", symbol=symbol)
+    expect(page.get_by_role("heading", level=1)).to_have_text(drifted)
+    expect(page.locator(".chain .drifted")).to_have_count(5)
+
+    backstage.move(type="next")
+    backstage.reveal([None] * 5, [1, 3, 3, 3])
+    expect(page.get_by_role("heading", level=1)).to_have_text(answers)
+    expect(page.locator(".chain :is(.broke, .suspect)")).to_have_count(0)
+    backstage.move(type="replace", seat=first, name="Zoya")
+    backstage.move(type="end")
+    expect(page.locator(".scores tbody tr").first.locator("td")).to_have_text(
+        ["1", [*tables.NAMES, "Dima"][first], cell, "2"]
+    )
+    expect(page.locator(".passers")).to_have_count(0)
 
 
 def test_with_ten_long_names_the_main_button_stays_in_sight(open_page, server):
