@@ -42,7 +42,8 @@ export async function enter(main, title, { ownerOnly = false } = {}) {
 /** For a page that works without the owner's key, but offers more with it. */
 export function signInNote() {
   const form = signInForm(() => location.reload(), false, true);
-  return h("details", { id: "sign-in", class: "centred" }, h("summary", {}, signing("notSignedIn")), form);
+  const style = { "grid-column": "1 / -1" };
+  return h("details", { id: "sign-in", class: "centred", style }, h("summary", {}, signing("notSignedIn")), form);
 }
 
 /** The key comes in the fragment, which a browser sends to no server. It leaves the address, which all can see. */
