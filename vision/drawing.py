@@ -16,7 +16,7 @@ Trigger = Literal["point", "pinch"]
 Trouble = Literal["no_hands", "no_palm", "too_dark", "too_far", "too_close", "too_slanted", "off_edge"]
 """Why the view is not good enough to read a drawing."""
 
-PAUSE, LONGEST_PAUSE, SLOWEST_SWIPE = 0.65, 10, 0.85
+PAUSE, LONGEST_PAUSE, SLOWEST_SWIPE = 0.65, 10, 0.8
 """Seconds."""
 _LEAST_DEPTH = 0.008  # palm lengths
 

@@ -30,7 +30,8 @@ _CLOSE_CALL, _SECOND_LOOKS = 0.05, 3
 _INK_PENALTY, _USUAL_GAP = 0.6, 0.2
 _BACKWARDS_PENALTY, _ROUTE_PENALTY = 0.9, 0.2
 _TURNED_DOUBT = 0.12
-_TWIN_LIKENESS, _TWIN_BACKWARDS, _TWINS_TRIED = 0.8, 0.5, 8
+_TWIN_FROM, _TWIN_WITH_LIFTS_FROM = 0.48, 0.7  # likeness, times the share of ink that runs backwards
+_TWINS_TRIED = 8
 
 _REMEMBERED_POINTS = 2_000_000
 _POINTS_OF_AN_EMBEDDING = 400
@@ -160,11 +161,14 @@ def _directed(vocabulary: Vocabulary, entries: list[_Entry]) -> NDArray[np.bool_
     """Where nobody says, direction counts for a symbol that is another one drawn backwards, and for its namesakes."""
     said = [vocabulary.directed if symbol.directed is None else symbol.directed for symbol in vocabulary.symbols]
     meanings, twins = np.array(vocabulary.meanings), set()
+    lifts = np.array([len(symbol.strokes) > 1 for symbol in vocabulary.symbols])
     shapes = np.concatenate([entry.known.stack[:1] for entry in entries])
     for place in (place for place, word in enumerate(said) if word is None):
         alike = likeness(shapes[place, None], shapes, UPRIGHT)[0] * (meanings != meanings[place])
-        rivals = [entries[rival].own for rival in np.argsort(-alike)[:_TWINS_TRIED] if alike[rival] > _TWIN_LIKENESS]
-        if rivals and Lineup(rivals, entries[place].own).backwards().max() > _TWIN_BACKWARDS:
+        least = np.where(lifts | lifts[place], _TWIN_WITH_LIFTS_FROM, _TWIN_FROM)
+        rivals = [rival for rival in np.argsort(-alike)[:_TWINS_TRIED] if alike[rival] > least[rival]]
+        backwards = Lineup([entries[rival].own for rival in rivals], entries[place].own).backwards() if rivals else 0
+        if (alike[rivals] * backwards > least[rivals]).any():
             twins.add(meanings[place])
     return np.array([meaning in twins if word is None else word for word, meaning in zip(said, meanings, strict=True)])
 

@@ -31,6 +31,12 @@ def test_direction_counts_unasked_only_between_symbols_that_nothing_else_tells_a
     assert read(symbols, [BOX[::-1]], directed=True) == "no_match"
 
 
+def test_no_symbol_of_our_deck_is_directed_unasked():
+    drawn = {name: [stroke[::-1] for stroke in symbol.strokes] for name, symbol in our_symbols().items()}
+    for name in ("ladon/target", "ladon/eye", "ladon/drop", "ladon/balloon"):
+        assert read(list(drawn), drawn[name]) == read(list(drawn), drawn[name], directed=False) != "no_match"
+
+
 def test_a_symbols_own_word_outranks_the_requests():
     symbols = [Symbol("left", LEFT, directed=True), own("box", [BOX], directed=False)]
     for directed in (None, True, False):

@@ -20,7 +20,7 @@ from ladon.vision.track import Sample, Track, usual_trouble
 # Lengths are in palms, and times in seconds.
 _SMALLEST, _SHORTEST_LINE = 0.6, 0.8
 _LINE, _WAY = 0.9, 0.75  # the least straightness of each
-_HALT = 0.08
+_HALT, _PLAIN_HALT = 0.08, 0.14  # Noise alone may give a turn the first.
 _BACK_WITHIN, _SLOWLY_BACK_WITHIN, _SLOWLY = 0.85, 3.0, 0.72
 _WATCHED_FOR_A_RETURN = 5.0
 _CLOSEST_FRAMES = 0.007  # More of them would only cost time.
@@ -95,7 +95,7 @@ class AirCutter:
         is_swipe = swipe.straightness > _LINE and swipe.seconds < SLOWEST_SWIPE and abs(swipe.step) > _SHORTEST_LINE
         pace = back.top_speed / swipe.top_speed
         returns = back.along(swipe.step) < -0.9 and abs(back.step) > 0.6 * abs(swipe.step) and pace < 1.6
-        if not (is_swipe and returns and (pace < 0.8 or back.begin - swipe.end > _HALT)):
+        if not (is_swipe and returns and (pace < 0.8 or back.begin - swipe.end > _PLAIN_HALT)):
             return None
         if self._rests(moves[0], -1) == bool(way_in) or any(way.straightness < _WAY for way in way_in):
             return None
@@ -158,7 +158,7 @@ def _options(moves: list[Movement], *, enters: bool, leaves: bool) -> Options:
         crosses = enters and leaves and abs(first.along(1)) > _LINE and first.seconds < SLOWEST_SWIPE
         return [(1, moves)] if crosses or not is_way else []
     only_visits = len(moves) == 2 and enters and leaves and min(first.straightness, last.straightness) > _WAY
-    if only_visits and (last.begin - first.end > 2 * _HALT or last.along(first.step) < -0.85):
+    if only_visits and (last.begin - first.end > _PLAIN_HALT or last.along(first.step) < -0.85):
         return []
     starts = [(1.0, 0), (_odds_of_a_way(first, moves[1], _UP if enters else None), 1)]
     ends = [(1.0, len(moves)), (_odds_of_a_way(last, moves[-2], -_UP if leaves else None), len(moves) - 1)]
