@@ -76,9 +76,9 @@ export function drawingPanel(onChange, onSymbol, symbols) {
     h("h2", { class: "unseen" }, t("drawing")),
     h("div", { class: "row sets" }, inputs, h("button", { class: "quiet", onclick: pad.clear }, t("clear"))),
     stage,
-    h("form", { class: "row own", onsubmit }, name, add),
     h("label", { class: "choice" }, directed, t("ownDirected")),
     h("label", { class: "choice" }, reject, t("ownReject")),
+    h("form", { class: "row own", onsubmit }, name, add),
   );
   return { element, strokes: () => strokes, doubt: () => doubt, followSymbols: () => air?.followSymbols() };
 }
