@@ -68,8 +68,8 @@ export const t = translator({
   unclearCell: ["unclear", "неясно"],
   drifted: ["The symbol changed little by little", "Символ менялся понемногу"],
   driftedHelp: [
-    "Each drawing is close to the one before it, so it is nobody’s fault.",
-    "Каждый рисунок близок к предыдущему, так что никто не виноват.",
+    "There was no sudden break, so it is nobody’s fault.",
+    "Резкого обрыва не было, и никто не виноват.",
   ],
   driftedCell: ["little by little", "понемногу"],
   rightAnswers: ["Right answers: {right} of {answers}", "Верных ответов: {right} из {answers}"],
