@@ -53,8 +53,8 @@ def serve(settings: Settings, page: str = "/", *, browser: bool = True) -> None:
         # Whatever cannot be opened is reported now, in one line, and not by the first request.
         if settings.camera is not None:
             _try_camera(settings.camera)
-        workspace.database.verify()
         facts = {"database": str(workspace.database), "model": workspace.recogniser.matcher.version}
+        workspace.database.verify()
         signing_in = f"{page}#key={link_key(workspace.data_dir)}"
         app = create_app(settings, workspace)
         http = ConnectionLimiter(settings.limits).protocol()
