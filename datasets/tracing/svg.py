@@ -36,6 +36,8 @@ class _Shape:
     is_filled: bool
     is_dashed: bool
     is_rectangle: bool
+    mitre_limit: float
+    """How many pen widths long a pointed corner may be. 0 if corners are round or cut off."""
 
 
 def svg_tracing(data: bytes) -> Tracing:
@@ -79,12 +81,14 @@ def _shape(element: Any) -> _Shape:
     left, top, right, bottom = path.bbox() or (0, 0, 0, 0)
     lines = segment_strokes(path, step=(max(right - left, bottom - top) or 1) / STEPS_ACROSS)
     width = float(element.implicit_stroke_width or 0) if _is_paint(element.stroke) else 0
+    join = element.values.get("stroke-linejoin", "miter")
     return _Shape(
         lines,
         pen_width=width if 0 < width < 1e12 else 0,
         is_filled=_is_paint(element.fill) and not isinstance(element, svgelements.SimpleLine),
         is_dashed=element.values.get("stroke-dasharray", "none") != "none",
         is_rectangle=isinstance(element, svgelements.Rect) or _is_upright_box(lines),
+        mitre_limit=float(element.values.get("stroke-miterlimit", 4)) * ("miter" in join),
     )
 
 
@@ -154,6 +158,8 @@ def _own_lines(shapes: list[_Shape], ink: Grid, window: Box) -> Strokes | None:
                 strokes.append(line)
             points = [np.clip(line, -1e4, 1e4).round().astype(np.int32).repeat(2, axis=0)]
             cv2.polylines(covered, points, False, (1,), int(min(1.5 * shape.pen_width * scale, 200)) + 4)
+            pen = min(shape.pen_width * scale, 200)
+            cv2.polylines(covered, _mitres(line, pen, shape.mitre_limit), False, (1,), int(pen) + 4)
             if shape.is_filled and _is_solid(points, left):
                 cv2.fillPoly(covered, points, (1,))
     if not strokes or sum(map(length, strokes)) > 1.6 * cv2.countNonZero(thin(np.pad(left, 1))) > 0:
@@ -172,6 +178,17 @@ def _own_lines(shapes: list[_Shape], ink: Grid, window: Box) -> Strokes | None:
             return None
         more = (cv2.dilate(rest.astype(np.uint8), np.ones((9, 9), np.uint8)) & left) > 0
     return strokes + trace_part(more.astype(np.uint8) * 255, size)
+
+
+def _mitres(line: Stroke, pen_width: float, limit: float) -> list[Grid]:
+    """From each pointed corner to its tip. That ink lies far outside the line, but is no mark of its own."""
+    points = np.array([*line, *line[1:2] * (line[0] == line[-1])]) @ [1, 1j]
+    headings = np.angle(np.diff(points))
+    half_turns = np.angle(np.exp(1j * np.diff(headings))) / 2
+    lengths = 1 / np.cos(half_turns)
+    outwards = np.exp(1j * (headings[:-1] + half_turns - np.sign(half_turns) * np.pi / 2))
+    ends = np.stack([points[1:-1], points[1:-1] + outwards * lengths * pen_width / 2], axis=1)[lengths <= limit]
+    return list(np.clip(np.stack([ends.real, ends.imag], axis=2), -1e4, 1e4).round().astype(np.int32))
 
 
 def _share_on(line: Stroke, mask: Grid) -> float:

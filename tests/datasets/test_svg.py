@@ -64,6 +64,21 @@ def test_an_svg_gives_the_symbol_that_it_shows(form):
     assert distance(svg_tracing(text.encode()).strokes, strokes_of(name)) < 5
 
 
+@pytest.mark.parametrize(
+    ("path", "more"),
+    [
+        ("M12 3 L21 20 L3 20 Z", ""),
+        ("M5 3 L12 18 L19 3", ""),
+        ("M9 22 L12 8 L15 22", 'stroke-miterlimit="10"'),
+        ("M12 4 L14 10 L20 10 L15 13.5 L17 19.5 L12 16 L7 19.5 L9 13.5 L4 10 L10 10 Z", ""),
+    ],
+)
+def test_the_tip_of_a_pointed_corner_is_no_mark_of_its_own(path, more):
+    start = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="black" stroke-width="2">'
+    [stroke] = svg_tracing(f'{start}<path d="{path}" {more}/></svg>'.encode()).strokes
+    assert len(stroke) == path.count("L") + 1 + path.count("Z")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "windows-1251"])
 def test_an_svg_is_read_in_its_own_encoding(encoding):
     declaration = f'<?xml version="1.0" encoding="{encoding.removesuffix("-sig")}"?>\r\n'
