@@ -17,13 +17,14 @@ from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Symbol
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.episodes import Row, of_split, read_rows
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file, read_gestures
-from ladon.datasets.gestures.formats.read_options import Note, ReadOptions
+from ladon.datasets.gestures.formats.read_options import ReadContext, ReadOptions
 from ladon.labelling.video_cutting import VIDEO_SUFFIXES
 from ladon.models.vocabulary import FEWEST_SYMBOLS, Vocabulary
 from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
 from ladon.referee.choosing import choose, read_symbols
 from ladon.referee.recogniser import Recogniser
 from ladon.referee.workspace import Workspace
+from ladon.store.gesture_store import Selection
 from ladon.vision.drawing import Surface
 
 PICTURES = {".jpg", ".jpeg", ".png", ".heic", ".webp", ".bmp", ".tif", ".tiff", ".avif"}
@@ -85,7 +86,7 @@ class Evaluation:
             advice = "give a PATH, or bring some in with `ladon gestures import`"
             raise BadInput(f"{self.workspace.data_dir} has no gestures yet: {advice}")
         if path is None:
-            stored = (entry.gesture for entry in self.workspace.gestures.entries("confirmed"))
+            stored = (entry.gesture for entry in self.workspace.gestures.entries(Selection()))
             rows = rows_of(sorted(stored, key=lambda gesture: str(gesture.id)))  # In whatever order they came in.
         else:
             rows = self._read_rows(path, options)
@@ -117,10 +118,9 @@ class Evaluation:
             raise BadInput(f"{path}: this folder holds no videos or pictures, and no gesture files")
         rows, said = [], set()
         for file in shown(files, len(files), "Reading", self.show):
-            notes: list[Note] = []
             with file.open("rb") as opened:
-                rows += rows_of(read_gestures(opened, str(file), options=options, notes=notes))
-            for note in (note for note in notes if note.code not in said):
+                rows += rows_of(read_gestures(opened, context := ReadContext(str(file), options)))
+            for note in (note for note in context.notes() if note.code not in said):
                 self.tell(f"{file}{' and perhaps others' * (len(files) > 1)}: {note.text}")
                 said.add(note.code)
         return rows

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,21 +10,35 @@ from sqlalchemy.exc import DBAPIError
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file
-from ladon.datasets.gestures.formats.read_options import ReadOptions
-from ladon.labelling.collecting import Labels, import_file
+from ladon.datasets.gestures.formats.read_options import ReadContext, ReadOptions
+from ladon.labelling.importing import NAMES_SHOWN, Choices, Imported, import_file
 from ladon.labelling.maintenance import tidy_up
 from ladon.labelling.video_cutting import ANY_LENGTH, VIDEO_SUFFIXES, VideoOptions, import_video
 from ladon.referee.workspace import Workspace
 from ladon.store.database import cause
+from ladon.store.gesture_store import Added, Correction
 
 
 @dataclass
 class FolderImport:
     added: int = 0
     already: int = 0
+    updated: int = 0
+    corrections: list[Correction] = field(default_factory=list)
+    read_as: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """By encoding, the first ``labels`` and ``writers``."""
     failed: list[dict[str, str]] = field(default_factory=list)
     notes: list[dict[str, object]] = field(default_factory=list)
     offers: dict[str, str] = field(default_factory=dict)
+
+    def include(self, path: Path, found: Imported) -> None:
+        self.updated += found.updated
+        self.corrections += found.corrections
+        self.notes += [{"file": str(path), **asdict(note)} for note in found.notes]
+        self.offers |= found.offers
+        names = self.read_as.setdefault(found.encoding, {"labels": [], "writers": []})
+        for kind, more in (("labels", found.labels), ("writers", found.writers)):
+            names[kind] = [*dict.fromkeys(names[kind] + more)][:NAMES_SHOWN]
 
 
 def import_files(
@@ -32,11 +46,9 @@ def import_files(
     files: Sequence[Path],
     video: VideoOptions,
     options: ReadOptions,
-    labels: Labels | None,
+    choices: Choices,
     progress: Callable[[float, str], None],
 ) -> FolderImport:
-    """With no ``labels`` they are kept, and the deck's symbols that they may mean are offered."""
-
     def report(share: float) -> None:
         progress((number + share) / len(files), path.name)
 
@@ -45,13 +57,14 @@ def import_files(
     for number, path in enumerate(files):  # noqa: B007 - `report` reads it
         try:
             with opened_to_import(path) as file:
+                counts: Added | Imported
                 if path.suffix.lower() in VIDEO_SUFFIXES:
-                    counts = import_video(workspace, file, str(path), video, ANY_LENGTH, report)
+                    named = [video.writer] if video.writer else []
+                    writer = choices.namesakes(workspace, named, str(path)).get(str(video.writer), video.writer)
+                    counts = import_video(workspace, file, str(path), replace(video, writer=writer), ANY_LENGTH, report)
                 else:
-                    found = import_file(workspace, file, str(path), options, labels or "keep", video.writer, report)
-                    counts = found.counts
-                    done.notes += [{"file": str(path), **note.to_json()} for note in found.notes]
-                    done.offers |= {} if labels else found.offers
+                    counts = import_file(workspace, file, ReadContext(str(path), options), choices, report)
+                    done.include(path, counts)
             done.added, done.already = done.added + counts.added, done.already + counts.already
         except (BadInput, DBAPIError) as error:
             fault = str(error) if isinstance(error, BadInput) else f"{path}: none of it was stored ({cause(error)})"

@@ -1,24 +1,45 @@
 """Changes that reach both the store and the video beside it: deleting, naming another writer, tidying after a kill."""
 
 import shutil
+from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.records import name_from
-from ladon.datasets.gestures.gesture import identify
+from ladon.datasets.gestures.gesture import TAKE_SOURCE, identify
 from ladon.labelling.kept_clips import clip_path, journalled, settle_clips
-from ladon.labelling.sittings.sitting_folders import SOURCE, Sittings
+from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store import open_imports
 from ladon.store.gesture_store import Entry
+from ladon.store.tallies import Tally
 
 
 @dataclass(frozen=True)
-class Removed:
-    gestures: int
-    sittings: int
+class Removal:
+    """What goes with a person: their gestures, the sittings that they were in, and what others drew on their palm."""
+
+    removed: int
+    sittings: int = 0
+    others: dict[str, int] = field(default_factory=dict)
+
+
+def people(workspace: Workspace) -> list[Tally]:
+    """The writers, largest first, and then those who were in a sitting but have no gesture."""
+    writers = workspace.gestures.tallies("writer")
+    filmed = {name for sitting in Sittings(workspace).all() for name in (sitting.drawer, sitting.palm)}
+    return [*writers, *map(Tally, sorted(filmed - {tally.name for tally in writers}))]
+
+
+def removal_of(workspace: Workspace, writer: str) -> Removal:
+    """What ``remove_writer`` would delete."""
+    store, name = workspace.gestures, name_from(writer)
+    own = sum(tally.total for tally in store.tallies("writer") if tally.name == name)
+    theirs = Sittings(workspace).of_person(name)
+    others = Counter(s.drawer for s in theirs if s.drawer != name for _ in store.of_sitting(s.id, s.drawer))
+    return Removal(own, len(theirs), dict(others))
 
 
 def remove_gesture(workspace: Workspace, gesture_id: str) -> None:
@@ -27,14 +48,15 @@ def remove_gesture(workspace: Workspace, gesture_id: str) -> None:
         store.remove(gesture_id)
 
 
-def remove_writer(workspace: Workspace, writer: str) -> Removed:
+def remove_writer(workspace: Workspace, writer: str) -> Removal:
     """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in."""
-    store, sittings, name = workspace.gestures, Sittings(workspace), name_from(writer)
-    with sittings.removing_person(name) as theirs, journalled(workspace, store.with_clips(name)):
-        removed = Removed(len(store.remove_writer(name)), theirs)
-    if not (removed.gestures or removed.sittings):
-        raise NotFound(f"there are no gestures by {writer[:80]!r}", code="no_writer", writer=name)
-    return removed
+    store, name = workspace.gestures, name_from(writer)
+    removal = removal_of(workspace, name)
+    with Sittings(workspace).removing_person(name), journalled(workspace, store.with_clips(name)):
+        removal = replace(removal, removed=len(store.remove_writer(name)))
+    if not (removal.removed or removal.sittings):
+        raise NotFound(f"there are no gestures or sittings of {writer[:80]!r}", code="no_writer", writer=name)
+    return removal
 
 
 def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
@@ -44,7 +66,7 @@ def change_writer(workspace: Workspace, gesture_id: str, writer: str) -> Entry:
         old = store.get(gesture_id)
         if old.gesture.writer == writer:
             return old
-        if (old.gesture.source or "").startswith(SOURCE):
+        if (old.gesture.source or "").startswith(TAKE_SOURCE):
             raise BadInput("a sitting's drawer is named in its consent, and cannot be changed", code="sitting_writer")
         new_id = identify(replace(old.gesture, writer=writer))
         with suppress(NotFound):

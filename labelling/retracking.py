@@ -99,7 +99,7 @@ class Retracking:
         elif self._save:
             seen = {"reading": reading, "tracked": tracked}
             self._sittings.change(
-                sitting_id, take.number, lambda now: now.model_copy(update=seen) if now == take else now
+                sitting_id, take.number, lambda now: now.model_copy(update=seen) if now.version == take.version else now
             )
             self._found.saved += 1
 

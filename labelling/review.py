@@ -20,6 +20,7 @@ _SHARPNESS = 20.0
 _ALIKE = 0.65
 """Below this a drawing is probably none of the known symbols."""
 _MISLABEL_MARGIN = 0.25
+_PROMPT_FLOOR, _PROMPT_MARGIN = 0.55, 0.1
 _BATCH = 200
 
 
@@ -30,14 +31,21 @@ class CheckResult:
 
 
 def with_suggestions(workspace: Workspace, entries: list[Entry]) -> list[Entry]:
-    """Waiting gestures, ready for the queue."""
-    if not entries:
-        return []
-    gestures = [entry.gesture for entry in entries]
+    """The same entries, with those that wait made ready for the queue."""
+    gestures = [entry.gesture for entry in entries if entry.gesture.state == "waiting"]
+    if not gestures:
+        return entries
     all_played = all(gesture.source == FROM_A_GAME and gesture.candidates for gesture in gestures)
     on_cards = {name for gesture in gestures for name in gesture.candidates}
     scores = Gallery(workspace, on_cards if all_played else None).scores(gestures)
-    return [_suggested(entry, alike) for entry, alike in zip(entries, scores, strict=True)]
+    return [_suggested(entry, next(scores)) if entry.gesture.state == "waiting" else entry for entry in entries]
+
+
+def is_like(workspace: Workspace, gesture: Gesture, label: str) -> bool:
+    """Whether the model sees that symbol in a drawing, and no other that is much more like it."""
+    alike = next(Gallery(workspace, [label]).scores([gesture]))
+    best = max(alike.values())
+    return not gesture.is_dot and label in alike and alike[label] >= max(_PROMPT_FLOOR, best - _PROMPT_MARGIN)
 
 
 def check_store(workspace: Workspace, progress: Callable[[float], None] = lambda share: None) -> CheckResult:
@@ -84,14 +92,14 @@ def _better_label(gesture: Gesture, alike: dict[str, float]) -> str | None:
 
 
 def _suggested(entry: Entry, alike: dict[str, float]) -> Entry:
-    """What a person suggested stays, and the model only says how likely it finds that."""
+    """What a person or a prompt suggested stays, and the model only says how likely it finds that."""
     gesture = entry.gesture
     on_card = {name: score for name, score in alike.items() if name in gesture.candidates}
     if gesture.source == FROM_A_GAME and on_card:
         alike = on_card
     elif gesture.source != FROM_A_GAME:
         gesture = replace(gesture, candidates=tuple(islice(alike, SYMBOLS_ON_A_CARD)))
-    if gesture.suggested_by != "person":
+    if gesture.suggested_by in (None, "model"):
         gesture = replace(gesture, suggested=next(iter(alike)), suggested_by="model")
     odds = {name: math.exp(_SHARPNESS * (score - _ALIKE)) for name, score in alike.items()}
     certainty = odds.get(str(gesture.suggested), 0.0) / (1 + sum(odds.values()))

@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from typing import IO, BinaryIO
 
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.gestures.formats.records import name_from, parse_gesture
+from ladon.datasets.gestures.formats.records import base_name, name_from, parse_gesture
 from ladon.datasets.gestures.gesture import Gesture, identify
-from ladon.labelling.collecting import base_name
 from ladon.labelling.kept_clips import between, clip_path, encode_clip, journalled
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.video_lock import video_lock

@@ -1,6 +1,7 @@
 """The gesture store: adding, deciding, listing and deleting."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,9 +14,9 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ladon.datasets.errors import Conflict, NotFound
 from ladon.datasets.gestures.formats.gesture_files import FormatName, in_pieces, write_gestures
-from ladon.datasets.gestures.formats.records import parse_gesture
+from ladon.datasets.gestures.formats.records import parse_gesture, parse_name
 from ladon.datasets.gestures.formats.text import dump_json
-from ladon.datasets.gestures.gesture import Gesture, State, Verdict, identify
+from ladon.datasets.gestures.gesture import TAKE_SOURCE, Gesture, Verdict, identify
 from ladon.store import open_imports
 from ladon.store.database import Database
 from ladon.store.deleted_writers import note_deletion, refuse_deleted
@@ -55,6 +56,46 @@ class Added:
 
     def __add__(self, other: "Added") -> "Added":
         return Added(self.added + other.added, self.already + other.already)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """Another verdict for a stored gesture."""
+
+    id: str
+    writer: str
+    before: Verdict
+    after: Verdict
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The confirmed gestures, or with ``everything`` all, of some labels, writers and sittings. None means any."""
+
+    labels: Collection[str] = ()
+    writers: Collection[str] = ()
+    sittings: Collection[str] = ()
+    everything: bool = False
+
+    @classmethod
+    def of(cls, *given: Iterable[str] | None, everything: bool) -> "Selection":
+        """From the three lists of names as a person gave them. Blank ones are left out."""
+        labels, writers, sittings = ([*filter(None, (parse_name(n, "a name") for n in names or ()))] for names in given)
+        return cls(labels, writers, sittings, everything)
+
+    def conditions(self) -> Iterator[ColumnElement[bool]]:
+        if self.labels:
+            yield gestures.c.label.in_(self.labels)
+        if self.writers:
+            yield gestures.c.writer.in_(self.writers)
+        if self.sittings:  # No column holds the sitting. In JSON, only a key can have this text.
+            fields = (re.escape(f'"sitting":{dump_json(sitting)}') for sitting in self.sittings)
+            yield gestures.c.record.regexp_match("|".join(fields))
+        if not self.everything:
+            yield gestures.c.state == "confirmed"
+
+
+EVERYTHING = Selection(everything=True)
 
 
 class GestureStore:
@@ -122,6 +163,18 @@ class GestureStore:
         with self._database.engine.connect() as connection:
             return _get(connection, gesture_id)
 
+    def find(self, ids: Collection[str]) -> dict[str, Gesture]:
+        """Those that are there, by id."""
+        return {row.id: _entry(row).gesture for row in self._rows(select(gestures).where(gestures.c.id.in_(ids)))}
+
+    def of_sitting(self, sitting: str, writer: str) -> dict[str | None, Gesture]:
+        """The gestures that a guided sitting's takes gave, by their source."""
+        found = (entry.gesture for entry in self.entries(Selection((), [writer], [sitting], everything=True)))
+        return {gesture.source: gesture for gesture in found if str(gesture.source).startswith(TAKE_SOURCE)}
+
+    def writers(self, which: Selection) -> list[str]:
+        return [row.writer for row in self._rows(select(gestures.c.writer).where(*which.conditions()).distinct())]
+
     def decide(self, gesture_id: str, verdict: Verdict) -> Entry:
         return self._change(gesture_id, lambda gesture: gesture.decided(verdict))
 
@@ -149,6 +202,17 @@ class GestureStore:
             done += len(batch)
             if len(batch) < _BATCH:
                 break
+        return done
+
+    def correct(self, corrections: Sequence[Correction]) -> int:
+        """Say how many were made. A verdict that someone has changed meanwhile stands."""
+        by_id, done = {correction.id: correction for correction in corrections}, 0
+        ids = iter(by_id)
+        while some := list(islice(ids, _BATCH)):
+            with changing(self._database) as connection:
+                rows = connection.execute(select(gestures).where(SHOWN, gestures.c.id.in_(some)))
+                batch = [entry for row in rows if (entry := _entry(row)).gesture.verdict == by_id[row.id].before]
+                done += len(_rewrite(connection, batch, lambda gesture: gesture.decided(by_id[str(gesture.id)].after)))
         return done
 
     def annotate(self, notes: Sequence[tuple[Entry, Entry]]) -> None:
@@ -185,29 +249,22 @@ class GestureStore:
         self._database.scrub()
         return removed
 
-    def page(
-        self, listing: Listing, most: int, skip: int = 0, label: str | None = None, writer: str | None = None
-    ) -> list[Entry]:
+    def page(self, listing: Listing, most: int, skip: int = 0, which: Selection = EVERYTHING) -> list[Entry]:
         """Those waiting come least certain first, and those decided newest first."""
-        query = select(gestures).limit(most).offset(skip)
+        query = select(gestures).where(*which.conditions()).limit(most).offset(skip)
         if listing == "doubted":
             query = query.where(gestures.c.doubt > "").order_by(gestures.c.doubt, gestures.c.number)
         else:
             order = (gestures.c.certainty, gestures.c.number) if listing == "waiting" else (gestures.c.number.desc(),)
             query = query.where(gestures.c.state == listing).order_by(*order)
-        if label is not None:
-            query = query.where(gestures.c.label == label)
-        if writer is not None:
-            query = query.where(gestures.c.writer == writer)
         return [_entry(row) for row in self._rows(query)]
 
-    def entries(self, state: State | None = None) -> Iterator[Entry]:
+    def entries(self, which: Selection = EVERYTHING) -> Iterator[Entry]:
         """Oldest first, a batch in memory at a time."""
-        return map(_entry, self._scan(state))
+        return map(_entry, self._scan(which))
 
-    def export(self, format_name: FormatName, everything: bool = False) -> Iterator[bytes]:
-        """The confirmed gestures, as a data set; with ``everything``, those waiting and marked too."""
-        rows = self._scan(None if everything else "confirmed")
+    def export(self, format_name: FormatName, which: Selection) -> Iterator[bytes]:
+        rows = self._scan(which)
         if format_name == "jsonl":
             return in_pieces(f"{row.record}\n" for row in rows)
         return write_gestures((_entry(row).gesture for row in rows), format_name)
@@ -261,11 +318,9 @@ class GestureStore:
         recount(connection, removed=[(row.label, row.writer, row.state) for row in rows])
         return [row.id for row in rows]
 
-    def _scan(self, state: State | None) -> Iterator[Row[Any]]:
+    def _scan(self, which: Selection) -> Iterator[Row[Any]]:
         """No connection is held between batches, so a slow download keeps nobody waiting."""
-        query = select(gestures).order_by(gestures.c.number).limit(_BATCH)
-        if state is not None:
-            query = query.where(gestures.c.state == state)
+        query = select(gestures).where(*which.conditions()).order_by(gestures.c.number).limit(_BATCH)
         last = 0
         while rows := self._rows(query.where(gestures.c.number > last)):
             last = rows[-1].number

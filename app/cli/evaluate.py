@@ -5,14 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ladon.cli.file_options import (
-    BlankLinesOption,
-    ColumnsOption,
-    HandOption,
-    LabelFromOption,
-    SizeOption,
-    TimeUnitOption,
-)
+from ladon.cli import file_options
 from ladon.cli.options import DataOption, DirectedOption, JsonOption, MirrorOption, SymbolsOption, workspace_of
 from ladon.cli.output import print_report, progress_bar, tell
 from ladon.cli.root import app
@@ -50,12 +43,13 @@ def evaluate(
         Literal["palm", "air"] | None, typer.Option(help="Where the finger draws. [default: palm]")
     ] = None,
     mirror: MirrorOption = None,
-    columns: ColumnsOption = None,
-    time_unit: TimeUnitOption = None,
-    label_from: LabelFromOption = None,
-    hand: HandOption = None,
-    size: SizeOption = None,
-    blank_lines: BlankLinesOption = None,
+    columns: file_options.ColumnsOption = None,
+    time_unit: file_options.TimeUnitOption = None,
+    label_from: file_options.LabelFromOption = None,
+    hand: file_options.HandOption = None,
+    size: file_options.SizeOption = None,
+    blank_lines: file_options.BlankLinesOption = None,
+    encoding: file_options.EncodingOption = None,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -74,7 +68,7 @@ def evaluate(
 
     if picture and picture.suffix.lower() != ".png":
         raise BadInput(f"{picture}: the picture's name must end in .png")
-    options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
+    options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
     if path and path.is_dir() and (path / "ladon.db").is_file():
         path, data = None, path
     with workspace_of(data) as workspace, progress_bar() as show:

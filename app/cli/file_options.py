@@ -22,6 +22,7 @@ HandOption = Annotated[str | None, _option("--hand", "HAND", "In a table of land
 SizeOption = Annotated[
     str | None, _option("--size", "WxH", "The picture that the points are fractions of, such as 1280x720.")
 ]
+EncodingOption = Annotated[str | None, _option("--encoding", "NAME", "The text's, such as cp1250, if it is misread.")]
 BlankLinesOption = Annotated[
     str | None, _option("--blank-lines", "WHAT", "What a blank line in a table ends: stroke, gesture or nothing.")
 ]

@@ -8,14 +8,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from ladon.cli.file_options import (
-    BlankLinesOption,
-    ColumnsOption,
-    HandOption,
-    LabelFromOption,
-    SizeOption,
-    TimeUnitOption,
-)
+from ladon.cli import file_options
 from ladon.cli.options import (
     DataOption,
     DbOption,
@@ -68,12 +61,17 @@ def import_gestures(
         Literal["deck", "keep"] | None,
         typer.Option(help="Whether circle becomes the deck's ladon/circle. [default: keep it, and say so]"),
     ] = None,
-    columns: ColumnsOption = None,
-    time_unit: TimeUnitOption = None,
-    label_from: LabelFromOption = None,
-    hand: HandOption = None,
-    size: SizeOption = None,
-    blank_lines: BlankLinesOption = None,
+    writers: Annotated[
+        Literal["known", "keep"] | None, typer.Option(help="Whether anna becomes the known Anna. [default: ask]")
+    ] = None,
+    update: Annotated[bool, typer.Option("--update", help="Make the changes that an edited export lists.")] = False,
+    columns: file_options.ColumnsOption = None,
+    time_unit: file_options.TimeUnitOption = None,
+    label_from: file_options.LabelFromOption = None,
+    hand: file_options.HandOption = None,
+    size: file_options.SizeOption = None,
+    blank_lines: file_options.BlankLinesOption = None,
+    encoding: file_options.EncodingOption = None,
     data: DataOption = None,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -84,21 +82,31 @@ def import_gestures(
     go on.
     """
     from ladon.labelling.folder_import import find_files, import_files
+    from ladon.labelling.importing import Choices
     from ladon.labelling.video_cutting import VideoOptions
 
     video = VideoOptions(parse_name(writer, "--writer"), parse_name(shows, "--label"), keep_clips, surface, mirror)
-    reading = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines)
+    reading = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
+    choices = Choices(video.writer, labels or "keep", writers or "ask", update)
     files = [file for path in paths for file in find_files(path)]
     with workspace_of(data, db, "make") as workspace, progress_bar() as show:
-        done = import_files(workspace, files, video, reading, labels, show)
+        done = import_files(workspace, files, video, reading, choices, show)
     for failure in done.failed:
         tell(f"ladon: {failure['error']}")
     if as_json:
         print_json(done)
     elif len(done.failed) < len(files):
         print(f"Added {done.added:,} gestures; {done.already:,} were there already.")
+        for name, read in done.read_as.items():
+            print(f"Read as {name}.", *(f"{kind.title()}: {', '.join(read[kind])}." for kind in read if read[kind]))
+        for change in done.corrections:
+            print(f"  {change.id} by {change.writer}: {change.before} -> {change.after}")
+        if update:
+            print(f"Changed {done.updated:,} gestures.")
+        elif done.corrections:
+            print(f"These {len(done.corrections):,} changes were not made. To make them, import again with --update.")
         _tell_notes(done.notes)
-        _tell_offers(done.offers, data)
+        _tell_offers({} if labels else done.offers, data)
     if done.failed:
         raise typer.Exit(2)
 
@@ -129,15 +137,25 @@ def export_gestures(
         typer.Option("--format", help="ndjson is Quick Draw's. [default: the file's suffix, or jsonl]"),
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Also those that wait for review, or are marked.")] = False,
+    label: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this label; may be repeated.")] = None,
+    writer: Annotated[list[str] | None, typer.Option(metavar="NAME", help="Only this writer; likewise.")] = None,
+    sitting: Annotated[list[str] | None, typer.Option(metavar="ID", help="Only this sitting; likewise.")] = None,
+    split: Annotated[
+        Literal["train", "test", "both"] | None, typer.Option(help="Split them by writer, and give this part.")
+    ] = None,
+    test_share: Annotated[float, typer.Option(min=0, max=1, help="The share of the writers in the test part.")] = 0.2,
     data: DataOption = None,
     db: DbOption = None,
 ) -> None:
     """Export the confirmed gestures."""
     from ladon.datasets.gestures.formats.gesture_files import FORMATS
+    from ladon.labelling.exporting import export
+    from ladon.store.gesture_store import Selection
 
+    which = Selection.of(label, writer, sitting, everything=everything)
     by_suffix = next((name for name in FORMATS if out and out.suffix.lower() == f".{name}"), None)
     with workspace_of(data, db) as workspace:
-        pieces = workspace.gestures.export(format_name or by_suffix or "jsonl", everything)
+        pieces = export(workspace.gestures, format_name or by_suffix or "jsonl", which, split, test_share)
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:
@@ -151,9 +169,10 @@ def export_gestures(
 @gestures.command("count")
 def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
     """Count gestures by symbol and by writer."""
+    from ladon.labelling.maintenance import people
+
     with workspace_of(data, db, "empty") as workspace:
-        store = workspace.gestures
-        total, labels, writers = store.total(), store.tallies("label"), store.tallies("writer")
+        total, labels, writers = workspace.gestures.total(), workspace.gestures.tallies("label"), people(workspace)
     if as_json:
         in_all = {key: value for key, value in asdict(total).items() if key != "name"}
         print_json({"all": in_all, "labels": labels, "writers": writers})
@@ -189,16 +208,19 @@ def delete_writer(
 
     On a terminal, it asks first.
     """
-    from ladon.labelling.maintenance import remove_writer
-    from ladon.labelling.sittings.sitting_folders import Sittings
+    from ladon.labelling.maintenance import removal_of, remove_writer
 
     with workspace_of(data, db) as workspace:
-        name = require_name(writer, "--writer")
-        count = sum(tally.total for tally in workspace.gestures.tallies("writer") if tally.name == name)
-        if (theirs := Sittings(workspace).of_person(name)) or count:
-            confirm(f"Delete {count:,} gestures and {len(theirs)} sittings of {name} for good?", yes)
-        removed = remove_writer(workspace, writer)
-    print(f"Deleted {removed.gestures:,} gestures." + (f" Sittings: {removed.sittings}." if removed.sittings else ""))
+        going = removal_of(workspace, writer)
+        for other, count in going.others.items():
+            tell(f"Gestures that {other} drew on this palm go too, with their sittings: {count:,}.")
+        if going.removed or going.sittings:
+            confirm(f"Delete {going.removed:,} gestures and {going.sittings} sittings of {writer} for good?", yes)
+        gone = remove_writer(workspace, writer)
+    sittings = f" Sittings: {gone.sittings}, with {sum(gone.others.values()):,} gestures of others." * bool(
+        gone.sittings
+    )
+    print(f"Deleted {gone.removed:,} gestures.{sittings}")
 
 
 def _tell_notes(notes: list[dict[str, object]]) -> None:
@@ -213,6 +235,6 @@ def _tell_notes(notes: list[dict[str, object]]) -> None:
 
 def _tell_offers(offers: dict[str, str], data: Path | None) -> None:
     if offers:
-        tell("Games ask for a deck's symbols by their full names, so they will not use these labels. To change them:")
+        tell("These labels are known by other names, and games use only a symbol's full name. To change them:")
     for label, full in offers.items():
         tell(f"  {shlex.join(['ladon', 'gestures', 'relabel', label, full, *(['--data', str(data)] if data else [])])}")

@@ -95,19 +95,18 @@ def referee(
 
 
 @app.command()
-def demo(as_json: JsonOption = False) -> None:
+def demo(data: DataOption = None, as_json: JsonOption = False) -> None:
     """Referee a round from four bundled clips. No camera is needed."""
     from ladon.referee.clips import find_links
-    from ladon.referee.recogniser import Recogniser
     from ladon.referee.ruling import Ruling, recognised
 
     card = read_card_file(CARD)
     if not as_json:
         print("Four players pass a symbol from palm to palm, in clips rendered with MakeHuman's hand.")
         print("The card:", ", ".join(_name(card, number) for number in range(1, len(card.symbols) + 1)), flush=True)
-    recogniser = Recogniser()
-    chain = recognised(find_links(CLIPS), card, recogniser)
-    ruling = Ruling.of(chain, DIE, card, recogniser)
+    with recogniser_of(data) as recogniser:
+        chain = recognised(find_links(CLIPS), card, recogniser)
+        ruling = Ruling.of(chain, DIE, card, recogniser)
     if as_json:
         return print_json(ruling.to_json())
     print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")

@@ -13,6 +13,7 @@ from ladon.datasets.cards.dealing import deal_more, with_symbols
 from ladon.datasets.cards.deck import DECK_NAME, LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.names import check_name, loosely
 from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge
+from ladon.datasets.gestures.gesture import is_dot
 
 SAVED_LEVEL = "saved"
 """The level of a saved card that was given none."""
@@ -125,6 +126,8 @@ class CardLibrary:
         name = check_deck_name(name)
         with self._writable().locked():
             now = self._now()
+            if name not in now.decks and (alike := [deck for deck in now.decks if deck.casefold() == name.casefold()]):
+                raise Conflict(f"there is a deck {alike[0]!r} already", code="deck_name_alike", name=alike[0])
             old = now.decks.get(name, Deck(name, (), ()))
             deck = change(old)
             if old.symbols:
@@ -151,10 +154,15 @@ class CardLibrary:
         name = check_deck_name(deck)
         if not symbol.name:
             raise BadInput("a symbol needs a name to go into a deck")
+        if is_dot(symbol.strokes):
+            raise BadInput("a symbol must be more than one point", code="symbol_is_a_point")
         named = thinned(Symbol(f"{name}/{symbol.name.removeprefix(f'{name}/')}", symbol.strokes))
 
         def grown(old: Deck) -> Deck:
-            if not replace and any(str(named.name).casefold() == str(each.name).casefold() for each in old.symbols):
+            nonlocal named
+            alike = [each.name for each in old.symbols if str(each.name).casefold() == str(named.name).casefold()]
+            named = Symbol(alike[0], named.strokes) if alike and named.name not in alike else named
+            if alike and not replace:
                 raise Conflict(f"there is a symbol {named.name!r} already", code="symbol_name_used", name=named.name)
             symbols = tuple({each.name: each for each in (*old.symbols, named)}.values())
             return Deck(name, symbols, deal_more(old.hands, len(symbols)))

@@ -3,6 +3,7 @@
 import hashlib
 import struct
 import time
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -10,12 +11,15 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
 
 Mark = Literal["garbled", "not_a_drawing", "tracked_wrongly"]
-Labeller = Literal["person", "model"]
+Labeller = Literal["person", "model", "prompt"]
+"""A ``prompt`` is the symbol that the writer was asked to draw."""
 Action = Literal["added", "decided", "undone"]
 State = Literal["waiting", "confirmed", "marked"]
 
 UNKNOWN_WRITER = "unknown"
 OUR_GROUP = "ladon"
+TAKE_SOURCE = "sitting:"
+"""With the take's number, the source of the gesture that a sitting's take gives."""
 
 _ROUNDING_ERROR = 1e-12
 
@@ -31,6 +35,9 @@ class Verdict:
 
     def to_json(self) -> dict[str, Any]:
         return {"label": self.label, "mark": self.mark, "trim": list(self.trim) if self.trim else None}
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.label or "no label", self.mark, self.trim and "trimmed"]))
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,8 @@ class Gesture:
     """Labels to offer a reviewer: the card that was in play, or else the model's best five."""
     landmarks: list[dict[str, Any]] = field(default_factory=list)
     history: tuple[Change, ...] = ()
+    unconfirmed: str | None = field(default=None, compare=False)
+    """A label that its row in a file had, but called unconfirmed. It is never stored."""
 
     @property
     def label(self) -> str | None:
@@ -81,11 +90,23 @@ class Gesture:
 
     @property
     def is_dot(self) -> bool:
-        """All its points are in one place, so it has no shape to learn."""
-        points = (point for stroke in self.strokes for point in stroke)
-        x, y, *_ = next(points)
-        slack = _ROUNDING_ERROR * max(1, abs(x), abs(y))
-        return all(abs(point[0] - x) <= slack and abs(point[1] - y) <= slack for point in points)
+        return is_dot(self.strokes)
+
+    @property
+    def is_decided(self) -> bool:
+        """A person has given a verdict since it was added, and has not undone it."""
+        return len(self._standing()) > 1
+
+    @property
+    def decided_at(self) -> float:
+        """When a person last gave a verdict or undid one; 0 if nobody has."""
+        return self.history[-1].at if len(self.history) > 1 else 0
+
+    @property
+    def labelled_by(self) -> Labeller | None:
+        """Who gave the label, or until there is one, the suggestion."""
+        is_prompts = (self.label, self.suggested_by) == (self.suggested, "prompt") and not self.is_decided
+        return "person" if self.label and not is_prompts else self.suggested_by
 
     @property
     def vouched_for(self) -> bool:
@@ -99,6 +120,27 @@ class Gesture:
         if not history or history[-1].verdict != self.verdict:
             history = (*history, Change(self.created, "added", self.verdict))
         return replace(self, id=gesture_id, history=history)
+
+    def prompted(self, label: str, is_agreed: bool) -> Self:
+        """Drawn to a prompt. That is its label only if the model agrees; otherwise it waits for a person."""
+        return replace(self, verdict=Verdict(label if is_agreed else None), suggested=label, suggested_by="prompt")
+
+    def with_decisions_of(self, earlier: "Gesture") -> Self:
+        """Another path for the same drawing. What people decided stays, and a trim keeps its span of time."""
+        if not earlier.is_decided:
+            return self
+        old, new = ([point[-1] for stroke in each.drawn for point in stroke] for each in (earlier, self))
+
+        def moved(verdict: Verdict) -> Verdict:
+            if verdict.trim is None or old == new:
+                return verdict
+            start = bisect_left(new, old[verdict.trim[0]]) if verdict.trim[0] else 0
+            stop = bisect_right(new, old[verdict.trim[1] - 1]) if verdict.trim[1] < len(old) else len(new)
+            return replace(verdict, trim=(start, stop) if start < stop else None)
+
+        later = (replace(change, verdict=moved(change.verdict)) for change in earlier.history[1:])
+        history = (Change(earlier.created, "added", self.verdict), *later)
+        return replace(self, created=earlier.created, verdict=history[-1].verdict, history=history)
 
     def decided(self, verdict: Verdict) -> Self:
         check_trim(self.drawn, verdict.trim)
@@ -122,7 +164,7 @@ class Gesture:
             "source": self.source,
             "created": self.created,
             "confirmed": self.label is not None,
-            "labelled_by": "person" if self.label else self.suggested_by,
+            "labelled_by": self.labelled_by,
         }
         optional = {
             "suggested": self.suggested,
@@ -150,6 +192,13 @@ class Gesture:
 def now() -> float:
     """Unix seconds, to the millisecond."""
     return round(time.time(), 3)
+
+
+def is_dot(strokes: Strokes) -> bool:
+    """All the points are in one place, so there is no shape to learn."""
+    x, y, *_ = strokes[0][0]
+    slack = _ROUNDING_ERROR * max(1, abs(x), abs(y))
+    return all(abs(point[0] - x) <= slack and abs(point[1] - y) <= slack for stroke in strokes for point in stroke)
 
 
 def trimmed(strokes: Strokes, trim: tuple[int, int] | None) -> Strokes:
@@ -183,5 +232,5 @@ def identify(gesture: Gesture, copy: int = 0) -> str:
     given = gesture.id or ""
     if not copy and len(given) == 28 and given.startswith(drawing) and set(given) <= set("0123456789abcdef"):
         return given
-    said = gesture.label or (gesture.suggested if gesture.suggested_by == "person" else None)
+    said = gesture.label or (gesture.suggested if gesture.suggested_by != "model" else None)
     return drawing + hashlib.sha256(f"{copy} {said}".encode()).hexdigest()[:8]

@@ -48,7 +48,7 @@ def export_archive(workspace: Workspace, sitting_id: str, file: IO[bytes], *, wh
             MANIFEST, sitting.model_copy(update={"cropped": sitting.cropped or not whole}).model_dump_json()
         )
         for number in (summary.number for summary in sittings.summaries(sitting_id)):
-            take = sittings.take(sitting_id, number)
+            take = sittings.reviewed_take(sitting, number)
             if take.size:
                 clip = sittings.clip(sitting_id, number).read_bytes()
                 if not whole:

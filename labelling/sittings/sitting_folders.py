@@ -11,11 +11,14 @@ import shutil
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.datasets.files import DRAFTS, sync, written_whole
-from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
+from ladon.datasets.files import DRAFTS, sync, write_whole, written_whole
+from ladon.datasets.gestures.formats.records import parse_gesture
+from ladon.datasets.gestures.gesture import TAKE_SOURCE, Gesture
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
 from ladon.labelling.video_lock import video_lock
@@ -23,8 +26,6 @@ from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry
 
 MANIFEST = "sitting.json"
-SOURCE = "sitting:"
-"""With the take's number, the source of the gesture that a take gives."""
 
 log = logging.getLogger(__name__)
 
@@ -33,21 +34,14 @@ def take_name(number: int, suffix: str) -> str:
     return f"take-{number:02}{suffix}"
 
 
-def example_of(sitting: Sitting, take: TakeSummary) -> Gesture | None:
-    """The gesture that a take teaches. It is confirmed only if it was seen well and reads as what was asked for."""
+def example_of(sitting: Sitting, take: Take) -> Gesture | None:
+    """The gesture that a take teaches. Until a person decides, it is confirmed if it was seen well and read right."""
     reading, label = take.corrected or take.reading, take.asked and take.asked.name
-    if not (label and reading.strokes):
+    if take.deleted or not (label and reading.strokes):
         return None
-    is_sound = reading.symbol == take.answer and not reading.trouble
-    return Gesture(
-        reading.strokes,
-        sitting.drawer,
-        Verdict(label if is_sound else None),
-        sitting=sitting.id,
-        source=f"{SOURCE}{take.number}",
-        suggested=None if is_sound else label,
-        suggested_by=None if is_sound else "person",
-    )
+    gesture = Gesture(reading.strokes, sitting.drawer, sitting=sitting.id, source=f"{TAKE_SOURCE}{take.number}")
+    gesture = gesture.prompted(label, reading.symbol == take.answer and not reading.trouble)
+    return gesture.with_decisions_of(parse_gesture(take.decided)) if take.decided else gesture
 
 
 class Sittings:
@@ -83,6 +77,14 @@ class Sittings:
         path = self._existing(sitting_id, number, ".json")
         return parse(Take, path.read_bytes(), path.name)
 
+    def reviewed_take(self, sitting: Sitting, number: int) -> Take:
+        """With what people have decided about its gesture by now. One that is missing from the store was deleted."""
+        take = self.take(sitting.id, number)
+        if gesture := self._workspace.gestures.of_sitting(sitting.id, sitting.drawer).get(f"{TAKE_SOURCE}{number}"):
+            decided = gesture.to_json() if gesture.is_decided else None
+            return take.model_copy(update={"decided": decided, "deleted": False})
+        return take.model_copy(update={"deleted": True}) if example_of(sitting, take) else take
+
     def clip(self, sitting_id: str, number: int) -> Path:
         return self._existing(sitting_id, number, ".webm")
 
@@ -106,14 +108,14 @@ class Sittings:
             draft = self._root / f".{sitting.id}"
             draft.mkdir(parents=True)
             try:
-                examples = []
+                examples = {}
                 for take, clip in takes:
                     _write(draft / take_name(take.number, ".json"), take.model_dump_json().encode())
                     if clip:
                         _write(draft / take_name(take.number, ".webm"), clip)
-                    examples.append(example_of(sitting, take))
+                    examples[take.number] = example_of(sitting, take)
                 _write(draft / MANIFEST, sitting.model_dump_json().encode())
-                self._teach(examples)
+                self._teach(sitting, {number: example for number, example in examples.items() if example})
             except BaseException:
                 shutil.rmtree(draft)
                 raise
@@ -121,18 +123,32 @@ class Sittings:
         return True
 
     def keep(self, sitting_id: str, take: Take, clip: bytes | None) -> None:
-        """A take that was just filmed, in place of any of that number."""
+        """A take that was just filmed, in place of any of that number, and of its gesture.
+
+        The new files are on disk before the old ones are touched, so a full disk loses nothing.
+        """
         with self.video_lock():
-            folder = self.folder(sitting_id)
+            folder, sitting = self.folder(sitting_id), self.get(sitting_id)
             old = _summaries(folder, take.number)
             take = take.model_copy(update={"version": old[0].version + 1 if old else 0})
-            self._replace(sitting_id, old[0] if old else None, take, clip, is_new_film=True)
+            label, video = (folder / take_name(take.number, suffix) for suffix in (".json", ".webm"))
+            with ExitStack() as drafts:  # The clip takes its place first.
+                _write(drafts.enter_context(written_whole(label)), take.model_dump_json().encode())
+                if clip:
+                    _write(drafts.enter_context(written_whole(video)), clip)
+                self._teach(sitting, {take.number: None})
+                label.unlink(missing_ok=True)
+                video.unlink(missing_ok=True)
+            self._teach(sitting, {take.number: example_of(sitting, take)})
 
     def change(self, sitting_id: str, number: int, change: Callable[[Take], Take]) -> Take:
+        """Its gesture gets the new path, and keeps what people decided about it."""
         with self.video_lock():
-            old = self.take(sitting_id, number)
+            sitting = self.get(sitting_id)
+            old = self.reviewed_take(sitting, number)
             new = change(old).model_copy(update={"version": old.version + 1})
-            self._replace(sitting_id, old, new, None, is_new_film=False)
+            write_whole(self.folder(sitting_id) / take_name(number, ".json"), new.model_dump_json().encode())
+            self._teach(sitting, {number: example_of(sitting, new)})
         return new
 
     def remove(self, sitting_id: str) -> None:
@@ -140,15 +156,15 @@ class Sittings:
         with self.video_lock(), self._removing([sitting_id]):
             pass
 
-    def of_person(self, name: str) -> list[str]:
-        """The ids of the sittings in which they drew or held the palm."""
-        return [sitting.id for sitting in self.all() if name in (sitting.drawer, sitting.palm)]
+    def of_person(self, name: str) -> list[Sitting]:
+        """Those in which they drew or held the palm."""
+        return [sitting for sitting in self.all() if name in (sitting.drawer, sitting.palm)]
 
     @contextmanager
-    def removing_person(self, name: str) -> Iterator[int]:
-        """Holds the lock, takes away every sitting that they were in, and gives their number."""
-        with self.video_lock(), self._removing(theirs := self.of_person(name)):
-            yield len(theirs)
+    def removing_person(self, name: str) -> Iterator[None]:
+        """Holds the lock, and takes away every sitting that they were in."""
+        with self.video_lock(), self._removing([sitting.id for sitting in self.of_person(name)]):
+            yield
 
     @contextmanager
     def _removing(self, ids: list[str]) -> Iterator[None]:
@@ -170,12 +186,12 @@ class Sittings:
 
     def _forget_hidden(self) -> None:
         """The gestures of the sittings that are out of sight, in one transaction."""
-        examples = []
+        gestures: list[Gesture] = []
         for folder in self._root.glob(".[0-9]*/"):
             with suppress(BadInput, FileNotFoundError):  # With no manifest, it has no gestures either.
-                sitting = _manifest(folder)
-                examples += [example_of(sitting, take) for take in _summaries(folder)]
-        self._forget(examples)
+                gestures += self._workspace.gestures.of_sitting(folder.name[1:], _manifest(folder).drawer).values()
+        if gestures:
+            self._workspace.gestures.remove_any([str(gesture.id) for gesture in gestures])
 
     def _settle(self) -> None:
         self._forget_hidden()
@@ -187,40 +203,30 @@ class Sittings:
             if not clip.with_suffix(".json").exists():
                 clip.unlink()
 
-    def _replace(
-        self, sitting_id: str, old: TakeSummary | None, new: Take, clip: bytes | None, *, is_new_film: bool
-    ) -> None:
-        """The new files are on disk before the old ones are touched, so a full disk loses nothing."""
-        folder, sitting = self.folder(sitting_id), self.get(sitting_id)
-        label, video = (folder / take_name(new.number, suffix) for suffix in (".json", ".webm"))
-        before, after = example_of(sitting, old) if old else None, example_of(sitting, new)
-        is_same = before and after and (before.drawn, before.verdict) == (after.drawn, after.verdict)
-        with ExitStack() as drafts:  # The clip takes its place first.
-            _write(drafts.enter_context(written_whole(label)), new.model_dump_json().encode())
-            if clip:
-                _write(drafts.enter_context(written_whole(video)), clip)
-            if not is_same:
-                self._forget([before])
-            if is_new_film:
-                label.unlink(missing_ok=True)
-                video.unlink(missing_ok=True)
-        if not is_same:
-            self._teach([after])
-
-    def _teach(self, examples: list[Gesture | None]) -> None:
-        entries = [Entry(gesture) for gesture in examples if gesture]
-        waiting = with_suggestions(self._workspace, [entry for entry in entries if not entry.gesture.label])
-        self._workspace.gestures.add_new([*(e for e in entries if e.gesture.label), *waiting])
-
-    def _forget(self, examples: list[Gesture | None]) -> None:
-        if ids := [identify(gesture) for gesture in examples if gesture]:
-            self._workspace.gestures.remove_any(ids)
+    def _teach(self, sitting: Sitting, examples: dict[int, Gesture | None]) -> None:
+        """Make these the gestures of the takes of those numbers."""
+        stored, new = self._workspace.gestures.of_sitting(sitting.id, sitting.drawer), []
+        for number, example in examples.items():
+            old = stored.get(f"{TAKE_SOURCE}{number}")
+            if example is None:
+                self._workspace.gestures.remove_any([str(old.id)] if old else [])
+            elif old is None:
+                new.append(Entry(example))
+            elif (old.drawn, old.verdict) != (example.drawn, example.verdict):
+                [entry] = with_suggestions(self._workspace, [Entry(example)])
+                self._workspace.gestures.swap(str(old.id), partial(_with_later_decisions, entry))
+        self._workspace.gestures.add_new(with_suggestions(self._workspace, new))
 
     def _existing(self, sitting_id: str, number: int, suffix: str) -> Path:
         path = self.folder(sitting_id) / take_name(number, suffix)
         if not path.is_file():
             raise NotFound(f"sitting {sitting_id} has no {path.name}", code="no_take")
         return path
+
+
+def _with_later_decisions(new: Entry, stored: Entry) -> Entry:
+    is_later = stored.gesture.decided_at >= new.gesture.decided_at
+    return replace(new, gesture=new.gesture.with_decisions_of(stored.gesture)) if is_later else new
 
 
 def _manifest(folder: Path) -> Sitting:

@@ -1,13 +1,13 @@
 """A sitting and its takes, as their files hold them. A stranger's archive is checked against the same models."""
 
 import json
-from typing import Annotated, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.formats.records import require_name
+from ladon.datasets.gestures.formats.records import parse_gesture, require_name
 
 MOST_TAKES = 99
 MOST_FRAMES = 900
@@ -147,6 +147,10 @@ class Take(TakeSummary):
     tracked: Frames = Field(description="What the tracker saw.")
     corrections: Corrections | None = None
     frames: Frames | None = Field(None, description="The truth. Only a take that a person went through has it.")
+    decided: Annotated[dict[str, Any], AfterValidator(lambda row: parse_gesture(row).to_json())] | None = Field(
+        None, description="Its gesture as it last was, if a person had decided about it. The store has the latest."
+    )
+    deleted: bool = Field(False, description="A person deleted its gesture.")
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

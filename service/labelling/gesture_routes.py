@@ -10,8 +10,8 @@ from ladon.datasets.errors import NotFound
 from ladon.datasets.gestures.formats.records import parse_name, require_name
 from ladon.datasets.gestures.gesture import Verdict
 from ladon.labelling import collecting, maintenance, review
-from ladon.labelling.deck_labels import offers
 from ladon.labelling.kept_clips import clip_path
+from ladon.labelling.known_names import label_offers, writer_offers
 from ladon.service.http.dependencies import PoolsDep, WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import json_reply
 from ladon.service.labelling.gesture_schemas import (
@@ -24,13 +24,12 @@ from ladon.service.labelling.gesture_schemas import (
     ListOut,
     RelabelIn,
     RelabelledOut,
-    RemovedOut,
     RestoreIn,
     VerdictIn,
     WriterIn,
 )
 from ladon.service.labelling.jobs import Job, JobsDep, Result
-from ladon.store.gesture_store import Entry, GestureStore, Listing
+from ladon.store.gesture_store import Entry, GestureStore, Listing, Selection
 
 GestureId = Annotated[str, id_in_path("gesture", "[0-9a-f]{28}")]
 
@@ -43,10 +42,10 @@ def add_gesture(gesture: GestureIn, workspace: WorkspaceDep) -> Response:
 
     A single point is stored, but in doubt, and is never an example.
     """
-    required = {"label": require_name(gesture.label, "label"), "writer": require_name(gesture.writer, "writer")}
-    entry = collecting.record(workspace, dict(gesture) | required)
-    offered = offers(workspace.library, [required["label"]]).get(required["label"])
-    reply = json_reply(_view(entry) | ({"offered": offered} if offered else {}), 201)
+    label, writer = require_name(gesture.label, "label"), require_name(gesture.writer, "writer")
+    known = {"offered": label_offers(workspace, [label]), "offered_writer": writer_offers(workspace, [writer])}
+    entry = collecting.record(workspace, dict(gesture), prompted=gesture.prompted)
+    reply = json_reply(_view(entry) | {key: name for key, offers in known.items() for name in offers.values()}, 201)
     reply.headers["Location"] = f"/v1/gestures/{entry.gesture.id}"
     return reply
 
@@ -81,7 +80,7 @@ def list_gestures(
     """Those waiting come least certain first; those confirmed or marked, newest first."""
     store = workspace.gestures
     revision = store.revision()
-    entries = store.page(show, limit, skip, parse_name(label, "label"), parse_name(writer, "writer"))
+    entries = store.page(show, limit, skip, Selection.of([label], [writer], [], everything=True))
     return json_reply(
         {
             "gestures": [_view(entry, landmarks=False) for entry in entries],
@@ -95,8 +94,8 @@ def list_gestures(
 @router.get("/counts", summary="Count gestures by symbol and by writer", response_model=CountsOut)
 def count_gestures(workspace: WorkspaceDep, limit: Annotated[int, Query(ge=1, le=100_000)] = 500) -> Response:
     store = workspace.gestures
-    labels, writers = store.tallies("label", limit), store.tallies("writer", limit)
-    meant = offers(workspace.library, [tally.name for tally in labels])
+    labels, writers = store.tallies("label", limit), maintenance.people(workspace)[:limit]
+    meant = label_offers(workspace, [tally.name for tally in labels])
     return json_reply({"all": _total(store), "labels": labels, "writers": writers, "offers": meant})
 
 
@@ -110,11 +109,15 @@ async def check_gestures(workspace: WorkspaceDep, pools: PoolsDep, jobs: JobsDep
     return (jobs.running("check") or jobs.start("check", work)).status
 
 
+@router.get("/removal", summary="Say what deleting a person would remove")
+def preview_removal(writer: Annotated[str, Query(min_length=1)], workspace: WorkspaceDep) -> maintenance.Removal:
+    return maintenance.removal_of(workspace, writer)
+
+
 @router.delete("", summary="Delete everything that one writer drew", response_model_exclude_defaults=True)
-def delete_writer(writer: Annotated[str, Query(min_length=1)], workspace: WorkspaceDep) -> RemovedOut:
+def delete_writer(writer: Annotated[str, Query(min_length=1)], workspace: WorkspaceDep) -> maintenance.Removal:
     """Their gestures, landmarks, clips and sittings go for good, and no import under way brings them back."""
-    removed = maintenance.remove_writer(workspace, writer)
-    return RemovedOut(removed=removed.gestures, sittings=removed.sittings)
+    return maintenance.remove_writer(workspace, writer)
 
 
 @router.get("/{gesture_id:gesture}", summary="Get a gesture, with its landmarks", response_model=GestureOut)

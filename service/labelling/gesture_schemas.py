@@ -8,13 +8,15 @@ from ladon.datasets.cards.card import LONGEST_NAME, SYMBOLS_ON_A_CARD
 from ladon.datasets.gestures.formats.read_options import Note
 from ladon.datasets.gestures.gesture import Action, Labeller, Mark
 from ladon.service.http.schemas import StrokesField, StrokesShape, described_as
+from ladon.store.gesture_store import Correction
+from ladon.store.tallies import Tally
 
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Label = Annotated[Name, Field(description="A symbol's `name`.", examples=["ladon/triangle"])]
 Writer = Annotated[Name, Field(description="Who drew it.", examples=["writer-1"])]
 Sitting = Annotated[Name | None, Field(description="When it was drawn; by default, the day.", examples=["evening-1"])]
 Offers = Annotated[
-    dict[str, str], Field(description="Labels that no game asks for, each with the deck's symbol that it may mean.")
+    dict[str, str], Field(description="Labels that no game asks for, each with the known one that it may mean.")
 ]
 Trim = Annotated[
     list[StrictInt] | None,
@@ -48,6 +50,7 @@ class GestureIn(BaseModel):
     group: Name | None = Field(None, description="Labels of one group are tested together.", examples=["ladon"])
     split: Name | None = Field(None, description="Kept for the export; by default, `train`.", examples=["train"])
     landmarks: Landmarks = None
+    prompted: bool = Field(False, description="The label is what was asked for. Unless the model agrees, it waits.")
 
 
 class DrawingIn(BaseModel):
@@ -56,6 +59,7 @@ class DrawingIn(BaseModel):
     sitting: Sitting = None
     source: Name | None = Field(None, description="By default, `game`.", examples=["game"])
     suggested: Label | None = Field(None, description="The player's answer. After a break, the die is the wrong one.")
+    suggested_by: Literal["person", "prompt"] = "person"
     candidates: list[Label | None] = Field([], max_length=SYMBOLS_ON_A_CARD, description="The names on the card.")
     landmarks: Landmarks = None
 
@@ -116,7 +120,7 @@ class GestureOut(BaseModel):
     """Its row of an export, and this store's notes for a reviewer. Optional keys are left out when empty."""
 
     id: str
-    label: str | None = Field(description="What a person confirmed. Nothing else affects recognition.")
+    label: str | None = Field(description="The confirmed one. Nothing else affects recognition.")
     writer: str
     group: str
     split: str
@@ -138,6 +142,7 @@ class GestureOut(BaseModel):
     doubt: DoubtOut | None
     clip: ClipOut | None
     offered: str | None = Field(None, description="On storing: the deck's symbol that a label like `circle` may mean.")
+    offered_writer: str | None = Field(None, description="On storing: a known writer whose name differs only in case.")
 
 
 class Counts(BaseModel):
@@ -147,14 +152,10 @@ class Counts(BaseModel):
     marked: int
 
 
-class NamedCounts(Counts):
-    name: str
-
-
 class CountsOut(BaseModel):
     all: Counts
-    labels: list[NamedCounts] = Field(description="Largest first.")
-    writers: list[NamedCounts]
+    labels: list[Tally] = Field(description="Largest first.")
+    writers: list[Tally] = Field(description="Last come those who were in a sitting, and have no gesture.")
     offers: Offers
 
 
@@ -167,19 +168,20 @@ class ListOut(BaseModel):
 
 class AddedOut(BaseModel):
     added: int
-    already: int = Field(description="How many were there before, and were left as they are.")
+    already: int = Field(description="How many were there before.")
 
 
 class ImportedOut(AddedOut):
     """Optional keys are left out when empty."""
 
+    encoding: str = Field(description="The one that the file was read in.")
+    labels: list[str] = Field(description="The first twenty, as they were read.")
+    writers: list[str]
     notes: list[Note] = Field([], description="What was assumed or left out.")
     offers: Offers = {}
-
-
-class RemovedOut(BaseModel):
-    removed: int
-    sittings: int = Field(0, description="Those that they were in. Left out if there were none.")
+    corrected: int = Field(0, description="How many of those that were there the file would change.")
+    corrections: list[Correction] = Field([], description="The first 200 of those changes.")
+    updated: int = Field(0, description="How many were changed. None is, without `update`.")
 
 
 class NewSymbolIn(BaseModel):

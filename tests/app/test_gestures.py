@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from ladon.cli import build_app
 from ladon.training.tuning import trials
 from tests.gestures import SHAPES, rows, strokes_of
+from tests.sittings import begin, film
 
 DOLLAR_ONE = '<Gesture Name="v01" Subject="2" Number="1"><Point X="0" Y="0" /><Point X="4" Y="9" /></Gesture>'
 
@@ -123,3 +124,32 @@ def test_an_ambiguous_file_is_refused_with_an_option_that_works(ladon, tmp_path)
     assert (refused.exit_code, labels_in(ladon)) == (2, [])
     option = re.search(r"--columns=\S+", refused.stderr)[0]
     assert "Added 1 gestures" in ladon("gestures", "import", tmp_path / "a.csv", *shlex.split(option)).stdout
+
+
+def test_an_import_shows_how_it_read_the_names_and_its_advice_about_a_namesake_works(ladon, tmp_path):
+    (tmp_path / "a.csv").write_bytes("label;writer;x;y\nkółko;Błażej;0;5\nkółko;Błażej;2;9\n".encode("cp1250"))
+    assert "Read as cp1250. Labels: kółko. Writers: Błażej." in ladon("gestures", "import", tmp_path / "a.csv").stdout
+    file = stroke_file(tmp_path / "b.jsonl", ["BŁAŻEJ"])
+    refused = ladon("gestures", "import", file)
+    assert (refused.exit_code, "'BŁAŻEJ' as 'Błażej'. Pass --writers=known" in refused.stderr) == (2, True)
+    ladon("gestures", "import", file, "--writers=known")
+    assert [row["writer"] for row in rows(ladon("gestures", "export").stdout)] == ["Błażej"] * 6
+
+
+def test_a_part_of_the_store_is_exported_corrected_and_applied_when_told(ladon, tmp_path):
+    ladon("gestures", "import", stroke_file(tmp_path / "in.jsonl", "ABC"))
+    out = tmp_path / "test.csv"
+    ladon("gestures", "export", out, "--label", "star", "--writer", "A", "--writer", "B", "--split", "test")
+    out.write_text(out.read_text("utf-8").replace(",star,", ",sun,"), "utf-8")
+    shown = ladon("gestures", "import", out).stdout
+    assert (shown.count("star -> sun"), "--update" in shown, "sun" in labels_in(ladon)) == (1, True, False)
+    assert "Changed 1 gestures" in ladon("gestures", "import", out, "--update").stdout
+    assert labels_in(ladon).count("sun") == 1
+
+
+def test_deleting_someone_who_lent_a_palm_says_whose_gestures_go(ladon, workspace):
+    film(workspace, begin(workspace), 1)
+    assert "Боря" in ladon("gestures", "count").stdout
+    result = ladon("gestures", "delete", "--writer", "Боря")
+    assert result.stderr == "Gestures that Аня drew on this palm go too, with their sittings: 1.\n"
+    assert labels_in(ladon) == []

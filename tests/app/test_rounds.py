@@ -23,8 +23,9 @@ def symbols(ruling):
 
 
 def test_the_demo_scores_four_clips_from_any_folder_and_keeps_quiet_on_standard_error(tmp_path):
-    done = subprocess.run([sys.executable, "-m", "ladon", "demo"], cwd=tmp_path, capture_output=True, timeout=600)
-    assert (done.returncode, done.stderr) == (0, b"")
+    command = [sys.executable, "-m", "ladon", "demo", "--data", "none yet"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, timeout=600)
+    assert (done.returncode, done.stderr, list(tmp_path.iterdir())) == (0, b"", [])
     lines = done.stdout.decode().splitlines()
     assert [line.split()[2:5] for line in lines if line.startswith("Link")] == [
         ["right" if symbol == DIE else "WRONG", "symbol", str(symbol)] for symbol in DRAWN

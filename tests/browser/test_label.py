@@ -46,6 +46,8 @@ def test_record_label_correct_and_undo_and_the_export_holds_exactly_that(server,
     expect(page.locator("#saved")).to_have_text("Saved: 2")
     expect(page.locator("#prompt")).to_have_attribute("data-name", asked[2])
     assert len(set(asked)) == 3
+    for row in export(server, all=True):  # Whatever the model made of them.
+        server.http.post(f"/v1/gestures/{row['id']}/verdict", json={"label": row["suggested"]})
 
     played = [
         {"writer": "Боря", "strokes": strokes_of(shape, 1), "suggested": answer, "candidates": NAMES}
@@ -85,7 +87,7 @@ def test_record_label_correct_and_undo_and_the_export_holds_exactly_that(server,
     assert to_the_nearest_ten(found["galka"]["strokes"]) == vee
     assert to_the_nearest_ten(found[asked[1]]["strokes"]) == cross
     assert (found["galka"]["writer"], found["galka"]["source"]) == (HOSTILE, "pointer")
-    assert [change["label"] for change in found["galka"]["history"]] == [asked[0], "galka"]
+    assert [change["label"] for change in found["galka"]["history"][1:]] == [asked[0], "galka"]
     star = found["ladon/star"]
     assert (star["untrimmed"], star["trim"]) == (played[0]["strokes"], [0, first_points - 2])
     assert [change["label"] for change in star["history"]] == [None, "ladon/circle", None, "ladon/star"]

@@ -137,13 +137,14 @@ def test_record_files_each_drawing_under_its_own_symbol_and_drops_none(server, o
     expect(page.locator("#unsaved")).to_have_text("Not saved: 1")
     page.get_by_role("button", name="Try again").click()
     expect(page.locator("#saved")).to_have_text("Saved: 3")
-    assert [(row["label"], len(row["strokes"])) for row in export(server)] == [*zip(asked, [1, 2, 1], strict=False)]
+    found = [(row["suggested"], len(row["strokes"])) for row in export(server, all=True)]
+    assert found == [*zip(asked, [1, 2, 1], strict=False)]
 
     tab(page, "data")
     tab(page, "record")
     page.keyboard.press("z")
     expect(page.locator("#saved")).to_have_text("Saved: 2")
-    assert len(export(server)) == 2
+    assert len(export(server, all=True)) == 2
 
 
 def test_a_new_symbol_does_not_overwrite_its_namesake_and_can_be_removed(server, open_page):
@@ -182,7 +183,7 @@ def test_an_import_asks_once_keeps_its_writer_and_shows_every_result(server, ope
     assert export(server, all=True) == []
     page.locator("dialog [data-choice]").first.click()
     expect(page.locator("dialog")).to_contain_text("circle → ladon/circle")
-    page.get_by_role("button", name="Use the deck's symbols").click()
+    page.get_by_role("button", name="Use the known names").click()
     expect(page.locator("#import-summary")).to_have_text("Imported: 8. Refused: 1. To go: 0.")
     expect(page.locator("#import-summary")).to_be_in_viewport()
     assert page.locator(".imports").evaluate("list => list.scrollHeight <= list.clientHeight")

@@ -6,6 +6,7 @@ import pytest
 
 from ladon.datasets.errors import BadInput, TooLarge, UnreadableFormat
 from ladon.datasets.gestures.formats.gesture_files import read_gestures, write_gestures
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.gesture import Gesture, Verdict
 
 JSONL = """{"label": "звезда", "writer": "Аня", "strokes": [[[0.5, 10, 0.1], [2, -3.25, 0.125]], [[4, 5, 0.5]]]}
@@ -49,7 +50,7 @@ SAVED_AS = {
 
 def read(content, **options):
     data = content.encode() if isinstance(content, str) else content
-    return list(read_gestures(io.BytesIO(data), "жесты.txt", **options))
+    return list(read_gestures(io.BytesIO(data), ReadContext("жесты.txt", **options)))
 
 
 def essence(gestures):

@@ -9,9 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.formats.cells import Numbers
 from ladon.datasets.gestures.formats.gesture_files import FORMATS, read_gestures, write_gestures
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.formats.records import MARKS, name_from, parse_gesture
-from ladon.datasets.gestures.formats.text import Numbers, dump_json
+from ladon.datasets.gestures.formats.text import dump_json
 from ladon.datasets.gestures.gesture import Gesture, Verdict, identify
 
 seeded = settings(derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))
@@ -63,7 +65,7 @@ def gestures(draw):
         sitting=draw(st.none() | names),
         group=draw(names),
         suggested=suggested,
-        suggested_by=suggested and draw(st.sampled_from(["person", "model"])),
+        suggested_by=suggested and draw(st.sampled_from(["person", "model", "prompt"])),
         landmarks=draw(st.sampled_from([[], SAMPLE.landmarks])),
     )
     gesture = gesture.stored_as(identify(gesture))
@@ -81,7 +83,7 @@ def written(some, format_name):
 
 
 def read(content):
-    return list(read_gestures(io.BytesIO(content), "file"))
+    return list(read_gestures(io.BytesIO(content), ReadContext("file")))
 
 
 def check_fit_to_store(gesture):

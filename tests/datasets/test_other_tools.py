@@ -8,7 +8,7 @@ import pytest
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file, read_gestures
-from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext, ReadOptions
 from tests.datasets.test_exchange import SAVED_AS
 
 TICK = [[0.5, 15], [3, 19.25], [9, 10]]
@@ -16,16 +16,15 @@ ARC = [[10, 20], [30, 5], [50, 20]]
 BOTH = [("галка", [TICK]), ("arc", [ARC])]
 
 
-def read(content, name="file.csv", notes=None, **options):
+def read(content, name="file.csv", context=None, **options):
     data = content.encode() if isinstance(content, str) else content
-    gestures = read_gestures(io.BytesIO(data), name, options=ReadOptions(**options), notes=notes)
+    gestures = read_gestures(io.BytesIO(data), context or ReadContext(name, ReadOptions(**options)))
     return [(gesture.label, gesture.strokes) for gesture in gestures]
 
 
 def noted(content, name="file.csv", **options):
-    notes = []
-    read(content, name, notes, **options)
-    return {note.code: note.params for note in notes}
+    read(content, context=(context := ReadContext(name, ReadOptions(**options))))
+    return {note.code: note.params for note in context.notes()}
 
 
 def table(*rows):
@@ -197,9 +196,9 @@ def test_a_clock_that_starts_again_begins_a_gesture_and_one_that_stumbles_does_n
 
 
 def test_each_trial_is_a_gesture_and_an_unused_column_is_named():
-    text = "label,trial,x,y,pressure\na,1,0,0,9\na,1,1,1,9\na,2,2,2,9\n"
+    text = "label,trial,x,y,tilt\na,1,0,0,9\na,1,1,1,9\na,2,2,2,9\n"
     assert read(text) == [("a", [[[0, 0], [1, 1]]]), ("a", [[[2, 2]]])]
-    assert noted(text) == {"columns_ignored": {"columns": "pressure"}}
+    assert noted(text) == {"columns_ignored": {"columns": "tilt"}}
 
 
 @pytest.mark.parametrize("gap", [",", "NaN,NaN", "0,0"])
@@ -229,7 +228,7 @@ def test_inkml_has_channels_in_any_order_differences_and_hovering():
 def test_inkml_keeps_its_writer_and_the_traces_that_no_group_claims():
     text = INKML.replace("</ink>", "<trace>1 2, 3 4</trace></ink>")
     assert read(text) == [*BOTH, (None, [[[1, 2], [3, 4]]])]
-    assert {gesture.writer for gesture in read_gestures(io.BytesIO(text.encode()), "a")} == {"Аня"}
+    assert {gesture.writer for gesture in read_gestures(io.BytesIO(text.encode()), ReadContext("a"))} == {"Аня"}
 
 
 def test_label_studio_closes_polygons_skips_cancelled_work_and_only_suggests_predictions():

@@ -13,7 +13,7 @@ from PIL import Image
 from ladon.datasets.cards.card_limits import accept_card
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.gesture_files import read_gestures
-from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadOptions
+from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext, ReadOptions
 from ladon.datasets.strokes import parse_strokes
 from ladon.datasets.tracing.svg import svg_tracing
 from ladon.datasets.tracing.tracer import trace_picture
@@ -42,16 +42,14 @@ def test_gesture_files(fuzz):
         options = {}
         for _ in range(3):  # Answer its questions, as a person would.
             try:
-                notes = []
-                gestures = list(
-                    read_gestures(io.BytesIO(data), "tick.txt", options=ReadOptions(**options), notes=notes)
-                )
+                context = ReadContext("tick.txt", ReadOptions(**options))
+                gestures = list(read_gestures(io.BytesIO(data), context))
             except Ambiguous as asked:
                 json.dumps(asked.params, ensure_ascii=False).encode()
                 choices = asked.params["choices"]
                 options[asked.params["option"]] = choices[zlib.crc32(data) % len(choices)]
             else:
-                json.dumps([note.to_json() for note in notes], ensure_ascii=False).encode()
+                json.dumps([vars(note) for note in context.notes()], ensure_ascii=False).encode()
                 return [check_fit_to_store(gesture) for gesture in gestures]
         return None
 
@@ -59,6 +57,7 @@ def test_gesture_files(fuzz):
         test_exchange.CSV,
         "0 5\n3 9\n\n9 0\n",
         "id,x,y,timestamp\n1,0,5,30\n2,3,9,60\n",
+        "label,x,y,pen,pressure,likelihood\na,0,5,down,0.5,0.9\na,3,9,move,1,0.1\na,9,0,up,0,1\n,12,14\n",
         *test_other_tools.TABLES.values(),
     ]
     tasks = [

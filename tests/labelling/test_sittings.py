@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ladon.datasets.errors import BadInput, NotFound
-from ladon.labelling.maintenance import Removed, change_writer, remove_writer
+from ladon.labelling.maintenance import Removal, change_writer, people, removal_of, remove_writer
 from ladon.labelling.sittings.correcting import corrected, filled_in, strokes_on_palm
 from ladon.labelling.sittings.filming import Filming
 from ladon.labelling.sittings.sitting_folders import Sittings
@@ -165,12 +165,14 @@ def test_a_take_filmed_again_replaces_the_first_and_its_gesture(workspace):
     assert gestures(workspace) == [("confirmed", "Аня")]
 
 
-@pytest.mark.parametrize(("name", "removed"), [("Аня", Removed(1, 1)), ("Боря", Removed(0, 1))])
+@pytest.mark.parametrize(("name", "removed"), [("Аня", Removal(1, 1)), ("Боря", Removal(0, 1, {"Аня": 1}))])
 def test_deleting_either_person_deletes_their_sitting_and_no_late_take_brings_it_back(workspace, name, removed):
     sitting, other = begin(workspace), begin(workspace, drawer="Вера", palm="Гоша")
     take = film(workspace, sitting, 1)
     with pytest.raises(BadInput, match="named in its consent"):
         change_writer(workspace, next(GestureStore(workspace.database).entries()).gesture.id, "Вера")
+    assert [tally.name for tally in people(workspace)] == ["Аня", "Боря", "Вера", "Гоша"]
+    assert removal_of(workspace, name) == removed
     assert remove_writer(workspace, name) == removed
     with pytest.raises(NotFound):
         Sittings(workspace).keep(sitting.id, take, b"late")

@@ -14,13 +14,14 @@ import pytest
 from sqlalchemy import event, func, select
 from sqlalchemy.exc import OperationalError
 
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.labelling import video_cutting
-from ladon.labelling.collecting import import_file
+from ladon.labelling.importing import Choices, import_file
 from ladon.labelling.maintenance import change_writer, remove_writer, tidy_up
 from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.referee.workspace import Workspace
 from ladon.store.deleted_writers import WriterDeleted
-from ladon.store.gesture_store import Added, GestureStore
+from ladon.store.gesture_store import EVERYTHING, Added, GestureStore
 from ladon.store.schema import gestures
 from ladon.vision.drawing import Drawing
 from ladon.vision.frames.writing import VideoWriter
@@ -75,7 +76,7 @@ def killed_at(owner, name, call, workspace, *words, first=""):
 
 def shown(workspace):
     store = GestureStore(workspace.database)
-    counts = {store.total().total, len(list(store.entries())), b"".join(store.export("jsonl", True)).count(b"\n")}
+    counts = {store.total().total, len(list(store.entries())), b"".join(store.export("jsonl", EVERYTHING)).count(b"\n")}
     assert len(counts) == 1
     return counts.pop()
 
@@ -90,7 +91,8 @@ def kept_files(workspace):
 
 
 def import_rows(workspace, **options):
-    return import_file(workspace, io.BytesIO(FILE.encode()), "a.jsonl", **options).counts
+    imported = import_file(workspace, io.BytesIO(FILE.encode()), ReadContext("a.jsonl"), Choices(), **options)
+    return Added(imported.added, imported.already)
 
 
 @pytest.fixture
@@ -138,11 +140,11 @@ def test_an_import_that_fills_the_disk_stores_nothing(workspace):
 
 
 def test_a_writer_deleted_during_their_import_stays_deleted_but_may_come_back_later(workspace):
-    import_file(workspace, io.BytesIO(FILE.splitlines()[0].encode()), "first.jsonl")
+    import_file(workspace, io.BytesIO(FILE.splitlines()[0].encode()), ReadContext("first.jsonl"), Choices())
 
     def delete_half_way(share):
         if share == 0.5:
-            assert (shown(workspace), remove_writer(workspace, "Аня").gestures) == (1, 1)
+            assert (shown(workspace), remove_writer(workspace, "Аня").removed) == (1, 1)
 
     with pytest.raises(WriterDeleted):
         import_rows(workspace, progress=delete_half_way)

@@ -107,8 +107,9 @@ def test_a_file_with_a_bad_row_is_named_and_none_of_it_is_imported(client):
     assert (refused.status_code, refused.json()["detail"][:20]) == (422, "точки.csv: line 602:")
     assert export(client) == []
     assert send("nothing that we read").status_code == 415
-    assert send(f"label;id;x;y\n{good}").json() == {"added": 300, "already": 0}
-    assert send(f"label;id;x;y\n{good}").json() == {"added": 0, "already": 300}
+    read_as = {"encoding": "utf-8", "labels": ["a"], "writers": ["Боря"]}
+    assert send(f"label;id;x;y\n{good}").json() == {"added": 300, "already": 0, **read_as}
+    assert send(f"label;id;x;y\n{good}").json() == {"added": 0, "already": 300, **read_as}
     assert {(row["writer"], row["source"]) for row in export(client)} == {("Боря", "file:точки.csv")}
 
 

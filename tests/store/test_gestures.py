@@ -8,8 +8,9 @@ import pytest
 
 from ladon.datasets.errors import BadInput, Conflict, NotFound
 from ladon.datasets.gestures.formats.gesture_files import FORMATS, read_gestures
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.gesture import Gesture, Verdict
-from ladon.store.gesture_store import Added, Entry, GestureStore
+from ladon.store.gesture_store import EVERYTHING, Added, Entry, GestureStore, Selection
 from ladon.store.tallies import Tally
 from tests.gestures import entry, rows
 
@@ -39,15 +40,15 @@ def test_an_export_in_any_format_adds_nothing_to_its_own_store(store):
     store.decide(twin.gesture.id, Verdict("other", trim=(1, 4)))
     store.add(entry("circle", label=None))
     for format_name in FORMATS:
-        file = io.BytesIO(b"".join(store.export(format_name, everything=True)))
-        assert store.add_new(map(Entry, read_gestures(file, "export"))) == Added(0, 3)
+        file = io.BytesIO(b"".join(store.export(format_name, EVERYTHING)))
+        assert store.add_new(map(Entry, read_gestures(file, ReadContext("export")))) == Added(0, 3)
 
 
 def test_an_import_longer_than_a_batch_is_stored_once_and_exported_in_order(store):
     many = [Entry(Gesture([[[number, 0]]], "Аня", Verdict("dot"))) for number in range(600)]
     assert store.add_new([*many, many[0]]) == Added(600, 1)
     assert store.add_new(many) == Added(0, 600)
-    assert [row["strokes"][0][0][0] for row in rows(b"".join(store.export("jsonl")))] == list(range(600))
+    assert [row["strokes"][0][0][0] for row in rows(b"".join(store.export("jsonl", Selection())))] == list(range(600))
 
 
 def test_only_confirmed_gestures_are_examples_or_exported_unasked(store):
@@ -55,7 +56,7 @@ def test_only_confirmed_gestures_are_examples_or_exported_unasked(store):
     store.add(entry(hand=1, label=None, suggested="ladon/star", suggested_by="person"))
     store.add(entry(hand=2, mark="tracked_wrongly"))
     assert store.examples("ladon/star", 10) == [good.gesture]
-    assert [row["id"] for row in rows(b"".join(store.export("jsonl")))] == [good.gesture.id]
+    assert [row["id"] for row in rows(b"".join(store.export("jsonl", Selection())))] == [good.gesture.id]
 
 
 def test_examples_come_from_each_writer_in_turn(store):

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import quoteattr
 
 from ladon.datasets.errors import BadInput
+from ladon.datasets.gestures.formats.cells import Numbers
 from ladon.datasets.gestures.formats.records import Record, details, parse_gesture
-from ladon.datasets.gestures.formats.text import Line, Numbers, dump_json, load_json, milliseconds
+from ladon.datasets.gestures.formats.text import Line, dump_json, load_json, milliseconds
 from ladon.datasets.gestures.formats.xml_events import parse_lines
 from ladon.datasets.gestures.gesture import Gesture
 from ladon.datasets.strokes import Point

@@ -8,14 +8,16 @@ from typing import IO, Literal
 
 from ladon.datasets.errors import BadInput, UnreadableFormat
 from ladon.datasets.gestures.formats import dollar_xml, inkml, json_lines, point_table, tables, xml_events
+from ladon.datasets.gestures.formats.columns import is_header
 from ladon.datasets.gestures.formats.named_files import label_in_name
-from ladon.datasets.gestures.formats.read_options import Note, ReadContext, ReadOptions
+from ladon.datasets.gestures.formats.read_options import ReadContext
 from ladon.datasets.gestures.formats.text import Line, read_lines
 from ladon.datasets.gestures.gesture import Gesture
 
 FormatName = Literal["jsonl", "ndjson", "xml", "csv"]
 
-_LONGEST_TITLE = 30
+_LONGEST_TITLE = 60
+_UNIPEN = (".VERSION", ".COORD", ".SEGMENT", ".PEN_DOWN", ".COMMENT", ".INCLUDE")
 _SUFFIXES = (".jsonl", ".ndjson", ".json", ".xml", ".inkml", ".csv", ".tsv", ".gz")
 _NOT_OURS = (
     "not a gesture file: we read JSON Lines, Quick Draw ndjson, Label Studio JSON, InkML, $1 or $N XML, "
@@ -42,20 +44,13 @@ FORMATS: dict[FormatName, Format] = {
 """By file suffix. ``ndjson`` is Quick Draw's layout."""
 
 
-def read_gestures(
-    file: IO[bytes],
-    name: str,
-    most_bytes: int | None = None,
-    options: ReadOptions | None = None,
-    notes: list[Note] | None = None,
-) -> Iterator[Gesture]:
-    """Every gesture of a seekable file, from its start. Errors give ``name`` and the line.
+def read_gestures(file: IO[bytes], context: ReadContext) -> Iterator[Gesture]:
+    """Every gesture of a seekable file, from its start. Errors give its name and the line.
 
-    What had to be assumed or left out is added to ``notes`` once the last gesture has been taken.
+    What had to be assumed or left out is in the ``context`` once the last gesture has been taken.
     """
-    context = ReadContext(name, options or ReadOptions())
     try:
-        gestures = _read(read_lines(file, most_bytes), context)
+        gestures = _read(read_lines(file, context), context)
         if context.options.label_from:
             gestures = _labelled_by_name(gestures, context)
         first = next(gestures, None)
@@ -64,9 +59,7 @@ def read_gestures(
         yield first
         yield from gestures
     except BadInput as error:
-        raise error.within(name) from error
-    if notes is not None:
-        notes += context.notes()
+        raise error.within(context.name) from error
 
 
 def is_gesture_file(path: Path) -> bool:
@@ -75,7 +68,7 @@ def is_gesture_file(path: Path) -> bool:
         return path.suffix.lower() in _SUFFIXES
     try:
         with path.open("rb") as file:
-            next(read_gestures(file, str(path)))
+            next(read_gestures(file, ReadContext(str(path))))
     except UnreadableFormat:
         return False
     except (BadInput, OSError):
@@ -109,11 +102,13 @@ def _read(lines: Iterator[Line], context: ReadContext) -> Iterator[Gesture]:
         if xml_events.begins(line):
             root, document = xml_events.root_of(chain([(number, line)], lines))
             return inkml.read(document) if root == "ink" else dollar_xml.read(document)
-        if not line.strip():
+        if line.startswith(_UNIPEN):
+            raise BadInput("this is a UNIPEN file, which we do not read; convert it to InkML")
+        if not line.strip() and not (title and title[-1][1].strip()):
             continue
-        if table := tables.under_header((number, line), lines):
-            return point_table.read(table, context)
         title.append((number, line))
+        if table := tables.under_header(title, lines, is_header):
+            return point_table.read(table, context)
         if len(title) > _LONGEST_TITLE:
             break
     if table := tables.of_numbers(title, lines):

@@ -19,6 +19,7 @@ DEEPEST = 100
 
 _LABELS = ("truth", "label", "normalizedlabel", "symbol", "class", "name")
 _WRITERS = ("writer", "writerid", "author", "subject", "user")
+_MILLIMETRES = {"m": 1000, "cm": 10, "mm": 1, "himetric": 0.01, "in": 25.4, "pc": 25.4 / 6, "pt": 25.4 / 72}
 _VALUE = re.compile(
     r"""\s*([!'"]?)\s*([-+]?(?:\d{1,40}\.?\d{0,40}|\.\d{1,40})(?:[eE][-+]?\d{1,3})?|[TF*?])""", re.ASCII
 )
@@ -84,6 +85,7 @@ class _Document:
         self._by_id: dict[str, _Element] = {}
         self._trace_format: _Element | None = None
         self._first_format: _Element | None = None
+        self._resolutions: dict[tuple[_Element | None, str | None], dict[str, str]] = {}
         self._work = 0
         dated = 0
         for number in parse_lines(lines, self._start, self._end, self._text):
@@ -126,6 +128,8 @@ class _Document:
         )
         found = self._format_in(next(filter(None, contexts), None)) or trace.trace_format or self._first_format
         channels = [child.attributes for child in found.children[:DEEPEST] if child.tag == "channel"] if found else []
+        source = found.parent if found else None
+        channels = [channel | self._resolutions.get((source, channel.get("name")), {}) for channel in channels]
         return channels or [{"name": "X"}, {"name": "Y"}]
 
     def _format_in(self, context: _Element | None) -> _Element | None:
@@ -153,6 +157,9 @@ class _Document:
         element = self._open.pop()
         if tag == "traceFormat":
             self._first_format = self._first_format or element
+        if tag == "channelProperty" and (said := element.attributes).get("name") == "resolution":
+            source, per = self._open[-2:][0], said.get("units", "").removeprefix("1/")
+            self._resolutions[source, said.get("channel")] = {"resolution": said.get("value", ""), "per": per}
         if len(self._open) == 1 and tag in ("traceFormat", "context"):
             self._trace_format = self._format_in(element) or self._trace_format
 
@@ -185,11 +192,23 @@ def _points(trace: _Element, channels: list[dict[str, str]]) -> Stroke:
             place = names.index(name)
             values = _decoded([row[place] if place < len(row) else ("", "?") for row in rows])
             scale = Decimal("0.001" if name == "T" and channels[place].get("units") != "s" else 1)
+            scale *= _aspect(channels[names.index("X")], channels[place]) if name == "Y" else 1
             scale *= -1 if channels[place].get("orientation") == "-ve" else 1
             axes.append([None if value is None else _plain(value * scale) for value in values])
     if any(None in axis for axis in axes[:2]):
         raise BadInput("each point of a trace needs X and Y, with a space between them and a decimal point")
     return [[value for value in point if value is not None] for point in zip(*axes, strict=True)]
+
+
+def _aspect(x: dict[str, str], y: dict[str, str]) -> Decimal:
+    """A step of Y in steps of X. A tablet may count more of them to the inch one way than the other."""
+    units = [_MILLIMETRES.get(each.get("per") or each.get("units", ""), 0) for each in (x, y)]
+    aspect = Decimal(units[1]) / Decimal(units[0]) if all(units) else Decimal(1)
+    if "resolution" not in x.keys() & y.keys():
+        return aspect
+    if not all(re.fullmatch(r"(?=.*[1-9])[0-9]{0,20}\.?[0-9]{0,20}", each["resolution"]) for each in (x, y)):
+        raise BadInput("a channel's resolution must be a number above 0")
+    return aspect * Decimal(x["resolution"]) / Decimal(y["resolution"])
 
 
 def _values(sample: str, most: int) -> list[tuple[str, str]]:
@@ -220,4 +239,4 @@ def _decoded(values: list[tuple[str, str]]) -> Iterator[Decimal | None]:
 
 
 def _plain(value: Decimal) -> float:
-    return int(value) if abs(value) < 2**53 and value == int(value) else float(value)
+    return int(rounded) if abs(rounded := float(value)) < 2**53 and rounded.is_integer() else rounded

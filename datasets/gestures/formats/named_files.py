@@ -13,7 +13,7 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-def label_in_name(context: ReadContext, preview: Sequence[Sequence[str]] = ()) -> str | None:
+def label_in_name(context: ReadContext, preview: Sequence[list[str]] = ()) -> str | None:
     """The file's name without its number, or else its folder's, unless the person has said which."""
     *folders, file = context.name.replace("\\", "/").split("/")
     stem = re.sub(r"(\.[A-Za-z]\w{0,6})?(\.gz)?$", "", file[-255:], flags=re.IGNORECASE)

@@ -4,7 +4,7 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, Self
 
 from ladon.datasets.errors import BadInput
 
@@ -22,6 +22,8 @@ _PREVIEW_ROWS, _PREVIEW_COLUMNS, _PREVIEW_CELL = 6, 12, 24
 
 _NOTES = {
     "rows_skipped": "rows with no point in them were skipped: {count:,}",
+    "hovering_skipped": "points at which the pen was up were left out: {count:,}",
+    "unlikely_skipped": "points under half as likely as their gesture's likeliest were left out: {count:,}",
     "tasks_skipped": "Label Studio tasks with no drawing in them were skipped: {count:,}",
     "points_skipped": "key points that are alone under their label were skipped: {count:,}",
     "time_unit_inferred": "the column {column!r} was read in {unit}, going by its steps; --time-unit says otherwise",
@@ -32,16 +34,19 @@ _NOTES = {
     "fractions_read_as_square": "the points seem to be fractions of a picture; unless it was square, pass --size",
     "fingertip_path": "this is a table of hand landmarks, so the index fingertip's path is the drawing",
     "columns_assumed": "with no header, the columns were read as {columns}; --columns says otherwise",
+    "dots": "gestures of a single point are never learned from: {count:,}",
+    "decided_since": "gestures that were decided again since this export stay as they are: {count:,}",
     "columns_ignored": "these columns were not used: {columns}; --columns says what they are",
 }
 _QUESTIONS = {
     "id_counts_rows": "the column {column!r} differs on every row, so each gesture would be one point",
+    "two_columns": "more than one column means {column!r}",
     "unnamed_columns": "the file does not say which columns are x and y",
     "pose_or_path": "a row could be the 21 landmarks of a hand, or the points of a whole gesture",
     "time_unit": "the unit of the column {column!r} cannot be told",
     "two_hands": "the table has more than one hand, and does not say which one draws",
     "label_source": "the file has no label in it, and its name may not be one",
-    "time_runs_back": "the column {column!r} runs backwards within one stroke",
+    "time_runs_back": "the time or the frame runs backwards within one stroke",
 }
 
 
@@ -55,6 +60,7 @@ class ReadOptions:
     hand: str | None = None
     size: str | None = None
     blank_lines: str | None = None
+    encoding: str | None = None
 
     def __post_init__(self) -> None:
         for name in OPTION_NAMES:
@@ -66,6 +72,10 @@ class ReadOptions:
                 raise BadInput(f"{_flag(name)} must be one of {', '.join(_CHOICES[name])}")
         if self.size and not _SIZE.fullmatch(self.size):
             raise BadInput("--size must be the picture's width and height, such as 1280x720")
+        try:
+            "".encode(self.encoding or "ascii")
+        except (LookupError, ValueError):
+            raise BadInput("--encoding must name a text encoding, such as utf-8 or cp1250") from None
 
     @property
     def picture(self) -> tuple[int, int] | None:
@@ -84,17 +94,12 @@ class Note:
     text: str
     params: dict[str, object]
 
-    def to_json(self) -> dict[str, Any]:
-        return {"code": self.code, "text": self.text, "params": self.params}
-
 
 class Ambiguous(BadInput):
     """A file that could be read in more than one way. ``params`` has the option that settles it, and a preview."""
 
     @classmethod
-    def asking(
-        cls, why: str, option: str, choices: Sequence[str], rows: Sequence[Sequence[str]], column: str = ""
-    ) -> "Ambiguous":
+    def asking(cls, why: str, option: str, choices: Sequence[str], rows: Sequence[list[str]], column: str = "") -> Self:
         preview = [[_shown(cell) for cell in row[:_PREVIEW_COLUMNS]] for row in rows[:_PREVIEW_ROWS]]
         flags = " or ".join(f"{_flag(option)}={shlex.quote(choice)}" for choice in choices)
         lines = "".join(f"\n    {' | '.join(row)}" for row in preview)
@@ -104,10 +109,14 @@ class Ambiguous(BadInput):
 
 @dataclass
 class ReadContext:
-    """One pass over one file."""
+    """One pass over one file: what the person said about it, and what its reader found."""
 
     name: str
-    options: ReadOptions
+    options: ReadOptions = field(default_factory=ReadOptions)
+    most_bytes: int | None = None
+    """Once it is unzipped."""
+    encoding: str | None = None
+    """The one that the file was read in."""
     noted: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def note(self, code: str, **params: str) -> None:

@@ -52,7 +52,7 @@ def parse_gesture(record: Record) -> Gesture:
     confirmed = record.get("confirmed")
     if confirmed is not None and not isinstance(confirmed, bool):
         raise BadInput("confirmed must be true or false")
-    if label and (confirmed is False or (labelled_by == "model" and not confirmed)):
+    if unconfirmed := label if confirmed is False or (labelled_by == "model" and not confirmed) else None:
         label, suggested, suggested_by = None, label, labelled_by
     drawn, trim = _drawing(record)
     return Gesture(
@@ -70,6 +70,7 @@ def parse_gesture(record: Record) -> Gesture:
         candidates=_candidates(record.get("candidates")),
         landmarks=_landmarks(record.get("landmarks")),
         history=tuple(_change(entry, drawn) for entry in _list(record.get("history"), "history")),
+        unconfirmed=unconfirmed,
     )
 
 
@@ -106,6 +107,11 @@ def require_name(value: object, what: str) -> str:
 def name_from(text: str) -> str:
     """A file's name, which may be anything, made fit to store."""
     return tidy_name(tidy_name(_UNWRITABLE.sub("?", text))[:LONGEST_NAME])
+
+
+def base_name(path: str) -> str:
+    """Without its folders, which may tell whose computer it was."""
+    return path.replace("\\", "/").rpartition("/")[2]
 
 
 def _drawing(record: Record) -> tuple[Strokes, tuple[int, int] | None]:

@@ -3,14 +3,13 @@
 import { request } from "../common/api.js";
 import { fill, h, toast } from "../common/dom.js";
 import { language } from "../common/i18n.js";
+import { exportPanel } from "./export_panel.js";
 import { dropImportsBy, importPanel } from "./importing.js";
 import { t } from "./phrases.js";
-import { downloadButton } from "./recorded_files.js";
 import { forgetWriter } from "./record.js";
 import { loadCounts, loadSymbols, ownSymbols, pictureOf, shortName, symbols } from "./symbols.js";
-import { attempt, confirmFirst, loading } from "./work.js";
+import { attempt, confirmFirst, loading, oneAtATime } from "./work.js";
 
-const FORMATS = { jsonl: "JSON Lines", ndjson: "Quick Draw", xml: "$1 / $N XML", csv: "CSV" };
 const MOST_ROWS = 200;
 const SEARCH_FROM = 10;
 
@@ -27,20 +26,24 @@ function makeView() {
   const [bySymbol, byWriter, own] = ["by-symbol", "by-writer", "own-symbols"].map((id) =>
     h("section", { id, class: "panel stack" }),
   );
+  const exporting = exportPanel();
+  const inTurn = oneAtATime();
   const refresh = () => loading(byWriter, load);
   const named = ({ name }) => h("span", { class: "named" }, pictureOf(name), shortName(name));
   const quiet = (text, onclick) => h("button", { class: "quiet", onclick }, text);
   const [writersTable, labelsTable] = [searchable("findWriter"), searchable("findSymbol")];
 
   async function load() {
-    const { all, labels, writers, offers } = await loadCounts();
-    const remover = (tally) => quiet(t("delete"), () => confirmDeleting(tally, refresh));
+    const [{ all, labels, writers, offers }, sittings] = await Promise.all([loadCounts(), request("GET", "/v1/sittings")]);
+    const namesOf = (tallies) => tallies.filter(({ total }) => total).map(({ name }) => name);
+    exporting.offer({ label: namesOf(labels), writer: namesOf(writers), sitting: sittings.map(({ id }) => id) });
+    const remover = (tally) => quiet(t("delete"), () => inTurn(() => document.querySelector("dialog") ?? confirmDeleting(tally, refresh)));
     const offerer = ({ name }) =>
       Object.hasOwn(offers, name) && quiet(t("useDeckLabel", { name: offers[name] }), () => relabel(name, offers[name]));
     fill(
       bySymbol,
       h("h2", {}, t("bySymbol")),
-      Object.keys(offers).length > 0 && h("p", { class: "notice" }, t("deckLabels")),
+      Object.keys(offers).length > 0 && h("p", { class: "notice" }, t("known.labels")),
       labelsTable(labels, ["confirmed", "marked"], named, offerer),
     );
     fill(
@@ -82,7 +85,7 @@ function makeView() {
       "div",
       { class: "halves" },
       importPanel(refresh),
-      h("div", { class: "stack" }, byWriter, bySymbol, own, exportPanel()),
+      h("div", { class: "stack" }, byWriter, bySymbol, own, exporting.element),
     ),
   };
 }
@@ -133,26 +136,15 @@ function table(tallies, columns, heading, action) {
   );
 }
 
-function exportPanel() {
-  const everything = h("input", { type: "checkbox" });
-  const button = ([format, name]) =>
-    downloadButton({}, name, () => `/v1/gestures/export?format=${format}&all=${everything.checked}`);
-  const links = h("div", { class: "row" }, Object.entries(FORMATS).map(button));
-  return h(
-    "section",
-    { class: "panel stack" },
-    h("h2", {}, t("export")),
-    h("div", { class: "ticks" }, h("label", {}, everything, t("exportAll"))),
-    links,
-  );
-}
-
-function confirmDeleting({ name, total }, onDeleted) {
-  confirmFirst(t("deleteWriter", { name }), t("deleteWriterHelp", { n: total }), t("deleteForGood"), async () => {
+async function confirmDeleting({ name }, onDeleted) {
+  const going = await request("GET", `/v1/gestures/removal?writer=${encodeURIComponent(name)}`);
+  const others = Object.entries(going.others).map(([other, count]) => `${other}: ${count}`);
+  const help = [t("deleteWriterHelp", going), others.length > 0 && ` ${t("othersGoToo", { others: others.join(", ") })}`];
+  confirmFirst(t("deleteWriter", { name }), help, t("deleteForGood"), async () => {
     dropImportsBy(name);
     forgetWriter(name);
-    const { removed } = await request("DELETE", `/v1/gestures?writer=${encodeURIComponent(name)}`);
-    toast(t("deleted", { n: removed }));
+    const { removed, others: theirs = {} } = await request("DELETE", `/v1/gestures?writer=${encodeURIComponent(name)}`);
+    toast(t("deleted", { n: Object.values(theirs).reduce((sum, count) => sum + count, removed) }));
     await onDeleted();
   });
 }

@@ -71,13 +71,13 @@ export function guideView(id, number) {
  * @param {() => void} start
  */
 function consentAgain(sitting, number, start) {
-  const isCorrected = sitting.takes.some((/** @type {any} */ take) => take.number === number && take.corrected);
+  const isRecorded = sitting.takes.some((/** @type {any} */ take) => take.number === number);
   return h(
     "div",
     { class: "panel stack" },
     h("h2", {}, t("stillAgree", sitting)),
     h("p", { class: "notice" }, sitting.consent.statement),
-    isCorrected && h("p", { class: "failed" }, t("correctionsGo")),
+    isRecorded && h("p", { class: "failed" }, t("correctionsGo")),
     h(
       "div",
       { class: "row" },
@@ -96,6 +96,9 @@ function guide(sitting, due) {
   /** @type {Phase} */
   let phase = "ready";
   let timer = 0;
+  /** The last attempt at the take in hand, and whether it has been kept. A pause must not have that one filmed again. */
+  let attempt = "";
+  let isKept = false;
   const prompt = () => sitting.plan[due[place] - 1];
 
   const cue = h("div", { id: "cue", class: "panel cue", "aria-live": "polite" });
@@ -103,7 +106,7 @@ function guide(sitting, due) {
   const count = h("strong", { id: "take-count" });
   const pauseButton = keyButton("Space", { onclick: togglePause }, t("pause"));
   const picture = livePicture("/v1/sittings/camera", { watching: false }, (report) => {
-    const attempt = picture.feed.wishes.take?.attempt;
+    if (report.result?.attempt === attempt && !report.result.problem) isKept = true;
     if (phase !== "filming") return;
     if (report.result?.attempt === attempt) return showResult(report.result);
     if (report.type && report.attempt !== attempt && !report.error) return;
@@ -118,7 +121,8 @@ function guide(sitting, due) {
   function enter(next, ...content) {
     clearTimeout(timer);
     phase = cue.dataset.phase = next;
-    const take = next === "filming" ? { sitting: sitting.id, number: due[place], attempt: randomId() } : null;
+    if (next === "filming" || next === "ready") [attempt, isKept] = [randomId(), false];
+    const take = next === "filming" ? { sitting: sitting.id, number: due[place], attempt } : null;
     picture.feed.wish({ take, watching: take !== null });
     picture.wipe();
     count.textContent = t("takeOf", { take: due[place], takes: sitting.plan.length });
@@ -169,21 +173,26 @@ function guide(sitting, due) {
     if (place + step >= due.length) return location.replace(`#sitting/${sitting.id}`);
     const before = prompt().variety;
     place = Math.max(0, place + step);
-    if (prompt().variety === before) film();
+    if (prompt().variety === before && phase !== "paused") film();
     else getReady();
   }
 
   /** @param {unknown} [why] */
   function pause(why) {
-    enter("paused", h("h2", {}, t("paused")), why, h("button", { class: "primary big", onclick: getReady }, t("goOn")));
+    enter("paused", h("h2", {}, t("paused")), why, h("button", { class: "primary big", onclick: goOn }, t("goOn")));
+  }
+
+  function goOn() {
+    if (isKept) move(1);
+    else getReady();
   }
 
   function togglePause() {
-    if (phase === "paused") getReady();
+    if (phase === "paused") goOn();
     else pause();
   }
 
-  const again = () => move(phase === "shown" ? 0 : -1);
+  const again = () => move(isKept ? 0 : -1);
   // Nobody should be filmed by a tab that they cannot see.
   const onHidden = () => document.hidden && phase !== "paused" && pause();
   document.addEventListener("visibilitychange", onHidden);

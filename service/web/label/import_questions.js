@@ -1,5 +1,5 @@
 // @ts-check
-// What an import asks when a file could be read in two ways, or when its labels are not the deck's own.
+// What an import asks when a file could be read in two ways, or when its names are known under another spelling.
 
 import { dialog, h } from "../common/dom.js";
 import { t } from "./phrases.js";
@@ -11,6 +11,8 @@ import { pictureOf } from "./symbols.js";
  */
 
 const MOST_OFFERS_SHOWN = 12;
+/** By a refusal's code: the form field that answers it, and its value for taking the known names. @type {Record<string, string[]>} */
+const ABOUT_NAMES = { deck_labels: ["labels", "deck"], writer_case: ["writers", "known"] };
 
 /**
  * The question in a refusal as one word, so that other files which raise the same one can share its answer.
@@ -19,6 +21,7 @@ const MOST_OFFERS_SHOWN = 12;
  */
 export function questionIn({ code, params }) {
   if (code === "deck_labels") return code;
+  if (code === "writer_case") return JSON.stringify(params.offers);
   if (code !== "ambiguous_file") return null;
   return JSON.stringify([params.why, params.option, params.choices]);
 }
@@ -45,7 +48,7 @@ export function ask(name, { code, params }, moreFollow) {
       name,
       // It may open while someone types in another tab of the page, so no answer has the focus.
       h("h2", { tabindex: -1, autofocus: true }, name),
-      code === "deck_labels" ? aboutLabels(params.offers, choice) : aboutFile(params, choice),
+      code in ABOUT_NAMES ? aboutNames(ABOUT_NAMES[code], params.offers, choice) : aboutFile(params, choice),
       moreFollow && h("label", { class: "row" }, forAll, t("sameForAll")),
       h("div", {}, h("button", { class: "quiet", onclick: () => box.close() }, t("leaveOut"))),
     );
@@ -54,23 +57,24 @@ export function ask(name, { code, params }, moreFollow) {
 }
 
 /**
+ * @param {string[]} answer
  * @param {Record<string, string>} offers
  * @param {(option: string, value: string, text: string) => HTMLElement} choice
  */
-function aboutLabels(offers, choice) {
+function aboutNames([option, known], offers, choice) {
   const pairs = Object.entries(offers);
   const rest = pairs.length - MOST_OFFERS_SHOWN;
   return [
-    h("p", {}, t("deckLabels")),
+    h("p", {}, t(`known.${option}`)),
     h(
       "ul",
       { class: "offers" },
       pairs
         .slice(0, MOST_OFFERS_SHOWN)
-        .map(([label, full]) => h("li", { class: "named" }, pictureOf(full), `${label} → ${full}`)),
+        .map(([label, full]) => h("li", { class: "named" }, option === "labels" && pictureOf(full), `${label} → ${full}`)),
       rest > 0 && h("li", { class: "muted" }, t("andMore", { n: rest })),
     ),
-    h("div", { class: "row" }, choice("labels", "deck", t("labels.deck")), choice("labels", "keep", t("labels.keep"))),
+    h("div", { class: "row" }, [known, "keep"].map((value) => choice(option, value, t(`${option}.${value}`)))),
   ];
 }
 

@@ -4,14 +4,18 @@ import { ApiError, request, sleep } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { language } from "../common/i18n.js";
 import { recall, remember } from "../common/storage.js";
+import { correctionsPanel } from "./corrections.js";
 import { ask, questionIn } from "./import_questions.js";
 import { t } from "./phrases.js";
 import { failureOf, follow, oneAtATime } from "./work.js";
+import { knownWriterOffer } from "./writers.js";
 
 const GESTURE_FILE = /\.(jsonl|ndjson|json|xml|inkml|csv|tsv|gz)$/i;
 const PERHAPS_POINTS = /\.(txt|dat|xy)$/i;
 const VIDEO_FILE = /\.(mp4|m4v|mov|webm|mkv|avi|mpg|mpeg|mts|ts|3gp|wmv|ogv)$/i;
 const SITTING_FILE = /\.zip$/i;
+/** Those that the service tells apart by itself. It may err between two code pages. */
+const ENCODINGS = ["utf-8", "utf-16", "cp1250", "cp1251", "cp1252", "cp866"];
 const BUSY_WAIT_MS = 2000;
 
 const inTurn = oneAtATime();
@@ -36,6 +40,13 @@ export function importPanel(onImported) {
     ["keep_clips", "mirror", "air"].map((name) => [name, h("input", { type: "checkbox" })]),
   );
 
+  const encoding = h(
+    "select",
+    { id: "encoding" },
+    h("option", { value: "" }, t("anyEncoding")),
+    ENCODINGS.map((name) => h("option", {}, name)),
+  );
+
   function recount(outcome) {
     if (outcome) counts[outcome]++;
     summary.hidden = false;
@@ -47,17 +58,15 @@ export function importPanel(onImported) {
     const { keep_clips, mirror, air } = ticks;
     const fields = {
       writer: writer.value,
-      keep_clips: keep_clips.checked,
-      ...(mirror.checked && { mirror: true }),
-      surface: air.checked ? "air" : "palm",
-      labels: "ask",
+      video: { keep_clips: keep_clips.checked, ...(mirror.checked && { mirror: true }), surface: air.checked ? "air" : "palm" },
+      file: { labels: "ask", encoding: encoding.value },
     };
     const wanted = ({ name }) =>
       !name.startsWith(".") && [GESTURE_FILE, PERHAPS_POINTS, VIDEO_FILE].some((kind) => kind.test(name));
     const files = [...input.files].filter((file) => !input.webkitdirectory || wanted(file));
     const answers = new Map();
     const items = files
-      .map((file) => ({ file, name: file.webkitRelativePath || file.name, fields, answers }))
+      .map((file) => ({ file, name: file.webkitRelativePath || file.name, fields, answers, onImported }))
       .sort((a, b) => a.name.localeCompare(b.name));
     if (!pending.size) Object.assign(counts, { done: 0, failed: 0 });
     if (!items.length) results.prepend(h("li", { class: "failed" }, t("nothingToImport")));
@@ -91,6 +100,8 @@ export function importPanel(onImported) {
     h("h2", {}, t("import")),
     h("p", { class: "muted" }, t("importHelp")),
     h("label", { class: "field" }, t("whoDrew"), writer),
+    knownWriterOffer(writer),
+    h("label", { class: "field" }, t("encoding"), encoding),
     h(
       "div",
       { class: "ticks" },
@@ -119,7 +130,9 @@ async function importOne(item) {
     }
     const counts = await (VIDEO_FILE.test(name) || file.type.startsWith("video/") ? cutVideo(item) : readFile(item));
     status.replaceChildren(counts ? `✓ ${t("imported", counts)}` : t("leftOut"));
+    if (counts?.encoding) row.append(h("p", { class: "muted read-as" }, readAs(counts)));
     row.append(...(counts?.notes ?? []).map((note) => h("p", { class: "muted" }, noteText(note))));
+    if (counts?.corrected) row.append(correctionsPanel(counts, () => applyCorrections(item)));
     return counts && "done";
   } catch (error) {
     if (!(error instanceof ApiError)) throw error;
@@ -142,13 +155,20 @@ function form({ file, name, fields, dropped }, part, answers = {}) {
     throw new ApiError(422, { code: "writer_deleted", params: { writer: fields.writer } });
   }
   const body = new FormData();
-  for (const [field, value] of Object.entries({ ...fields, ...answers })) body.append(field, value);
+  const sent = SITTING_FILE.test(name) ? {} : { writer: fields.writer, ...fields[part], ...answers };
+  for (const [field, value] of Object.entries(sent)) body.append(field, value);
   body.append(part, file, name);
   return body;
 }
 
+async function applyCorrections(item) {
+  const done = await request("POST", "/v1/gestures/import", { body: form(item, "file", { ...item.given, update: true }) });
+  await item.onImported();
+  return done;
+}
+
 async function readFile(item) {
-  const given = {};
+  const given = (item.given = {});
   for (;;) {
     try {
       return await request("POST", "/v1/gestures/import", { body: form(item, "file", given) });
@@ -177,6 +197,10 @@ async function cutVideo(item) {
   job = await follow(job, ({ progress }) => void (item.status.firstChild.value = progress));
   if (job.state !== "done") throw failureOf(job);
   return job.result;
+}
+
+function readAs({ encoding, labels, writers }) {
+  return t("readAs", { encoding, labels: labels.join(", ") || "—", writers: writers.join(", ") });
 }
 
 function noteText({ code, text, params }) {

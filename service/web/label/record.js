@@ -9,6 +9,7 @@ import { keyButton } from "./keys.js";
 import { t } from "./phrases.js";
 import { confirmedCounts, loadCounts, makeSymbol, pickSymbols, pictureOf, shortName, symbols } from "./symbols.js";
 import { oneAtATime } from "./work.js";
+import { knownWriterOffer, knownWriters } from "./writers.js";
 
 const FIRST_PROMPTS = 10;
 const RECENT_SHOWN = 8;
@@ -68,7 +69,7 @@ function makeView() {
     fill(switcher, Object.keys(inputs).map(button));
   }
 
-  /** Gives whether the drawing was taken. One seen badly is only suggested, and waits for review. */
+  /** Gives whether the drawing was taken. One that was seen badly, or is not like its symbol, waits for review. */
   function save({ strokes, landmarks, trouble }, label = prompt) {
     if (!writer.value.trim()) {
       toast(t("whoFirst"));
@@ -90,11 +91,15 @@ function makeView() {
       if (!unsaved.includes(drawing)) return;
       try {
         if (trouble) {
-          await request("POST", "/v1/gestures/queue", { json: { gestures: [{ ...gesture, suggested: label }] } });
+          const gestures = [{ ...gesture, suggested: label, suggested_by: "prompt" }];
+          await request("POST", "/v1/gestures/queue", { json: { gestures } });
           toast(t("queuedInstead"));
         } else {
-          saved.push(await request("POST", "/v1/gestures", { json: { ...gesture, label } }));
-          count(label, 1);
+          const stored = await request("POST", "/v1/gestures", { json: { ...gesture, label, prompted: true } });
+          saved.push({ ...stored, label });
+          knownWriters.add(stored.writer);
+          if (stored.confirmed) count(label, 1);
+          else toast(t("unlikeItsSymbol", { name: shortName(label) }));
         }
         unsaved = unsaved.filter((other) => other !== drawing);
       } finally {
@@ -117,7 +122,7 @@ function makeView() {
         if (error.status !== 404) throw error;
       });
       saved.pop();
-      count(last.label, -1);
+      if (last.confirmed) count(last.label, -1);
       show(last.label);
     });
   }
@@ -193,7 +198,8 @@ function makeView() {
     const thumbnails = saved
       .slice(-RECENT_SHOWN)
       .reverse()
-      .map(({ strokes, label }) => h("li", {}, symbolPicture(strokes, label)));
+      .map(({ strokes, label, confirmed }) => h("li", { class: confirmed ? "" : "waits" }, symbolPicture(strokes, label)));
+    const waiting = saved.filter(({ confirmed }) => !confirmed).length;
     const failed = unsaved.filter((drawing) => drawing.failed);
     const drop = () => {
       unsaved = unsaved.filter((drawing) => !drawing.failed);
@@ -220,6 +226,7 @@ function makeView() {
         ),
       ],
       h("h3", { id: "saved" }, h("span", { role: "status" }, t("saved", { n: saved.length }))),
+      waiting > 0 && h("a", { id: "waiting", href: "#review" }, t("waitInReview", { n: waiting })),
       saved.length > 0 && [
         h("ul", { class: "thumbnails" }, thumbnails),
         h(
@@ -248,7 +255,12 @@ function makeView() {
     element: h(
       "div",
       { class: "stack" },
-      h("div", { class: "row spread" }, h("label", { class: "row" }, t("whoDraws"), writer), switcher),
+      h(
+        "div",
+        { class: "row spread" },
+        h("div", { class: "row" }, h("label", { class: "row" }, t("whoDraws"), writer), knownWriterOffer(writer)),
+        switcher,
+      ),
       h("div", { class: "recording" }, asked, surface, h("div", { class: "stack aside" }, chosen, recent)),
     ),
     keys: {

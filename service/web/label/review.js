@@ -11,6 +11,7 @@ import { stage } from "./stage.js";
 import { pickLabel } from "./symbols.js";
 import { choices, MARK_KEYS, proposed, verdictPanel } from "./verdict.js";
 import { attempt, failure, follow, oneAtATime } from "./work.js";
+import { spellingOf } from "./writers.js";
 
 const LISTINGS = ["waiting", "doubted", "confirmed", "marked"];
 /** A larger store takes long enough to check that it waits to be asked. */
@@ -39,7 +40,7 @@ export function reviewView() {
     choose: (index) => onCurrent((gesture) => confirm(choices(gesture)[index])),
     // A label that only a model suggested is not made a person's by marking the gesture.
     mark: (mark) =>
-      onCurrent((g) => queue.decide({ mark, label: g.label ?? (g.suggested_by === "person" ? g.suggested : null) })),
+      onCurrent((g) => queue.decide({ mark, label: g.label ?? (g.suggested_by === "model" ? null : g.suggested) })),
     remove: () => onCurrent(() => queue.remove()),
     undo: () => act(() => queue.undo()),
     step: (by) => act(() => queue.goTo(queue.index + by)),
@@ -50,7 +51,10 @@ export function reviewView() {
     },
     changeWriter() {
       const named = askForText(t("changeWriter"), t("save"), { value: queue.current.writer, maxlength: 200 });
-      onCurrent(async () => (await named) && queue.changeWriter(await named));
+      onCurrent(async () => {
+        const writer = (await named) && (await spellingOf(await named));
+        if (writer) await queue.changeWriter(writer);
+      });
     },
   };
 

@@ -23,7 +23,10 @@ export const t = translator({
   begin: ["Begin", "Начать"],
   stillAgree: ["{drawer} and {palm}, do you still agree?", "{drawer} и {palm}, вы по-прежнему согласны?"],
   weAgree: ["It is us, and we agree", "Это мы, и мы согласны"],
-  correctionsGo: ["The new take replaces this one and its corrections.", "Новый дубль заменит прежний вместе с исправлениями."],
+  correctionsGo: [
+    "The new take replaces this one, with its corrections and whatever was decided about it in Review.",
+    "Новый дубль заменит прежний вместе с исправлениями и с тем, что решили о нём в «Разметке».",
+  ],
   earlier: ["Earlier sittings", "Прошлые сеансы"],
   importArchive: ["Import a sitting's archive on the Data tab", "Архив сеанса загружают на вкладке «Данные»"],
   sittingTitle: ["{drawer} and {palm}, {when}", "{drawer} и {palm}, {when}"],

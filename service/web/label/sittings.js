@@ -11,6 +11,7 @@ import { reportView } from "./sitting_report.js";
 import { titleOf } from "./sitting_words.js";
 import { timelineView } from "./timeline.js";
 import { attempt, loading } from "./work.js";
+import { knownWriterOffer } from "./writers.js";
 
 /** The names outlive the view. The ticks do not: consent is given afresh. */
 const names = { drawer: "", palm: "" };
@@ -42,7 +43,7 @@ function consentForm() {
   function nameField(role) {
     const field = input({ id: role, required: true, pattern: ".*\\S.*", maxlength: 200, value: names[role] });
     field.addEventListener("input", () => (names[role] = field.value));
-    return h("label", { class: "field" }, t(`who.${role}`), field);
+    return h("div", { class: "stack" }, h("label", { class: "field" }, t(`who.${role}`), field), knownWriterOffer(field));
   }
 
   /** @param {Event} event */

@@ -6,6 +6,7 @@ import { recall, remember } from "../common/storage.js";
 import { drawingPad, symbolPicture } from "../common/strokes.js";
 import { t } from "./phrases.js";
 import { attempt } from "./work.js";
+import { knownWriters } from "./writers.js";
 
 const MOST_SHOWN = 300;
 const MOST_COUNTED = 100_000;
@@ -24,6 +25,8 @@ export async function loadSymbols() {
 export async function loadCounts() {
   const counts = await request("GET", `/v1/gestures/counts?limit=${MOST_COUNTED}`);
   confirmedCounts.clear();
+  knownWriters.clear();
+  for (const { name } of counts.writers) knownWriters.add(name);
   for (const { name, confirmed } of counts.labels) {
     confirmedCounts.set(name, confirmed);
     if (!symbols.has(name)) symbols.set(name, null);
@@ -147,9 +150,15 @@ export function makeSymbol() {
         strokes: pad.strokes.map((stroke) => stroke.map(([x, y]) => [x, y])),
       };
       const made = await request("POST", "/v1/symbols", { json }).catch((error) => {
-        if (error.problem?.code !== "symbol_name_used") throw error;
-        const redraw = h("button", { type: "button", onclick: () => attempt(() => submit(true)) }, t("redraw"));
-        fill(taken, h("div", { class: "named" }, pictureOf(error.problem.params.name), error.message), redraw);
+        const { code, params } = error.problem ?? {};
+        const offer = (text, action) => h("button", { type: "button", onclick: () => attempt(action) }, text);
+        if (code === "symbol_name_used") {
+          const redraw = offer(t("redraw"), () => submit(true));
+          fill(taken, h("div", { class: "named" }, pictureOf(params.name), error.message), redraw);
+        } else if (code === "deck_name_alike") {
+          const useKnown = offer(t("useKnown", params), () => ((deck.value = params.name), submit()));
+          fill(taken, error.message, useKnown);
+        } else throw error;
         taken.hidden = false;
       });
       if (!made) return;

@@ -68,8 +68,8 @@ function facts(gesture, actions) {
   return [h("button", change, gesture.writer), [gesture.sitting, source(gesture)].map((fact) => fact && ` · ${fact}`)];
 }
 
-function origin({ label, suggested, suggested_by, certainty }) {
-  if (label) return t("byPerson");
+function origin({ label, labelled_by, suggested, suggested_by, certainty }) {
+  if (label) return t(labelled_by === "prompt" ? "byPrompt" : "byPerson");
   return suggested ? t(`suggestedBy.${suggested_by}`, { percent: Math.round(100 * certainty) }) : "";
 }
 
@@ -83,13 +83,15 @@ function source(gesture) {
   return ["pointer", "camera", "game"].includes(gesture.source) ? t(gesture.source) : gesture.source;
 }
 
-function change({ at, action, label, mark, trim }) {
-  const said =
-    [label && shortName(label), mark && t(mark), trim && t("trimmed")].filter(Boolean).join(", ") || t("noLabel");
+export function verdictText({ label, mark, trim }) {
+  return [label && shortName(label), mark && t(mark), trim && t("trimmed")].filter(Boolean).join(", ") || t("noLabel");
+}
+
+function change({ at, action, ...verdict }) {
   return h(
     "li",
     {},
     h("span", { class: "muted" }, new Date(at * 1000).toLocaleString(language)),
-    ` ${t(`history.${action}`)}: ${said}`,
+    ` ${t(`history.${action}`)}: ${verdictText(verdict)}`,
   );
 }
