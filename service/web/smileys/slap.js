@@ -79,7 +79,7 @@ function showWatching() {
     h("p", { class: "muted" }, t("cameraHelp")),
     change,
   );
-  fill(main, h("div", { class: "watching" }, aiming, result));
+  fill(main, h("h1", { class: "unseen" }, t("slapOnly")), h("div", { class: "watching" }, aiming, result));
   keepAwake();
   let lastSlap = null;
   const showSlap = () => fill(result, photoFinish(lastSlap));
