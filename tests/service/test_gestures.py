@@ -174,3 +174,14 @@ def test_training_needs_gestures_runs_one_at_a_time_and_can_be_stopped(client):
     client.post(f"/v1/jobs/{started.json()['id']}/stop")
     assert finished(client, started)["state"] == "stopped"
     assert client.get("/v1/models").json()["versions"] == []
+
+
+@pytest.mark.slow
+def test_training_in_its_worker_ends_with_a_report_and_a_version(client):
+    pytest.importorskip("torch", reason="the train extra is not installed")
+    for shape in SHAPES:
+        for writer in "AB":
+            client.post("/v1/gestures", json={"label": shape, "writer": writer, "strokes": strokes_of(shape, writer)})
+    job = finished(client, client.post("/v1/training", json={"steps": 1}))
+    assert job["state"] == "done", job
+    assert [model["version"] for model in client.get("/v1/models").json()["versions"]] == [job["result"]["version"]]
