@@ -9,7 +9,9 @@ import pytest
 from PIL import Image
 
 from ladon.cli.braille import sketch
+from ladon.datasets.cards.card import read_card_file
 from ladon.datasets.cards.library import CardLibrary
+from ladon.datasets.cards.printing import card_picture
 from ladon.datasets.demo_round import CARD, CLIPS, DIE, DRAWN
 from ladon.vision.drawing import Drawing
 from ladon.vision.frames.frame import Frame
@@ -167,6 +169,13 @@ def test_the_players_are_named_in_the_verdict(ladon, tmp_path):
 )
 def test_options_that_do_not_fit_are_refused(ladon, options, words):
     assert words in ladon.refusal("referee", CLIPS[0], *options)
+
+
+@pytest.mark.usefixtures("found")
+def test_the_card_may_be_a_picture_of_it(ladon, tmp_path):
+    Image.fromarray(card_picture(read_card_file(CARD), pixels_per_mm=12)).save(tmp_path / "card.jpg")
+    ruling = ladon.json("referee", CLIPS[0], "--card", tmp_path / "card.jpg", "--die", 3, "--leave-out", 1)
+    assert symbols(ruling) == [3, 3, 2]
 
 
 @pytest.fixture
