@@ -188,10 +188,9 @@ def is_trouble(error: BaseException) -> bool:
 
 def cause(error: BaseException) -> str:
     """A driver's complaint in one line, without the statement or its values."""
-    if is_damage(error):
-        return DAMAGED
     lines = str(error.orig if isinstance(error, sql.DBAPIError) else error).strip().splitlines()
-    return lines[0] if lines else type(error).__name__
+    line = lines[0] if lines else type(error).__name__
+    return f"{line}: {DAMAGED}" if is_damage(error) else line
 
 
 def _parse_url(url: str) -> URL:

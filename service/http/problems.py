@@ -182,7 +182,7 @@ def _invalid_request(error: RequestValidationError) -> Problem:
 
 def _storage_trouble(error: Exception) -> Problem:
     reason = cause(error)
-    if reason == DAMAGED:
+    if reason.endswith(DAMAGED):
         return Problem(503, f"on the server, {DAMAGED}", "storage", code="storage_damaged", params={})
     log.error("storage failed", extra={"cause": reason})
     no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
