@@ -21,7 +21,6 @@ from ladon.datasets.errors import BadInput, errors_within, refuse_unknown
 from ladon.datasets.strokes import parse_strokes
 from ladon.models.recognition import Recognition
 from ladon.referee.advice import advice
-from ladon.vision.drawing import PAUSE, Air, Trigger
 
 if TYPE_CHECKING:
     from ladon.referee.found_drawings import FoundDrawings
@@ -50,11 +49,11 @@ def recognize(
     ] = None,
     mirror: MirrorOption = None,
     trigger: Annotated[
-        Trigger | None, typer.Option(help="In the air: what puts the pen down. [default: point]")
+        Literal["point", "pinch"] | None, typer.Option(help="In the air: what puts the pen down. [default: point]")
     ] = None,
     pause: Annotated[
         float | None,
-        typer.Option(metavar="SECONDS", help=f"In the air: the rest that ends a drawing. [default: {PAUSE}]"),
+        typer.Option(metavar="SECONDS", help="In the air: the rest that ends a drawing. [default: 0.65]"),
     ] = None,
     data: DataOption = None,
     as_json: JsonOption = False,
@@ -121,6 +120,7 @@ def _read_request(path: Path) -> dict[str, Any]:
 def _see(source: str, request: dict[str, Any]) -> "FoundDrawings":
     from ladon.referee.found_drawings import check_view, find_drawings
     from ladon.referee.landmark_frames import read_stream
+    from ladon.vision.drawing import PAUSE, Air
     from ladon.vision.frames.sources import is_file, open_frames, source_name
 
     air = Air(request.get("trigger", "point"), request.get("pause", PAUSE))
