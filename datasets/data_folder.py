@@ -1,6 +1,8 @@
 """What a data folder holds, and keeping that from other users and from a command's mistyped output."""
 
+import os
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -31,8 +33,7 @@ def make_data_folder(folder: Path) -> None:
 
 def check_output(out: Path, *inputs: Path | str) -> Path:
     """Every command that writes a file asks this first. It refuses any data folder's own files, and the ``inputs``."""
-    given = [Path(source) for source in inputs]
-    if out.exists() and any(path.exists() and out.samefile(path) for path in given):
+    if _is_among(out, inputs):
         raise BadInput(f"{out}: this would overwrite a file that it is made from; choose another name")
     for path in (out.absolute(), out.resolve()):
         for part in (path, *path.parents):
@@ -42,6 +43,12 @@ def check_output(out: Path, *inputs: Path | str) -> Path:
     if _is_database(out) or is_backup(out):
         raise BadInput(f"{out}: this would overwrite a database or its backup; choose another name")
     return out
+
+
+def _is_among(out: Path, inputs: Iterable[Path | str]) -> bool:
+    """An input may be a folder of files, or no path at all, such as a card's id or a camera's number."""
+    given = [source for source in inputs if os.path.exists(source)]  # noqa: PTH110 - Path raises for too long a name
+    return out.exists() and any(path.samefile(source) for source in given for path in (out, out.parent))
 
 
 def is_backup(path: Path) -> bool:

@@ -9,6 +9,7 @@ from ladon.cli import file_options
 from ladon.cli.options import DataOption, DirectedOption, JsonOption, MirrorOption, SymbolsOption, workspace_of
 from ladon.cli.output import print_report, progress_bar, tell
 from ladon.cli.root import app
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput
 from ladon.datasets.files import write_whole
 from ladon.datasets.gestures.formats.read_options import ReadOptions
@@ -68,6 +69,8 @@ def evaluate(
 
     if picture and picture.suffix.lower() != ".png":
         raise BadInput(f"{picture}: the picture's name must end in .png")
+    if picture:
+        check_output(picture, *symbols or ())
     options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
     if path and path.is_dir() and (path / "ladon.db").is_file():
         path, data = None, path

@@ -159,8 +159,7 @@ def export_gestures(
         if out is None or str(out) == "-":
             sys.stdout.buffer.writelines(pieces)
         else:
-            count = getattr(workspace.gestures.total(), "total" if everything else "confirmed")
-            if check_output(out).is_file() and out.stat().st_size and not count:
+            if check_output(out).is_file() and out.stat().st_size and not workspace.gestures.writers(which):
                 raise NotFound(f"{workspace.data_dir} has no gestures to export, so {out} is left as it is")
             with written_whole(out) as draft, draft.open("wb") as file:
                 file.writelines(pieces)

@@ -14,6 +14,7 @@ from ladon.cli.output import print_json, progress_bar, tell
 from ladon.cli.recognize import describe
 from ladon.cli.root import app
 from ladon.datasets.cards.card import Card, read_card_file
+from ladon.datasets.data_folder import check_output
 from ladon.datasets.demo_round import CARD, CLIPS, DIE
 from ladon.datasets.errors import BadInput
 from ladon.datasets.files import write_whole
@@ -70,6 +71,8 @@ def referee(
         raise BadInput(f"{players} players need {players} clips, or one recording, and {len(videos)} were given")
     if picture and (picture.suffix.lower() not in (".png", ".gif") or not picture.parent.is_dir()):
         raise BadInput(f"{picture}: the picture must be a .png or a .gif, in a folder that exists")
+    if picture:
+        check_output(picture, *videos, *filter(None, [card]))
     with recogniser_of(data) as recogniser:
         if is_file(videos[0]):
             with progress_bar() as show:

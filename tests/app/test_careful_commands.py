@@ -51,6 +51,10 @@ def test_no_command_writes_over_the_database_or_its_own_input(ladon, workspace, 
     (drawing := touching_picture.parent / "deck" / "a.svg").parent.mkdir()
     drawing.write_text(svg := '<svg viewBox="0 0 9 9"><path d="M1 1L8 8L1 8" stroke="#000" fill="none"/></svg>')
     assert "would overwrite" in ladon.refusal("deck", "add", drawing.parent, "--preview", drawing)
+    for command in (["referee", "round.mp4", "--card", "blue-07", "--die", 1], ["evaluate"]):
+        assert "would overwrite" in ladon.refusal(*command, "--picture", data_dir / "sittings/a.png")
+    over_a_drawing = ("--symbols", touching_picture.parent, "--picture", touching_picture)
+    assert "would overwrite" in ladon.refusal("evaluate", *over_a_drawing)
     assert (drawing.read_text(), touching_picture.read_bytes()) == (svg, picture)
     assert json.loads(ladon("gestures", "export", "--data", data_dir).stdout)["label"] == "ladon/star"
 
