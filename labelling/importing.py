@@ -13,6 +13,7 @@ from ladon.datasets.gestures.formats.read_options import Note, ReadContext
 from ladon.datasets.gestures.formats.records import base_name, name_from
 from ladon.datasets.gestures.gesture import TAKE_SOURCE, UNKNOWN_WRITER, Gesture, Verdict, identify, trimmed
 from ladon.labelling.known_names import label_offers, writer_offers
+from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Correction, Entry
 
@@ -92,7 +93,8 @@ def import_file(
         raise _question(context.name, "deck_labels", meant, "--labels=deck or --labels=keep")
     first_labels, first_writers = ([*islice(names, NAMES_SHOWN)] for names in (named, is_exported))
     result = Imported(str(context.encoding), first_labels, first_writers, {} if labels == "deck" else meant)
-    source, takes = name_from(f"file:{base_name(context.name)}"), cache(store.of_sitting)
+    source = name_from(f"file:{base_name(context.name)}")
+    takes, rubbed_out = cache(store.of_sitting), cache(Sittings(workspace).rubbed_out)
 
     def new_entries() -> Iterator[Entry]:
         remaining = enumerate(rows(replace(context, noted={})), start=1)
@@ -101,9 +103,12 @@ def import_file(
             for count, row in batch:
                 progress(count / total)
                 stored = by_id.get(str(row.id))
-                if not (stored and _is_same_drawing(row, stored)):  # A take is one gesture, whatever its path.
-                    is_take = row.sitting and (row.source or "").startswith(TAKE_SOURCE)
-                    stored = takes(row.sitting, row.writer).get(row.source) if is_take else None
+                stored = stored if stored and _is_same_drawing(row, stored) else None
+                if not stored and row.sitting and str(row.source).startswith(TAKE_SOURCE):
+                    stored = takes(row.sitting, row.writer).get(row.source)  # A take is one gesture, whatever its path.
+                    if row.source in rubbed_out(row.sitting):
+                        context.count("decided_since")
+                        continue
                 row = replace(row, writer=namesakes.get(row.writer, row.writer))
                 if labels == "deck" and row.label in meant:  # Under the id of the file's own label, it is stored once.
                     row = replace(row, id=identify(row), verdict=replace(row.verdict, label=meant[row.label]))
@@ -143,7 +148,7 @@ def _corrected(row: Gesture, stored: Gesture) -> Verdict:
 
     A row that still says what its own history says is only old, and changes nothing.
     """
-    said = replace(row.verdict, label=row.label or (row.unconfirmed if stored.state == "waiting" else None))
+    said = replace(row.verdict, label=row.label or (None if stored.label else row.unconfirmed))
     if row.decided_at > stored.decided_at:
         before = stored.verdict
     else:

@@ -23,7 +23,7 @@ from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
 from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
-from ladon.store.gesture_store import Entry
+from ladon.store.gesture_store import Entry, Selection
 
 MANIFEST = "sitting.json"
 
@@ -84,6 +84,11 @@ class Sittings:
             decided = gesture.to_json() if gesture.is_decided else None
             return take.model_copy(update={"decided": decided, "deleted": False})
         return take.model_copy(update={"deleted": True}) if example_of(sitting, take) else take
+
+    def rubbed_out(self, sitting_id: str) -> set[str]:
+        """The sources of the gestures that its takes no longer give, since a person's corrections left no path."""
+        takes = _summaries(self._root / sitting_id) if re.fullmatch(ID_PATTERN, sitting_id) else []
+        return {f"{TAKE_SOURCE}{take.number}" for take in takes if take.corrected and not take.corrected.strokes}
 
     def clip(self, sitting_id: str, number: int) -> Path:
         return self._existing(sitting_id, number, ".webm")
@@ -186,12 +191,13 @@ class Sittings:
 
     def _forget_hidden(self) -> None:
         """The gestures of the sittings that are out of sight, in one transaction."""
-        gestures: list[Gesture] = []
+        ids = []
         for folder in self._root.glob(".[0-9]*/"):
             with suppress(BadInput, FileNotFoundError):  # With no manifest, it has no gestures either.
-                gestures += self._workspace.gestures.of_sitting(folder.name[1:], _manifest(folder).drawer).values()
-        if gestures:
-            self._workspace.gestures.remove_any([str(gesture.id) for gesture in gestures])
+                theirs = Selection((), [_manifest(folder).drawer], [folder.name[1:]], everything=True)
+                ids += [str(entry.gesture.id) for entry in self._workspace.gestures.entries(theirs)]
+        if ids:
+            self._workspace.gestures.remove_any(ids)
 
     def _settle(self) -> None:
         self._forget_hidden()

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from ladon.datasets.cards import json_folder
 from ladon.datasets.cards.card import Card, Symbol, parse_card
-from ladon.datasets.cards.card_store import Deck
+from ladon.datasets.cards.card_store import CardStore, Deck
 from ladon.datasets.cards.deck import LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput, Conflict, NotFound, TooLarge
@@ -138,6 +138,8 @@ def test_any_two_names_have_files_that_every_system_tells_apart(library, data_di
     for turn, name in enumerate(names):
         symbols = CARD.symbols[turn:] + CARD.symbols[:turn]
         library.save(Card(symbols), name)
+        with (store := CardStore(data_dir)).locked():  # As an older folder may hold them.
+            store.put_deck(Deck(name, symbols[:1], ()))
         library.change_deck(name, lambda old, symbols=symbols: Deck(old.name, symbols, ((0, 1, 2, 3, 4),)))
     again = CardLibrary(data_dir)
     for suffix in ("", "-01"):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -76,6 +76,15 @@ def test_a_decision_outlives_edits_of_its_take_and_can_still_be_undone(workspace
         edit(workspace, sitting.id, touches)
         assert [(g.verdict, len(g.drawn[0])) for g in stored(workspace)] == [(verdict, count) for count in points]
     assert workspace.gestures.undo(stored(workspace)[0].id).gesture.label == "ladon/circle"
+
+
+def test_an_old_export_does_not_bring_back_a_take_whose_path_was_rubbed_out(workspace, sitting):
+    old = exported(workspace)
+    decide(workspace, STAR)
+    edit(workspace, sitting.id, NOTHING)
+    assert take_in(workspace, old).added == 0
+    edit(workspace, sitting.id, HALF)
+    assert [gesture.verdict for gesture in stored(workspace)] == [STAR]
 
 
 def test_a_trim_keeps_its_span_of_time_when_the_take_is_edited(workspace, sitting):
@@ -158,8 +167,9 @@ def test_an_export_that_a_spreadsheet_rounded_still_corrects_its_own_gestures(wo
     assert [gesture.verdict for gesture in stored(workspace)] == [Verdict("tent", trim=(2, 9))]
 
 
-def test_a_label_typed_into_a_waiting_row_is_a_correction(workspace):
-    workspace.gestures.add(entry(label=None, suggested="ladon/star", suggested_by="model"))
+@pytest.mark.parametrize("mark", [None, "garbled"])
+def test_a_label_typed_into_a_row_that_had_none_is_a_correction(workspace, mark):
+    workspace.gestures.add(entry(label=None, mark=mark, suggested="ladon/star", suggested_by="model"))
     assert take_in(workspace, exported(workspace)).corrections == []
     take_in(workspace, with_rows(exported(workspace), lambda row: {"label": "ladon/star"}), update=True)
     assert [(g.label, g.labelled_by) for g in stored(workspace)] == [("ladon/star", "person")]
@@ -295,6 +305,7 @@ TestLabelling.settings = settings(
     max_examples=10,
     stateful_step_count=20,
     derandomize=True,
+    phases=[Phase.generate],  # Shrinking a failure would take minutes.
     database=None,
     deadline=None,
     suppress_health_check=list(HealthCheck),

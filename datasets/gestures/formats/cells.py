@@ -43,18 +43,16 @@ class Numbers:
         mark, digits = found[1] or found[2], plain.replace(",", ".")
         if mark and self._mark not in (None, mark):
             raise BadInput(f"{what} is {plain!r}, but earlier numbers have {self._mark!r} as their decimal mark")
-        if not math.isfinite(value := float(digits)):
+        if not math.isfinite(value := float(Decimal(digits).scaleb(-shift) if shift else digits)):
             raise BadInput(f"{what} is not a finite number")
         self._mark = mark or self._mark
         if not mark:
-            self._largest_whole = max(self._largest_whole, abs(value))
+            self._largest_whole = max(self._largest_whole, abs(float(digits)))
         elif self._is_mark_proven or not self._THOUSANDS.fullmatch(plain):
             self._is_mark_proven = True
         else:
-            self._least_doubtful = min(self._least_doubtful, (abs(value), line, f"{what} is {plain!r}"))
-        if shift:
-            return float(Decimal(digits).scaleb(-shift))
-        return int(digits) if digits.lstrip("+-").isdigit() else value
+            self._least_doubtful = min(self._least_doubtful, (abs(float(digits)), line, f"{what} is {plain!r}"))
+        return int(digits) if not shift and digits.lstrip("+-").isdigit() else value
 
     def refuse_doubtful(self) -> None:
         """At the file's end. Unless another number proves the mark decimal, ``1.100`` beside 950 may well be 1100."""
