@@ -6,7 +6,7 @@ from typing import Any, Literal
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD
 from ladon.datasets.strokes import Strokes
 
-Reason = Literal["no_drawing", "too_small", "no_match", "ambiguous", "mirror", "too_slow"]
+Reason = Literal["no_drawing", "too_small", "no_match", "ambiguous", "mirror", "slow_swipe"]
 """Why the recogniser is not sure."""
 
 

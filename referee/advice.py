@@ -15,7 +15,7 @@ ADVICE = {
     "too_small": "the drawing is too small to read",
     "no_match": "the drawing is like none of the symbols",
     "mirror": "nothing shows from which side the camera looks, so set mirror: true if it faces you, and false if not",
-    "too_slow": "the hand moved too slowly for a swipe",
+    "slow_swipe": "the hand moved too slowly for a swipe",
     "ambiguous": "the drawing is like more than one symbol",
 }
 

@@ -42,7 +42,7 @@ class Recogniser:
         """A drawing seen outside the range that works is never ``sure``, and one that was seen badly is no foul."""
         match = partial(self.matcher.match, card, examples=self._examples(card))
         found = match(drawing.strokes, alternatives=drawing.alternatives)
-        reason = drawing.trouble or ("too_slow" if drawing.unhurried and found.name in SWIPES else found.reason)
+        reason = drawing.trouble or ("slow_swipe" if drawing.unhurried and found.name in SWIPES else found.reason)
         if drawing.maybe_mirrored and not drawing.trouble:
             mirrored = drawing.mirrored()
             rival = match(mirrored.strokes, alternatives=mirrored.alternatives)

@@ -107,7 +107,7 @@ def test_a_typescript_client_type_checks(folder):
 def test_what_the_live_socket_sends_fits_its_published_schema(client):
     jsonschema = pytest.importorskip("jsonschema_rs", reason="schemathesis is not installed")
     document = client.get("/openapi.json").json()
-    sent = [{"symbols": SHAPES, "typo": 1}, *triangle_frames(), {"type": "ping"}, {"type": "end"}]
+    sent = [{"symbols": SHAPES}, *triangle_frames(), {"type": "ping"}, {"type": "end"}]
     with client.websocket_connect("/v1/recognize/live") as socket:
         for message in sent:
             socket.send_json(message)

@@ -83,7 +83,7 @@ def test_a_shape_with_no_rest_at_all_counts(rng):
 
 def test_a_slow_line_is_no_swipe_but_may_be_a_digit(rng):
     frames = raised(rng).go(2.5j, 1.3).hold(1).frames()
-    assert [one.reason for one in found_in(frames)] == ["too_slow"]
+    assert [one.reason for one in found_in(frames)] == ["slow_swipe"]
     assert [(one.name, one.sure) for one in found_in(frames, ["digit/1", "digit/2"])] == [("digit/1", True)]
 
 

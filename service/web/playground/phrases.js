@@ -58,7 +58,7 @@ export const t = translator({
   "reason.no_match": ["Not sure: it is like none of the symbols.", "Неясно: не похоже ни на один символ."],
   "reason.ambiguous": ["Not sure: it is like more than one symbol.", "Неясно: похоже сразу на несколько символов."],
   "reason.too_small": ["Not sure: it is only a dot.", "Неясно: это просто точка."],
-  "reason.too_slow": ["Not sure: a swipe must be quicker.", "Неясно: взмах должен быть быстрее."],
+  "reason.slow_swipe": ["Not sure: a swipe must be quicker.", "Неясно: взмах должен быть быстрее."],
   "reason.too_dark": ["Not sure: it is too dark.", "Неясно: слишком темно."],
   "reason.too_far": ["Not sure: the hand is too far away.", "Неясно: рука слишком далеко."],
   "refused.unknown_symbol": [

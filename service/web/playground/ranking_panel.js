@@ -9,7 +9,7 @@ import { pictureOf, shortName } from "./symbols_panel.js";
 /** @typedef {{name: string, sure: boolean, reason: string | null, probabilities: number[]}} Recognition */
 
 const SHOWN = 6;
-const VIEW_DOUBTS = ["too_slow", "too_dark", "too_far"];
+const VIEW_DOUBTS = ["slow_swipe", "too_dark", "too_far"];
 const percent = new Intl.NumberFormat(language, { style: "percent" });
 
 export function rankingPanel() {
