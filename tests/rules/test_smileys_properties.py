@@ -34,6 +34,8 @@ def make_a_legal_move(table, rng):
         move["seat"] = rng.choice([seat for seat in range(state.players) if seat != actor and state.catchable(seat)])
     elif move["type"] == "slowest":
         move["seat"] = rng.randrange(state.players)
+    elif move["type"] == "judge":
+        move["by_camera"] = not state.by_camera
     table.move(actor, **move)
 
 
