@@ -168,3 +168,8 @@ def test_unipen_is_refused_by_name_in_a_folder_too():
     with pytest.raises(BadInput, match="UNIPEN"):
         read(content("unipen.dat"))
     assert is_gesture_file(FILES / "unipen.dat")
+
+
+def test_a_clock_that_starts_again_after_a_row_with_no_point_still_begins_a_gesture():
+    text = "t,x,y,score\n0,0,0,1\n0.5,1,1,1\n1,,,1\n0,2,2,1\n0.5,3,3,1\n"
+    assert [len(stroke) for _, [stroke] in read(text)] == [2, 2]

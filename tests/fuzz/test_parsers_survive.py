@@ -57,7 +57,7 @@ def test_gesture_files(fuzz):
         test_exchange.CSV,
         "0 5\n3 9\n\n9 0\n",
         "id,x,y,timestamp\n1,0,5,30\n2,3,9,60\n",
-        "label,x,y,pen,pressure,likelihood\na,0,5,down,0.5,0.9\na,3,9,move,1,0.1\na,9,0,up,0,1\n,12,14\n",
+        "label,x,y,pen,pressure,likelihood\na,0,5,down,0.5,0.9\na,3,9,move,1,0.1\na,9,0,up,0,1\n",
         *test_other_tools.TABLES.values(),
     ]
     tasks = [

@@ -116,17 +116,19 @@ class _Gatherer:
         if begins_run:
             stroke, before = _count(sample, "stroke"), _count(runs[-1][0], "stroke")
             return "gesture" not in names and stroke is not None and stroke < (before or 0)
-        seen = runs[-1][0] if runs[-1][0].point else runs[-1][:2][-1]
-        start, last, now = map(self._moment, (seen, runs[-1][-1], sample))
-        # A clock may stumble a little. One that starts again goes most of the way back.
-        if start is None or last is None or now is None or now >= last or now > start / 2 + last / 2:
+        if (now := self._moment(sample)) is None or now >= (last := self._first_moment(reversed(runs[-1]), now)):
             return False
+        if now > self._first_moment(runs[-1], now) / 2 + last / 2:
+            return False  # A clock may stumble a little. One that starts again goes most of the way back.
         if "gesture" in names or len(runs[-1]) < 2:
             renamings = [{"gesture": "-" if "label" in names else "label"}] * ("gesture" in names)
             choices = [*map(self.columns.spelled, [*renamings, dict.fromkeys((*CLOCKS, "frame"), "-")])]
             raise self.table.asking("time_runs_back", "columns", choices).within(f"line {sample.row.line}")
         self.context.count("split_at_time_restart")
         return True
+
+    def _first_moment(self, samples: Iterable[Sample], default: float) -> float:
+        return next((moment for moment in map(self._moment, samples) if moment is not None), default)
 
     def _moment(self, sample: Sample) -> float | None:
         """Its time, or else its frame. Our own exports are believed, whatever their clocks do."""
