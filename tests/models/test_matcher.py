@@ -180,9 +180,9 @@ def test_a_turned_drawing_is_laid_over_the_examples_the_right_way_round(degrees)
         return Habits.of(sketches, Encoder(SHIPPED)(sketches))
 
     known = habits(SHAPES["f"], dense(SHAPES["f"], 0.3))
-    upright, aslant = (known.strangeness(habits(turned(SHAPES["f"], angle))) for angle in (0, degrees))
+    upright, aslant = (known.distance(habits(turned(SHAPES["f"], angle))) for angle in (0, degrees))
     assert upright < 0.02
-    assert aslant < 0.15 < known.strangeness(habits(SHAPES["mirrored f"]))
+    assert aslant < 0.15 < known.distance(habits(SHAPES["mirrored f"]))
 
 
 @pytest.mark.parametrize("drawn", [[[[1, 1]]], SHAPES["dots"], SHAPES["level"]])
