@@ -13,9 +13,7 @@ from ladon.datasets.strokes import Strokes
 Surface = Literal["palm", "air"]
 Trigger = Literal["point", "pinch"]
 
-Trouble = Literal[
-    "no_hands", "no_palm", "too_dark", "too_far", "too_close", "too_slanted", "off_edge", "too_slow", "muted", "frozen"
-]
+Trouble = Literal["no_hands", "no_palm", "too_dark", "too_far", "too_close", "too_slanted", "off_edge"]
 """Why the view is not good enough to read a drawing."""
 
 PAUSE, LONGEST_PAUSE, SLOWEST_SWIPE = 0.65, 10, 0.8

@@ -17,7 +17,6 @@ from ladon.vision.cutting.palm_cutter import PalmCutter
 from ladon.vision.cutting.pen_cutter import PenCutter
 from ladon.vision.drawing import USUAL_AIR, Air, Drawing, Observation, Surface
 from ladon.vision.frames.frame import Frame, Image
-from ladon.vision.frames.health import Health
 from ladon.vision.track import Sample, Track
 from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.from_landmarks import LandmarkTracker
@@ -108,7 +107,6 @@ class Watcher:
         """Forget the hands, and any drawing under way."""
         self._tracker, self._cutting = self._new_tracker(), self._new_cutting()
         self._size: tuple[int, ...] = ()
-        self._health, self._sample = Health(), Sample(0)
 
     def see(self, frame: Frame, pen: bool | None = None) -> Observation:
         """``pen`` is the app's word on whether the pen is down."""
@@ -117,11 +115,8 @@ class Watcher:
             self._tracker, self._size = self._new_tracker(), size
         # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
         image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
-        trouble = self._health.check(image, frame.t)
-        repeated = self._health.repeated and self._surface == "palm"  # in the air, a still picture is a rest
-        self._sample = self._sample if repeated else self._tracker.see(image, frame.t)
-        sample = replace(self._sample, t=frame.t, repeated=repeated, trouble=trouble or self._sample.trouble)
-        return self._in_frame(self._cutting.observation(sample, pen), frame.image, scale, margin)
+        observation = self._cutting.observation(self._tracker.see(image, frame.t), pen)
+        return self._in_frame(observation, frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:
         """The drawing that was under way when the stream ended."""
@@ -171,7 +166,7 @@ class LandmarkWatcher:
 
 
 def _observation_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Observation:
-    tip = None if sample.tip is None else (float(sample.tip[0]), float(sample.tip[1]))
+    tip = None if sample.tip is None or sample.doubted else (float(sample.tip[0]), float(sample.tip[1]))
     return Observation(sample.t, sample.palm, sample.drawer, tip, touching, busy, sample.trouble, finished)
 
 
