@@ -13,7 +13,9 @@ from ladon.datasets.strokes import Strokes
 Surface = Literal["palm", "air"]
 Trigger = Literal["point", "pinch"]
 
-Trouble = Literal["no_hands", "no_palm", "too_dark", "too_far", "too_close", "too_slanted", "off_edge"]
+Trouble = Literal[
+    "no_hands", "no_palm", "too_dark", "too_far", "too_close", "too_slanted", "off_edge", "too_slow", "muted", "frozen"
+]
 """Why the view is not good enough to read a drawing."""
 
 PAUSE, LONGEST_PAUSE, SLOWEST_SWIPE = 0.65, 10, 0.8

@@ -17,6 +17,7 @@ from ladon.vision.cutting.palm_cutter import PalmCutter
 from ladon.vision.cutting.pen_cutter import PenCutter
 from ladon.vision.drawing import USUAL_AIR, Air, Drawing, Observation, Surface
 from ladon.vision.frames.frame import Frame, Image
+from ladon.vision.frames.health import Health
 from ladon.vision.track import Sample, Track
 from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.from_landmarks import LandmarkTracker
@@ -107,6 +108,7 @@ class Watcher:
         """Forget the hands, and any drawing under way."""
         self._tracker, self._cutting = self._new_tracker(), self._new_cutting()
         self._size: tuple[int, ...] = ()
+        self._health = Health()
 
     def see(self, frame: Frame, pen: bool | None = None) -> Observation:
         """``pen`` is the app's word on whether the pen is down."""
@@ -115,7 +117,9 @@ class Watcher:
             self._tracker, self._size = self._new_tracker(), size
         # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
         image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
-        observation = self._cutting.observation(self._tracker.see(image, frame.t), pen)
+        sample = self._tracker.see(image, frame.t)
+        sample = replace(sample, trouble=self._health.check(image, frame.t) or sample.trouble)
+        observation = self._cutting.observation(sample, pen)
         return self._in_frame(observation, frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:

@@ -34,6 +34,7 @@ _HINDSIGHT = 2.5  # seconds for which a doubted tip may yet turn out to be real
 _BREAK, _SLIP, _BRISK = 0.3, 0.15, 2.0  # seconds between two tips of one path; palm lengths, and so many a second
 _LEAP = 0.4  # palm lengths that no two tips of one path lie apart
 _MOVE = 0.12  # palm lengths that count as more than a tremor
+_HOLE = 0.4  # seconds between two frames, in which a whole stroke may have been missed
 _SMALLEST = 0.15  # palm lengths; less is a poke or a resting finger
 _NOISY = 0.04  # palm lengths by which the tip is likely to be off, on average
 
@@ -182,7 +183,9 @@ def _drawing(tips: list[_Tip], track: Track) -> Drawing | None:
         alternatives=[
             (odds, readings.strokes_of(times, path, mask)) for odds, mask in others if _is_drawn(reading, mask)
         ],
-        trouble=usual_trouble(over),
+        trouble="too_slow"
+        if np.diff([at.t for at in track.samples if over[0].t <= at.t <= over[-1].t]).max() > _HOLE
+        else usual_trouble(over),
         landmarks=track.to_json(),
         noisy=sum(sample.spread or 0 for sample in over) > _NOISY * len(over),
     )
