@@ -27,6 +27,7 @@ class _Turn(NamedTuple):
     place: Place
     first: int
     drawer: int | None
+    left: frozenset[int]
 
 
 class LinkCamera:
@@ -67,16 +68,20 @@ class LinkCamera:
         return None
 
     def _goes_on(self, turn: _Turn) -> bool:
-        """An undo does not reopen the link: the true drawing may already be under way."""
+        """An undo does not reopen the link: the true drawing may already be under way. A player's leaving does."""
         before = self._turn
-        return before is not None and turn.first == before.first and (turn == before or turn.place < before.place)
+        if before is None or turn.first != before.first:
+            return False
+        return (turn.place, turn.drawer) == (before.place, before.drawer) or (
+            turn.place < before.place and turn.left == before.left
+        )
 
     def _play(self, drawing: Drawing, turn: _Turn) -> bool:
         card = parse_card(self.position()[1].round.card)
         move = Draw(recognition=as_logged(self._workspace.recogniser.recognize_drawing(card, drawing)))
         # The link may have ended while this was read. A move that leaves it open, such as a new name, loses nothing.
         match, state = self.position()
-        if _turn_of(state) != turn:
+        if _turn_of(state)._replace(left=turn.left) != turn:
             return False
         try:
             self._games.move_by_camera(self._player, match.version, move)
@@ -87,4 +92,6 @@ class LinkCamera:
 
 def _turn_of(state: PalmState) -> _Turn:
     round_ = state.round
-    return _Turn(Place(len(state.past) + 1, len(round_.attempts), len(round_.chain)), round_.first, state.drawer)
+    return _Turn(
+        Place(len(state.past) + 1, len(round_.attempts), len(round_.chain)), round_.first, state.drawer, state.left
+    )

@@ -52,7 +52,7 @@ def test_a_drawing_outlasts_a_new_name_but_not_its_drawer_leaving(filmed):
     filmed.camera.see(Observation(3.0), is_new_stream=False)
     filmed.move("leave", seat=filmed.ring[1])
     assert filmed.finish(4, 5) is None
-    assert filmed.finish(6, 7) == Place(1, 1, 1)
+    assert filmed.finish(6, 7) == Place(1, 1, 0), "the last player who felt the symbol draws it again"
 
 
 def test_a_paused_game_wants_no_camera_and_takes_no_drawing(filmed):
