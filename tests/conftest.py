@@ -12,7 +12,7 @@ os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False
 
 SLOW_FIXTURES = {"launch", "start_server", "fuzz"}
-"""A test is slow if it needs a browser, a server of its own or the fuzzer, if it is in these files, or if it says so."""
+"""A test is slow if it needs a browser, a server of its own or the fuzzer, is in these files, or says so."""
 SLOW_FILES = (
     "app/test_evaluate.py",
     "bench/",

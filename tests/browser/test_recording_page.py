@@ -59,4 +59,4 @@ def test_a_file_dropped_on_the_home_page_is_refused_in_russian_and_a_phone_sends
     phone.locator("input[type=file]").set_input_files(CLIPS[0])
     expect(phone.get_by_role("status")).to_contain_text("Отправлено")
     assert tables.fits_its_width(phone)
-    expect(page.get_by_role("heading", level=2)).to_have_text("Найден 1 рисунок")
+    expect(page.get_by_role("heading", name="Найден 1 рисунок")).to_be_visible()

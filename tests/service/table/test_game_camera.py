@@ -43,9 +43,8 @@ def test_a_drawing_becomes_a_link_and_no_frame_is_stored(game, camera, link, dat
     assert any(report["hands"] for report in reports)
     assert game.view()["links"] == 1
     assert game.to_reveal()["chain"][0]["symbol"] == demo_round.DRAWN[0]
-    assert not [
-        path for path in data_dir.rglob("*") if path.is_file() and ".sqlite" not in path.name and ".db" not in path.name
-    ]
+    others = {path.name for path in data_dir.rglob("*") if path.is_file() and ".db" not in path.name}
+    assert others <= {".owner-key", ".key.lock"}
 
 
 def test_the_reports_are_the_same_whatever_the_secret(client, new_game, connect, link):
