@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 import pytest
@@ -85,7 +86,8 @@ def test_a_watcher_uses_the_tracker_that_it_is_given():
             return next(script)
 
     watcher = Watcher(tracker=Scripted)
-    observations = [watcher.see(Frame(np.zeros((4, 4, 3), np.uint8), sample.t)) for sample in samples(CORNER)]
+    pictures = (np.full((4, 4, 3), number % 2 * 99, np.uint8) for number in count())  # or the camera would be muted
+    observations = [watcher.see(Frame(next(pictures), sample.t)) for sample in samples(CORNER)]
     found = [
         drawing for drawing in (*(observation.finished for observation in observations), watcher.finish()) if drawing
     ]
