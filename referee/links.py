@@ -27,7 +27,6 @@ class _Turn(NamedTuple):
     place: Place
     first: int
     drawer: int | None
-    left: frozenset[int]
 
 
 class LinkCamera:
@@ -39,6 +38,7 @@ class LinkCamera:
     def __init__(self, games: Games, workspace: Workspace, player: Player) -> None:
         self._games, self._workspace, self._player = games, workspace, player
         self._turn: _Turn | None = None
+        self._left: frozenset[int] = frozenset()
         self._opened = 0.0
 
     def position(self) -> tuple[Match, PalmState]:
@@ -54,10 +54,11 @@ class LinkCamera:
 
     def see(self, observation: Observation, is_new_stream: bool) -> Place | None:
         """Take in a frame's observation. If a drawing has ended and became a link, gives which."""
-        turn = _turn_of(self.position()[1])
-        if is_new_stream or not self._goes_on(turn):
+        state = self.position()[1]
+        turn = _turn_of(state)
+        if is_new_stream or not self._goes_on(turn, state.left):
             self._opened = observation.t
-        self._turn = turn
+        self._turn, self._left = turn, state.left
         # A drawing older than its link was skipped, or read by another camera. As this link it would shift the chain.
         if (
             observation.finished
@@ -67,21 +68,19 @@ class LinkCamera:
             return turn.place
         return None
 
-    def _goes_on(self, turn: _Turn) -> bool:
+    def _goes_on(self, turn: _Turn, left: frozenset[int]) -> bool:
         """An undo does not reopen the link: the true drawing may already be under way. A player's leaving does."""
         before = self._turn
         if before is None or turn.first != before.first:
             return False
-        return (turn.place, turn.drawer) == (before.place, before.drawer) or (
-            turn.place < before.place and turn.left == before.left
-        )
+        return turn == before or (turn.place < before.place and left == self._left)
 
     def _play(self, drawing: Drawing, turn: _Turn) -> bool:
         card = parse_card(self.position()[1].round.card)
         move = Draw(recognition=as_logged(self._workspace.recogniser.recognize_drawing(card, drawing)))
         # The link may have ended while this was read. A move that leaves it open, such as a new name, loses nothing.
         match, state = self.position()
-        if _turn_of(state)._replace(left=turn.left) != turn:
+        if _turn_of(state) != turn:
             return False
         try:
             self._games.move_by_camera(self._player, match.version, move)
@@ -92,6 +91,4 @@ class LinkCamera:
 
 def _turn_of(state: PalmState) -> _Turn:
     round_ = state.round
-    return _Turn(
-        Place(len(state.past) + 1, len(round_.attempts), len(round_.chain)), round_.first, state.drawer, state.left
-    )
+    return _Turn(Place(len(state.past) + 1, len(round_.attempts), len(round_.chain)), round_.first, state.drawer)

@@ -176,6 +176,7 @@ def _drawing(tips: list[_Tip], track: Track) -> Drawing | None:
     if not _is_drawn(reading, touching):
         return None
     others = readings.other_touches(reading.chances, path)
+    gaps = np.diff([at.t for at in track.samples if over[0].t <= at.t <= over[-1].t])
     return Drawing(
         strokes=readings.strokes_of(times, path, touching),
         start=float(times[touching][0]),
@@ -183,9 +184,7 @@ def _drawing(tips: list[_Tip], track: Track) -> Drawing | None:
         alternatives=[
             (odds, readings.strokes_of(times, path, mask)) for odds, mask in others if _is_drawn(reading, mask)
         ],
-        trouble="too_slow"
-        if np.diff([at.t for at in track.samples if over[0].t <= at.t <= over[-1].t]).max() > _HOLE
-        else usual_trouble(over),
+        trouble="too_slow" if gaps.max() > _HOLE else usual_trouble(over),
         landmarks=track.to_json(),
         noisy=sum(sample.spread or 0 for sample in over) > _NOISY * len(over),
     )
