@@ -2,10 +2,9 @@
 
 import io
 import math
-import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import IO, BinaryIO
@@ -16,7 +15,7 @@ from ladon.datasets.gestures.gesture import Gesture, identify
 from ladon.labelling.kept_clips import between, clip_path, encode_clip, journalled
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.video_lock import video_lock
-from ladon.referee.found_drawings import DrawingFinder
+from ladon.referee.found_drawings import DrawingFinder, reporting_progress
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Added, Entry
 from ladon.vision.drawing import Drawing, Surface
@@ -56,15 +55,8 @@ def import_video(
 
     store = workspace.gestures
     since = store.revision() if since is None else since
-    size = file.seek(0, os.SEEK_END)
-
-    def reporting(frames: Iterable[Frame]) -> Iterator[Frame]:
-        for frame in frames:
-            progress(file.tell() / size)  # Many files do not state their length in time, or state it wrongly.
-            yield frame
-
     with open_upload(file, limits, name) as frames:
-        finder = DrawingFinder(reporting(frames), options.surface, options.mirror)
+        finder = DrawingFinder(reporting_progress(frames, file, progress), options.surface, options.mirror)
         entries = [Entry(_gesture(drawing, name, options)) for drawing in finder if drawing.strokes]
     if not entries:
         why = finder.why_nothing
