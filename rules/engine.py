@@ -7,9 +7,10 @@ results down. A replay runs ``apply`` alone, so it needs no model, deck or rando
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Final, Literal, Protocol, TypeVar
+from typing import Any, ClassVar, Final, Literal, Protocol, TypeVar, dataclass_transform
 
 from ladon.rules.chance import Chance
+from ladon.rules.refusals import Refused
 
 Json = dict[str, Any]
 
@@ -31,13 +32,17 @@ class World:
     """By a game's name: what that game asks of the outside, such as a deck."""
 
 
-@dataclass(frozen=True)
+@dataclass_transform(frozen_default=True)
 class Move:
-    """A subclass's fields say what a client may send, what the log keeps and what OpenAPI shows: see `fields`."""
+    """Each subclass is a frozen dataclass, which says what a client may send and the log keeps: see `fields`."""
 
     type: ClassVar[str]
     of_the_table: ClassVar[bool] = False
     """The game never waits for such a move. It is offered apart from the others, and also during a pause."""
+
+    def __init_subclass__(cls, type: str = "") -> None:
+        cls.type = type
+        dataclass(frozen=True)(cls)
 
 
 def by_type(*moves: type[Move]) -> dict[str, type[Move]]:
@@ -69,20 +74,13 @@ Aids = TypeVar("Aids", contravariant=True)
 
 
 class Game(Protocol[State, Options, Aids]):
-    @property
-    def seats(self) -> range:
-        """How many may play."""
-
-    @property
-    def options(self) -> type[Options]:
-        """A dataclass, read from the request to start a game as a move is."""
-
-    @property
-    def moves(self) -> Mapping[str, type[Move]]: ...
-
-    @property
-    def view_type(self) -> type:
-        """The TypedDict that ``view`` gives."""
+    seats: range
+    """How many may play."""
+    options: type[Options]
+    """A dataclass, read from the request to start a game as a move is."""
+    moves: Mapping[str, type[Move]]
+    view_type: type
+    """The TypedDict that ``view`` gives."""
 
     def check_options(self, options: Options, players: int, aids: Aids) -> Options:
         """The options as the log will keep them."""
@@ -91,11 +89,11 @@ class Game(Protocol[State, Options, Aids]):
 
     def open_moves(self, state: State, actor: Actor) -> list[str]: ...
 
-    def admit(self, state: State, actor: Actor, kind: str) -> None:
-        """Raises `Refused` if this actor can make no move of this type now."""
+    def objection(self, state: State, actor: Actor, kind: str) -> Refused | None:
+        """Why this actor can make no move of this type now."""
 
     def check(self, state: State, actor: Actor, move: Move, aids: Aids) -> Move:
-        """An admitted move as the log will keep it. Raises `Refused` if it is not legal."""
+        """A move that met no objection, as the log will keep it. Raises `Refused` if it is not legal."""
 
     def apply(self, state: State, actor: Actor, move: Move, chance: Chance[Aids]) -> State: ...
 

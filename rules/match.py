@@ -130,9 +130,8 @@ class Match:
     def _opened(cls, opening: Json, chance: Chance[object]) -> "Match":
         rules, players = GAMES[opening["game"]], tuple(opening["players"])
         options = rules.options(**opening["options"])
-        match = cls(
-            opening["game"], options, Table(players, (0,) * len(players)), rules.start(len(players), options, chance)
-        )
+        state = rules.start(len(players), options, chance)
+        match = cls(opening["game"], options, Table(players, (0,) * len(players)), state)
         for seat in opening.get("left", ()):
             if not match.over:
                 match = replace(match._applied(HOST, table.Leave(seat), chance), version=0)
@@ -145,7 +144,7 @@ class Match:
         elif self.table.paused and not kind.of_the_table:
             objection = NotNow("paused", "the game is paused")
         elif kind.type not in table.NOTES:
-            self._rules.admit(self.state, actor, kind.type)
+            objection = self._rules.objection(self.state, actor, kind.type)
         if objection:
             raise objection
 
@@ -160,7 +159,7 @@ class Match:
         return match, {"by": actor, "move": {"type": move.type, **fields.written(move)}, "chance": chance.results}
 
     def _applied(self, actor: Actor, move: Move, chance: Chance[object]) -> "Match":
-        rules, state, seated = self._rules, self.state, self.table
+        rules, state, seated = self._rules, self.state, table.apply(self.table, actor, move)
         match move:
             case table.PassOver(seat=seat):
                 state = rules.pass_over(state, seat, chance)
@@ -169,15 +168,10 @@ class Match:
             case table.ComeBack(seat=int(seat)):
                 state = rules.come_back(state, seat)
             case table.Replace(seat=seat):
-                state, seated = (
-                    rules.take_over(state, seat, self.players[seat], chance),
-                    table.apply(seated, actor, move),
-                )
+                state = rules.take_over(state, seat, self.players[seat], chance)
             case table.End() | table.MoveOn():
-                state, seated = rules.end(state), table.apply(seated, actor, move)
-            case table.TableMove():
-                seated = table.apply(seated, actor, move)
-            case _:
+                state = rules.end(state)
+            case _ if not isinstance(move, table.TableMove):
                 state = rules.apply(state, actor, move, chance)
                 if not (seated.begun or move.of_the_table or actor in rules.bots(state)):
                     seated = replace(seated, begun=True)

@@ -44,90 +44,65 @@ class TableMove(Move):
     of_the_table = True
 
 
-@dataclass(frozen=True)
-class Pause(TableMove):
+class Pause(TableMove, type="pause"):
     """The host stops the game, with its bots and cameras."""
 
-    type = "pause"
     away: Annotated[bool, "The table screen is leaving the game."] = False
 
 
-@dataclass(frozen=True)
-class Resume(TableMove):
+class Resume(TableMove, type="resume"):
     """The host ends a pause."""
 
-    type = "resume"
 
-
-@dataclass(frozen=True)
-class PassOver(TableMove):
+class PassOver(TableMove, type="pass"):
     """The host goes on without a player who is away for a moment."""
 
-    type = "pass"
     seat: Seat
 
 
-@dataclass(frozen=True)
-class Leave(TableMove):
+class Leave(TableMove, type="leave"):
     """A player leaves, or the host drops them. Seats keep their numbers."""
 
-    type = "leave"
     seat: OwnSeat = None
 
 
-@dataclass(frozen=True)
-class ComeBack(TableMove):
+class ComeBack(TableMove, type="return"):
     """A seat that was left is taken again."""
 
-    type = "return"
     seat: OwnSeat = None
 
 
-@dataclass(frozen=True)
-class Rename(TableMove):
+class Rename(TableMove, type="rename"):
     """A seat gets a name that no other seat has."""
 
-    type = "rename"
     name: Line
     seat: OwnSeat = None
 
 
-@dataclass(frozen=True)
-class Replace(TableMove):
+class Replace(TableMove, type="replace"):
     """The host gives a seat to a newcomer. The rounds played in it so far stay with the player who played them."""
 
-    type = "replace"
     name: Line
     seat: Seat
 
 
-@dataclass(frozen=True)
-class End(TableMove):
+class End(TableMove, type="end"):
     """The host ends the game, with the score so far."""
 
-    type = "end"
 
-
-@dataclass(frozen=True)
-class Peek(TableMove):
+class Peek(TableMove, type="peek"):
     """With a seat's token: its secrets are about to be opened on the table screen, and its phone should say so."""
 
-    type = "peek"
 
-
-@dataclass(frozen=True)
-class MoveOn(TableMove):
+class MoveOn(TableMove, type="rematch"):
     """The referee's note that the table has started another game, which ends this one."""
 
-    type = "rematch"
     next_game: str
 
 
-@dataclass(frozen=True)
-class Reseat(TableMove):
+class Reseat(TableMove, type="reseat"):
     """The referee's note that a seat's phone has been shut out."""
 
-    type = "reseat"
     seat: Seat
 
 

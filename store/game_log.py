@@ -141,8 +141,6 @@ class GameLog:
         if if_idle_since is not None:
             doomed = doomed.where(~exists().where(moves.c.game_id == game_id, moves.c.created >= if_idle_since))
         with self._database.write() as connection:
-            if not self._database.shared:
-                connection.exec_driver_sql("PRAGMA secure_delete = ON")
             deleted = bool(connection.execute(doomed).rowcount)
             if deleted and self._database.shared:
                 announce(connection, game_id, DELETED)

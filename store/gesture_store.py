@@ -311,8 +311,6 @@ class GestureStore:
             return _rewrite(connection, [_get(connection, gesture_id)], change)[0]
 
     def _remove(self, connection: Connection, which: ColumnElement[bool]) -> list[str]:
-        if not self._database.shared:
-            connection.exec_driver_sql("PRAGMA secure_delete = ON")
         kept = (gestures.c.id, gestures.c.label, gestures.c.writer, gestures.c.state)
         rows = connection.execute(delete(gestures).where(which).returning(*kept)).all()
         recount(connection, removed=[(row.label, row.writer, row.state) for row in rows])

@@ -28,6 +28,7 @@ def sqlite_engine(address: URL) -> Engine:
         # FULL syncs the log at every commit, so an acknowledged move survives a power cut too.
         connection.execute("PRAGMA synchronous = FULL")
         connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")  # What is deleted is overwritten.
 
     return engine
 

@@ -5,32 +5,23 @@ from dataclasses import replace
 from typing import cast
 
 from ladon.rules.chance import Chance
-from ladon.rules.engine import Actor, Move
+from ladon.rules.engine import Actor, Game, Move
 from ladon.rules.palm import legality, moves
 from ladon.rules.palm.aids import Card, PalmAids
 from ladon.rules.palm.moves import PalmOptions
 from ladon.rules.palm.scoring import result_of
-from ladon.rules.palm.state import (
-    DIE_FACES,
-    FEWEST_PLAYERS,
-    SKIPPED,
-    Chain,
-    Link,
-    Overruling,
-    PalmState,
-    Round,
-)
+from ladon.rules.palm.state import DIE_FACES, FEWEST_PLAYERS, SKIPPED, Chain, Link, Overruling, PalmState, Round
 from ladon.rules.palm.view import PalmView, view
 from ladon.rules.refusals import Malformed, NotNow
 
 
-class PalmGame:
+class PalmGame(Game[PalmState, PalmOptions, PalmAids]):
     seats = range(FEWEST_PLAYERS, 11)
     options = PalmOptions
     moves = moves.MOVES
     view_type = PalmView
     open_moves = staticmethod(legality.open_moves)
-    admit = staticmethod(legality.admit)
+    objection = staticmethod(legality.objection)
     check = staticmethod(legality.check)
     view = staticmethod(view)
 

@@ -34,12 +34,7 @@ RULES = {
 
 
 def open_moves(state: PalmState, actor: Actor) -> list[str]:
-    return [kind for kind, rule in RULES.items() if state.phase in rule.phases and not _objection(state, actor, kind)]
-
-
-def admit(state: PalmState, actor: Actor, kind: str) -> None:
-    if objection := _objection(state, actor, kind):
-        raise objection
+    return [kind for kind, rule in RULES.items() if state.phase in rule.phases and not objection(state, actor, kind)]
 
 
 def check(state: PalmState, actor: Actor, move: Move, aids: PalmAids) -> Move:
@@ -62,7 +57,7 @@ def check(state: PalmState, actor: Actor, move: Move, aids: PalmAids) -> Move:
     return move
 
 
-def _objection(state: PalmState, actor: Actor, kind: str) -> Refused | None:
+def objection(state: PalmState, actor: Actor, kind: str) -> Refused | None:
     """Why this actor cannot make any move of this type now."""
     rule, seated, round_ = RULES[kind], isinstance(actor, int), state.round
     undoes_the_order = kind == "undo" and round_.second_attempt and not round_.chain

@@ -23,90 +23,67 @@ class PalmOptions:
     edition: Annotated[int, Mark.FOUND] = 1
 
 
-@dataclass(frozen=True)
-class Ready(Move):
+class Ready(Move, type="ready"):
     """The first player has looked. Add `symbol` after a `?`, or `card` and `symbol` for a printed card."""
 
-    type = "ready"
     symbol: SymbolNumber | None = None
     card: Annotated[object, Foreign("card given")] = None
 
 
-@dataclass(frozen=True)
-class Draw(Move):
+class Draw(Move, type="draw"):
     """A drawing, for the service to recognise."""
 
-    type = "draw"
     strokes: Annotated[object, Foreign("strokes")] = None
     recognition: Annotated[Recognition | None, Mark.FOUND] = None
     resemblance: Annotated[Resemblance | None, Mark.FOUND] = None
 
 
-@dataclass(frozen=True)
-class Skip(Move):
+class Skip(Move, type="skip"):
     """The host goes on to the next link: this one was drawn, but not seen."""
 
-    type = "skip"
 
-
-@dataclass(frozen=True)
-class Undo(Move):
+class Undo(Move, type="undo"):
     """Takes back the last link, or an order for a second attempt in which nobody has drawn."""
 
-    type = "undo"
 
-
-@dataclass(frozen=True)
-class Decide(Move):
+class Decide(Move, type="decide"):
     """The first player orders a second attempt, or does not."""
 
-    type = "decide"
     again: bool
 
 
-@dataclass(frozen=True)
-class Guess(Move):
+class Guess(Move, type="guess"):
     """A player's number. The host names the `seat`."""
 
-    type = "guess"
     symbol: SymbolNumber
     seat: Seat | None = None
 
 
-@dataclass(frozen=True)
-class Correct(Move):
+class Correct(Move, type="correct"):
     """At the reveal, the host corrects an answer."""
 
-    type = "correct"
     seat: Seat
     symbol: SymbolNumber
     was: Annotated[int | None, Mark.FOUND] = None
 
 
-@dataclass(frozen=True)
-class Uphold(Move):
+class Uphold(Move, type="uphold"):
     """The table agrees that this seat fouled. `upheld: false` takes that back."""
 
-    type = "uphold"
     seat: Seat
     upheld: bool = True
 
 
-@dataclass(frozen=True)
-class Blame(Move):
+class Blame(Move, type="blame"):
     """At the reveal, the table says that the chain broke at this seat or, with no seat, that it held."""
 
-    type = "blame"
     of_the_table = True
     seat: Seat | None = None
     referee: Annotated[bool, "Go back to the referee's verdict."] = False
 
 
-@dataclass(frozen=True)
-class Next(Move):
+class Next(Move, type="next"):
     """The host ends the reveal."""
-
-    type = "next"
 
 
 MOVES = by_type(Ready, Draw, Skip, Undo, Decide, Guess, Correct, Uphold, Blame, Next)

@@ -1,7 +1,7 @@
 """Stars, a round's one verdict, and who passes symbols on best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ladon.rules.palm import old_verdicts
@@ -79,11 +79,10 @@ def _evidence(round_: Round, seat: int) -> LinkEvidence:
     symbol = given.symbol if given else None
     if link is None:
         return LinkEvidence(None, None, symbol)
+    evidence = LinkEvidence(link.recognition, link.resemblance, symbol)
     if given is None or seat in round_.guesses:
-        return LinkEvidence(link.recognition, link.resemblance, symbol)
-    return LinkEvidence(
-        link.recognition, link.resemblance, symbol, "binding" if given.source == "drawn" else "overruled"
-    )
+        return evidence
+    return replace(evidence, standing="binding" if given.source == "drawn" else "overruled")
 
 
 def _overruled(verdict: Verdict, drawers: list[int], seat: int | None) -> Verdict:

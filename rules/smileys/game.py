@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ladon.rules.chance import Chance
-from ladon.rules.engine import Actor, Move, SelfMove
+from ladon.rules.engine import Actor, Game, Move, SelfMove
 from ladon.rules.refusals import Malformed, NotNow
 from ladon.rules.smileys import bots, legality, moves
 from ladon.rules.smileys.cards import CARDS, Card, Colour
@@ -17,13 +17,13 @@ FOR_THE_SLOWEST = 2
 FOR_BEING_CAUGHT = 4
 
 
-class SmileysGame:
+class SmileysGame(Game[SmileysState, SmileysOptions, object]):
     seats = range(2, 9)
     options = SmileysOptions
     moves = moves.MOVES
     view_type = SmileysView
     open_moves = staticmethod(legality.open_moves)
-    admit = staticmethod(legality.admit)
+    objection = staticmethod(legality.objection)
     check = staticmethod(legality.check)
     view = staticmethod(view)
 

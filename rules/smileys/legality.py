@@ -28,20 +28,12 @@ def playable(state: SmileysState, seat: int) -> list[str]:
 
 
 def open_moves(state: SmileysState, actor: Actor) -> list[str]:
-    kinds = [kind for kind in MOVES if not _objection(state, actor, kind)]
-    if isinstance(actor, int):
-        # These two also need a card or a seat that will do.
-        possible = {
-            "play": bool(playable(state, actor)),
-            "catch": any(state.catchable(seat) for seat in range(state.players) if seat != actor),
-        }
-        return [kind for kind in kinds if possible.get(kind, True)]
-    return kinds
-
-
-def admit(state: SmileysState, actor: Actor, kind: str) -> None:
-    if objection := _objection(state, actor, kind):
-        raise objection
+    """A play and a catch also need a card or a seat that will do."""
+    possible = {
+        "play": isinstance(actor, int) and playable(state, actor),
+        "catch": any(state.catchable(seat) for seat in range(state.players) if seat != actor),
+    }
+    return [kind for kind in MOVES if possible.get(kind, True) and not objection(state, actor, kind)]
 
 
 def check(state: SmileysState, actor: Actor, move: Move, aids: object) -> Move:
@@ -50,7 +42,7 @@ def check(state: SmileysState, actor: Actor, move: Move, aids: object) -> Move:
     return _play(state, move) if isinstance(move, Play) else move
 
 
-def _objection(state: SmileysState, actor: Actor, kind: str) -> Refused | None:
+def objection(state: SmileysState, actor: Actor, kind: str) -> Refused | None:
     """Why this actor cannot make any move of this type now."""
     if isinstance(actor, int) and kind in ("slowest", "judge"):
         return NotYours("host_only", "only the host or the camera judges a slap")

@@ -19,57 +19,40 @@ class SmileysOptions:
     edition: Annotated[int, Mark.FOUND] = 1
 
 
-@dataclass(frozen=True)
-class Play(Move):
+class Play(Move, type="play"):
     """A card from the hand, with `colour` for a Joker."""
 
-    type = "play"
     card: Line
     colour: Annotated[Colour | None, Mark.SOMETIMES] = None
 
 
-@dataclass(frozen=True)
-class TakeCard(Move):
+class TakeCard(Move, type="draw"):
     """Draw a card from the stock, or pay a +2."""
 
-    type = "draw"
 
-
-@dataclass(frozen=True)
-class SlapPile(Move):
+class SlapPile(Move, type="slap"):
     """After a Funny."""
 
-    type = "slap"
 
-
-@dataclass(frozen=True)
-class CallLast(Move):
+class CallLast(Move, type="last"):
     """«Последний Смайлик!»"""
 
-    type = "last"
 
-
-@dataclass(frozen=True)
-class Catch(Move):
+class Catch(Move, type="catch"):
     """Catch a player who holds one card and has not called."""
 
-    type = "catch"
     seat: Seat
 
 
-@dataclass(frozen=True)
-class NameSlowest(Move):
+class NameSlowest(Move, type="slowest"):
     """The host names the last to slap."""
 
-    type = "slowest"
     seat: Seat
 
 
-@dataclass(frozen=True)
-class Judge(Move):
+class Judge(Move, type="judge"):
     """The host says whether its camera judges the slaps, so that phones know whether to offer a button."""
 
-    type = "judge"
     of_the_table = True
     by_camera: bool
 

@@ -32,7 +32,7 @@ def test_an_arm_that_reaches_past_the_middle_is_still_its_owners():
 
 def test_two_people_side_by_side_are_told_apart_by_place():
     hands = [hand(90, at=(80, 300)), hand(90, at=(560, 300))]
-    seating = Seating.learnt(2, {seat: arm_bearing(joints, SIZE) for seat, joints in enumerate(hands)})
+    seating = Seating(tuple(arm_bearing(joints, SIZE) for joints in hands))
     assert seating.seats_of([hand(85, at=(520, 280)), hand(95, at=(120, 320))], SIZE) == [1, 0]
 
 
@@ -40,16 +40,3 @@ def test_doubt_is_not_guessed_away():
     seating = Seating.even(4)
     assert seating.seats_of([hand(135)], SIZE) == [None]
     assert seating.seats_of([hand(85), hand(95), hand(0)], SIZE) == [None, None, 3]
-
-
-@pytest.mark.parametrize(
-    ("seen", "mirror", "bearings"),
-    [
-        ({}, False, (90, 180, 270, 0)),
-        ({1: 10}, False, (280, 10, 100, 190)),
-        ({0: 340, 2: 40}, False, (340, 10, 40, 190)),
-        ({0: 40, 2: 340}, True, (40, 10, 340, 190)),
-    ],
-)
-def test_unseen_seats_are_spread_between_the_seen_ones(seen, mirror, bearings):
-    assert Seating.learnt(4, seen, mirror).bearings == pytest.approx(bearings)

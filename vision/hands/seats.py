@@ -4,7 +4,7 @@ A bearing is in degrees, clockwise on the screen from its right edge: 90 is the 
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,21 +41,6 @@ class Seating:
         """Evenly round the table and clockwise, from seat 0 at the bearing ``first``."""
         step = (-360 if mirror else 360) / players
         return cls(tuple((first + seat * step) % 360 for seat in range(players)))
-
-    @classmethod
-    def learnt(cls, players: int, seen: Mapping[int, float], mirror: bool = False) -> "Seating":
-        """From the bearings of those seats whose arms were seen. The others are spread evenly between them."""
-        if not seen:
-            return cls.even(players, mirror=mirror)
-        way = -1 if mirror else 1
-        known = sorted(seen)
-        bearings = [0.0] * players
-        for seat, following in zip(known, [*known[1:], known[0]], strict=True):
-            places = (following - seat) % players or players
-            arc = way * (seen[following] - seen[seat]) % 360 or 360
-            for place in range(places):
-                bearings[(seat + place) % players] = (seen[seat] + way * arc * place / places) % 360
-        return cls(tuple(bearings))
 
     def seat_at(self, bearing: float) -> int | None:
         """The nearest seat, or ``None`` for an arm that comes from between two."""
