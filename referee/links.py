@@ -1,5 +1,6 @@
 """Which link of a chain a camera's drawing belongs to."""
 
+import math
 from typing import NamedTuple
 
 from ladon.datasets.cards.card import parse_card
@@ -39,7 +40,7 @@ class LinkCamera:
         self._games, self._workspace, self._player = games, workspace, player
         self._turn: _Turn | None = None
         self._left: frozenset[int] = frozenset()
-        self._opened = 0.0
+        self._opened = -math.inf
 
     def position(self) -> tuple[Match, PalmState]:
         match = self._games.last_known(self._player)
@@ -52,28 +53,26 @@ class LinkCamera:
         match, state = self.position()
         return state.phase == "draw" and not match.table.paused and self._player.seat in (None, state.drawer)
 
-    def see(self, observation: Observation, is_new_stream: bool) -> Place | None:
-        """Take in a frame's observation. If a drawing has ended and became a link, gives which."""
-        state = self.position()[1]
+    def see(self, observation: Observation, is_new_stream: bool, behind: float = 0.0) -> Place | None:
+        """Take in a frame's observation. If a drawing has ended and became a link, gives which.
+
+        ``behind`` is the seconds of later frames that wait. They were filmed before any move that is noticed now.
+        """
+        state, drawing, now = self.position()[1], observation.finished, observation.t + behind
         turn = _turn_of(state)
-        if is_new_stream or not self._goes_on(turn, state.left):
-            self._opened = observation.t
+        if not self._goes_on(turn, state.left) or (is_new_stream and now < self._opened):
+            self._opened = now
         self._turn, self._left = turn, state.left
         # A drawing older than its link was skipped, or read by another camera. As this link it would shift the chain.
-        if (
-            observation.finished
-            and observation.finished.start >= self._opened
-            and self._play(observation.finished, turn)
-        ):
-            return turn.place
-        return None
+        if not (drawing and drawing.start >= self._opened and self._play(drawing, turn)):
+            return None
+        self._turn, self._opened = _turn_of(self.position()[1]), observation.t
+        return turn.place
 
     def _goes_on(self, turn: _Turn, left: frozenset[int]) -> bool:
         """An undo does not reopen the link: the true drawing may already be under way. A player's leaving does."""
-        before = self._turn
-        if before is None or turn.first != before.first:
-            return False
-        return turn == before or (turn.place < before.place and left == self._left)
+        before = self._turn or turn
+        return turn == before or (turn.first == before.first and turn.place < before.place and left == self._left)
 
     def _play(self, drawing: Drawing, turn: _Turn) -> bool:
         card = parse_card(self.position()[1].round.card)

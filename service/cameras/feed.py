@@ -34,6 +34,7 @@ _REOPEN_SECONDS = 2.0
 _RECHECK_SECONDS = 1.0
 
 Report = dict[str, Any]
+ReadFrame = Callable[[], Frame]
 
 
 class Wishes(BaseModel):
@@ -54,6 +55,8 @@ class Feed(ABC, Generic[W]):
         self.services = services
         self.wishes = wishes
         self.error: str | None = None
+        self.newest = -math.inf
+        """While frames wait their turn: the time of the latest."""
         self.changed = asyncio.Event()
         self.wished = asyncio.Event()
         self._is_owner = is_owner
@@ -87,7 +90,7 @@ class Feed(ABC, Generic[W]):
         self.wished.set()
         self.announce()
 
-    async def take(self, read: Callable[[], Frame]) -> None:
+    async def take(self, read: ReadFrame) -> None:
         """Look at one frame. A bad one is reported, one that finds the lane full is dropped, and the feed goes on."""
         async with self._turn:
             try:
@@ -140,28 +143,31 @@ async def serve_new_feed(socket: WebSocket, make: Callable[[Services], Feed[W]])
 
 async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
     """Each report's ``taken`` counts the frames dealt with, so that the page stays only seconds ahead of us."""
-    waiting: Backlog[tuple[int, bytes]] = Backlog()
-    arrived, taken = asyncio.Event(), 0
+    waiting: Backlog[tuple[int, ReadFrame]] = Backlog()
+    arrived, received, taken = asyncio.Event(), 0, 0
+
+    def queue(t: float, read: ReadFrame) -> None:
+        waiting.add(t, (received, read))
+        feed.newest = t
+        arrived.set()
 
     async def listen() -> None:
-        received = 0
+        nonlocal received
         while True:
-            message = await receive(socket)
-            if isinstance(message, dict):
+            if isinstance(message := await receive(socket), dict):
                 feed.wish(message)
-                continue
-            received += 1
-            waiting.add(time_of(message), (received, message))
-            arrived.set()
+            else:
+                received += 1
+                queue(time_of(message), partial(unpack_frame, message))
 
     async def look() -> None:
         nonlocal taken
-        while True:
-            await arrived.wait()
+        while await arrived.wait():
             while waiting:
-                number, message = waiting.take()
-                await feed.take(partial(unpack_frame, message))
+                number, read = waiting.take()
+                await feed.take(read)
                 taken = number
+            feed.newest = -math.inf
             arrived.clear()
 
     async def tell() -> None:
@@ -175,10 +181,10 @@ async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
                 await asyncio.wait_for(feed.changed.wait(), _RECHECK_SECONDS)
 
     with closing(feed):
-        await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed))
+        await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed, queue))
 
 
-async def _follow_server_camera(feed: Feed[W]) -> None:
+async def _follow_server_camera(feed: Feed[W], queue: Callable[[float, ReadFrame], None]) -> None:
     """The camera is open only while a page asks for it, and a recording plays only while it is watched."""
 
     async def until(condition: Callable[[], bool]) -> None:
@@ -187,12 +193,17 @@ async def _follow_server_camera(feed: Feed[W]) -> None:
             await feed.wished.wait()
 
     async def follow(source: str) -> None:
+        from ladon.vision.frames.sources import is_file
+
+        is_recording = is_file(source)
         async with aclosing(server_frames(source)) as frames:
             async for frame in frames:
                 if frame is None:
                     feed.error = "the server's camera sends no pictures; check its cable"
-                elif feed.wishes.watching:
+                elif feed.wishes.watching and is_recording:
                     await feed.take(partial(Frame, frame.image, frame.t))
+                elif feed.wishes.watching:
+                    queue(frame.t, partial(Frame, frame.image, frame.t))
                 await until(lambda: feed.wishes.watching or feed.wishes.source != "server")
                 if feed.wishes.source != "server":
                     return

@@ -139,7 +139,8 @@ class GameFeed(Feed[GameWishes]):
     def _watch(self, frame: Frame) -> None:
         observation, is_new_stream = self.see(frame)
         self._observation = time.monotonic(), observation
-        if (place := self._links.see(observation, is_new_stream)) and observation.finished:
+        place = self._links.see(observation, is_new_stream, behind=max(0.0, self.newest - frame.t))
+        if place and observation.finished:
             of_this_round = {link: track for link, track in self.room.tracks.items() if link.round == place.round}
             self.room.tracks = {**of_this_round, place: observation.finished.landmarks}
 

@@ -25,8 +25,8 @@ class Filmed:
     def move(self, type, **fields):
         self.games.move(self.host, {"type": type, **fields})
 
-    def finish(self, start, end):
-        return self.camera.see(Observation(end, finished=Drawing(TRIANGLE, start, end)), is_new_stream=False)
+    def finish(self, start, end, behind=0.0):
+        return self.camera.see(Observation(end, finished=Drawing(TRIANGLE, start, end)), False, behind)
 
 
 @pytest.fixture
@@ -59,3 +59,22 @@ def test_a_paused_game_wants_no_camera_and_takes_no_drawing(filmed):
     filmed.move("pause")
     assert not filmed.camera.is_wanted()
     assert filmed.finish(1, 2) is None
+
+
+@pytest.mark.parametrize("frames_were_lost", [False, True])
+def test_a_drawing_that_waited_in_the_backlog_at_a_skip_is_not_the_next_links(filmed, frames_were_lost):
+    filmed.move("skip")
+    filmed.camera.see(Observation(1.0), is_new_stream=False, behind=3.0)
+    filmed.camera.see(Observation(2.6), is_new_stream=frames_were_lost, behind=3.0)
+    assert filmed.finish(2.7, 3.9, behind=2.0) is None
+    assert filmed.finish(4.5, 6) == Place(1, 1, 1)
+
+
+def test_a_camera_that_is_behind_reads_one_link_after_another(filmed):
+    assert [filmed.finish(1, 2, behind=3.0), filmed.finish(2.5, 3.5, behind=3.0)] == [Place(1, 1, 0), Place(1, 1, 1)]
+
+
+def test_a_clock_that_starts_again_does_not_shut_the_link(filmed):
+    assert filmed.finish(100, 101)
+    filmed.camera.see(Observation(0.0), is_new_stream=True)
+    assert filmed.finish(1, 2) == Place(1, 1, 1)

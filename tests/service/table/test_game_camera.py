@@ -10,8 +10,12 @@ import pytest
 
 from ladon.datasets import demo_round
 from ladon.service.palm.room import GameFeed
+from ladon.vision.drawing import Drawing, Observation
 from ladon.vision.frames.frame import Frame
 from ladon.vision.watcher import Watcher
+from tests.cameras import Rolling, plug_in
+from tests.servers import wait_until
+from tests.service.playing import TRIANGLE
 from tests.service.table import footage
 
 FILMING = {"source": "page", "watching": True}
@@ -131,6 +135,49 @@ def test_a_server_that_was_held_up_catches_up_on_the_last_three_seconds(game, ca
         page.until(lambda report: report["taken"] == 10)
     assert len(looked) <= 5
     assert looked[-4:] == [6, 7, 8, 9]
+
+
+def test_a_skip_while_the_server_is_behind_does_not_hand_a_waiting_drawing_on(game, camera, link, monkeypatch):
+    may_go_on = Event()
+
+    def see(_, frame):
+        may_go_on.wait(180)
+        return Observation(frame.t, finished=Drawing(TRIANGLE, frame.t - 1, frame.t) if frame.t in (4, 6) else None)
+
+    monkeypatch.setattr(Watcher, "see", see)
+    game.begin()
+    with camera(**FILMING) as page:
+        may_go_on.set()
+        page.show([replace(link[0], t=1)])
+        may_go_on.clear()
+        for second in (2, 3, 4):
+            page.socket.send_bytes(footage.packed(replace(link[0], t=second)))
+            page.sent += 1
+        page.socket.send_json({"type": "ping"})
+        page.until(lambda message: message["type"] == "pong")
+        game.move(type="skip")
+        may_go_on.set()
+        page.until(lambda report: report["taken"] == page.sent)
+        assert game.view()["links"] == 1
+        page.show([replace(link[0], t=second) for second in (5, 6)])
+    assert game.view()["links"] == 2
+
+
+def test_the_servers_live_camera_goes_on_arriving_while_a_frame_is_looked_at(
+    make_client, new_game, connect, link, monkeypatch
+):
+    behind = Event()
+
+    def look(feed, frame):
+        wait_until(lambda: feed.newest > frame.t, "a later frame has come")
+        behind.set()
+        feed.look = lambda _: None
+
+    plug_in(monkeypatch, {0: Rolling(link[0].image)})
+    monkeypatch.setattr(GameFeed, "look", look)
+    game = new_game(make_client(camera="0"))
+    with connect(game.client, f"{game.path}/camera", token=game.token(), source="server", watching=True):
+        assert behind.wait(60)
 
 
 @pytest.mark.parametrize(
