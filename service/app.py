@@ -1,15 +1,16 @@
 """The service, put together."""
 
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from importlib import metadata
 
-from fastapi import APIRouter, Depends, FastAPI
+from fastapi import Depends, FastAPI
 from fastapi_offline import FastAPIOffline
 
 from ladon.referee.running_games import Games
 from ladon.referee.workspace import Workspace
 from ladon.service.cameras import stream
+from ladon.service.housekeeping import housekeeping
 from ladon.service.http import card_routes, game_routes, monitoring, recognition_routes, seating
 from ladon.service.http.access import AccessControl, AllowedSites
 from ladon.service.http.bodies import BodyLimits
@@ -18,25 +19,26 @@ from ladon.service.http.pages import add_pages
 from ladon.service.http.problems import answer_with_problems
 from ladon.service.http.services import Services
 from ladon.service.http.unknown_fields import refuse_unknown_fields
-from ladon.service.labelling import label_page as labelling
-from ladon.service.palm import table_routes as table
+from ladon.service.labelling import (
+    file_routes,
+    gesture_routes,
+    jobs,
+    recording,
+    sitting_camera,
+    sitting_routes,
+    symbol_routes,
+    training_routes,
+)
+from ladon.service.palm import table_routes
+from ladon.service.palm.room import Rooms
 from ladon.service.pools import Pools, move_threads
-from ladon.service.retention import forgetting_old_games
 from ladon.service.settings import Settings
 from ladon.service.smileys import slap_routes
 from ladon.store.keys import Keys, link_key
 
-ROUTERS: list[APIRouter] = [
-    recognition_routes.router,
-    stream.router,
-    game_routes.router,
-    card_routes.router,
-    labelling.router,
-    table.router,
-    seating.router,
-    slap_routes.router,
-    monitoring.router,
-]
+_GENERAL = (recognition_routes, stream, game_routes, card_routes, seating, monitoring)
+_LABELLING = (symbol_routes, gesture_routes, recording, file_routes, sitting_routes, sitting_camera, training_routes)
+_GAMES = (table_routes, slap_routes)
 
 # FastAPI can export to OpenTelemetry, and an environment variable is enough to start it. Nothing leaves this machine.
 _NO_TELEMETRY = {"tracing": False, "metrics": False, "logs": False, "operation_spans": False, "auto_configure": False}
@@ -47,17 +49,18 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        with ExitStack() as stack:
+        async with AsyncExitStack() as stack:
             opened = stack.enter_context(workspace or Workspace(settings.data_dir, settings.db_url))
             opened.database.patience = settings.limits.database_seconds or None
             running = stack.enter_context(closing(Games(opened)))
-            if settings.keep_games_days is not None:
-                stack.enter_context(forgetting_old_games(running, settings.keep_games_days))
             pools = stack.enter_context(closing(Pools(settings.limits)))
             movers = stack.enter_context(move_threads(opened.database))
             keys = Keys(opened.database, link_key(opened.data_dir))
             app.state.services = Services(settings, opened, running, keys, pools, movers)
-            yield
+            app.state.jobs, app.state.rooms, app.state.recordings = jobs.Jobs(), Rooms(), {}
+            stack.push_async_callback(app.state.jobs.close)
+            with housekeeping(app.state.services):
+                yield
 
     app: FastAPI = FastAPIOffline(
         title="Ladon",
@@ -71,8 +74,8 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
         strict_content_type=False,  # Access control keeps other sites out, so JSON with no Content-Type is harmless.
         telemetry=_NO_TELEMETRY,
     )
-    for router in ROUTERS:
-        app.include_router(router)
+    for routes in (*_GENERAL, *_LABELLING, jobs, *_GAMES):
+        app.include_router(routes.router)
     answer_with_problems(app)
     add_pages(app)
     document_shared_parts(app)

@@ -6,10 +6,9 @@ upload. All other costly work goes to one pool of worker processes.
 
 import asyncio
 import os
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from ladon.referee.worker_processes import Workers
 from ladon.service.http.problems import Busy
@@ -24,34 +23,27 @@ _MOST_CORES = 8
 
 
 class Lane:
-    """Some threads, and a waiting line of fixed length."""
+    """Some threads, and a waiting line of fixed length. Used from the event loop only."""
 
     def __init__(self, name: str, threads: int, waiting: int) -> None:
         self.name = name
         self.capacity = threads + waiting
-        self.jobs = 0
-        self._counting = threading.Lock()
+        self.jobs: set[Future[Any]] = set()
         self._executor = ThreadPoolExecutor(threads, thread_name_prefix=f"ladon-{name}")
 
     def refuse_if_full(self) -> None:
-        if self.jobs >= self.capacity:
+        if len(self.jobs) >= self.capacity:
             raise Busy(f"the server is at its limit of {self.capacity} {self.name} at a time; try again shortly")
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        with self._counting:
-            self.refuse_if_full()
-            self.jobs += 1
-        future = self._executor.submit(job, *args, **kwargs)
+        self.refuse_if_full()
+        self.jobs.add(future := self._executor.submit(job, *args, **kwargs))
         # A place is freed when the work ends, not when its caller stops waiting.
-        future.add_done_callback(self._leave)
+        future.add_done_callback(self.jobs.discard)
         return await asyncio.wrap_future(future)
 
     def close(self) -> None:
         self._executor.shutdown(wait=False, cancel_futures=True)
-
-    def _leave(self, _: Future[T]) -> None:
-        with self._counting:
-            self.jobs -= 1
 
 
 class Pools:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from ladon.datasets.errors import BadInput
+from ladon.vision.frames import decoding_limits
 
 MB = 1_000_000
 
@@ -36,6 +37,10 @@ class Limits:
     waiting_videos: int = 8
     waiting_pictures: int = 32
     waiting_drawings: int = 512
+
+    @property
+    def video(self) -> decoding_limits.Limits:
+        return decoding_limits.Limits(seconds=self.video_seconds)
 
     @classmethod
     def from_environment(cls) -> Self:

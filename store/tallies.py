@@ -26,6 +26,10 @@ class Tally:
     confirmed: int = 0
     marked: int = 0
 
+    @property
+    def counts(self) -> dict[str, int]:
+        return {count: getattr(self, count) for count in _COUNTS}
+
 
 def recount(connection: Connection, added: Iterable[Counted] = (), removed: Iterable[Counted] = ()) -> None:
     """Call it in the transaction that adds or removes them. A changed gesture is one of each.

@@ -13,11 +13,12 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from fastapi import WebSocket
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ladon.datasets.errors import BadInput
 from ladon.service.cameras.server_camera import server_frames
 from ladon.service.cameras.stream import time_of, unpack_frame
+from ladon.service.http.large_json import validated
 from ladon.service.http.problems import Busy, Problem, as_problem
 from ladon.service.http.services import Services, services_of
 from ladon.service.http.sockets import first_message, receive, refusing, until_one_ends
@@ -54,6 +55,9 @@ class Feed(ABC, Generic[W]):
     def __init__(self, services: Services, wishes: W, *, is_owner: bool) -> None:
         self.services = services
         self.wishes = wishes
+        self.seen: Report = {}
+        """What the page is told of the last frame."""
+        self.result: Report | None = None
         self.error: str | None = None
         self.newest = -math.inf
         """While frames wait their turn: the time of the latest."""
@@ -67,19 +71,15 @@ class Feed(ABC, Generic[W]):
     @abstractmethod
     def look(self, frame: Frame) -> None: ...
 
-    @abstractmethod
-    def report(self) -> Report: ...
+    def report(self) -> Report:
+        return {**self.seen, "result": self.result, "error": self.error}
 
     def announce(self) -> None:
         self.changed.set()
 
     def wish(self, message: object) -> None:
         shape_of(type(self.wishes)).check(message)
-        try:
-            wishes = type(self.wishes).model_validate(message)
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise Problem(422, f"{'.'.join(map(str, fault['loc'])) or 'the wishes'}: {fault['msg']}") from None
+        wishes = validated(type(self.wishes), message)
         if wishes.source == "server" and not self._is_owner:
             raise Problem(403, "the server's camera needs the host's token and an owner's key")
         if wishes.source == "server" and self.services.settings.camera is None:
@@ -99,9 +99,7 @@ class Feed(ABC, Generic[W]):
             except Busy:
                 pass
             except Exception as error:
-                if (problem := as_problem(error)) is None:
-                    raise
-                self.error = problem.detail
+                self.error = as_problem(error).detail
         self.announce()
 
     def see(self, frame: Frame) -> tuple[Observation, bool]:

@@ -117,9 +117,7 @@ class AccessControl:
             caller = await self._admit(scope)
             scope["ladon.role"], scope["ladon.caller"] = caller.role, caller.name
         except Exception as error:
-            if (problem := as_problem(error)) is None:
-                raise
-            return await problem.response()(scope, receive, send)
+            return await as_problem(error).response()(scope, receive, send)
         is_socket = scope["type"] == "websocket"
         self.sockets += is_socket
         try:

@@ -1,6 +1,7 @@
 """Limits on what a request carries, enforced while it arrives and before anything parses it."""
 
 import asyncio
+import json
 import re
 from collections.abc import Iterator
 from time import monotonic
@@ -20,6 +21,8 @@ SLOWEST_BYTES_A_SECOND = 2000
 
 _A_ROUNDS_VIDEO = re.compile(r"/v1/recordings/[^/]+/video")
 """Its route checks the sender's token before it reads a byte, and writes the body straight to disk."""
+_VIDEO_FORMS = ("/v1/recognize/video", "/v1/slap", "/v1/gestures/videos")
+"""FastAPI reads a whole form before its route runs. When there is no room for the video, we say so first."""
 _BRACKETS = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}",:'))
 _BROKEN_ESCAPE = re.compile(rb"\\u(?:0000|d[89ab]..(?!\\ud[c-f])|d[c-f](?<!\\ud[89ab]..\\u..))", re.IGNORECASE)
@@ -54,9 +57,8 @@ class _Body:
         self._role = scope["ladon.role"]
         self.limit = limits.json_bytes
         if _media_type(self.headers) == "multipart/form-data":  # No phone sends more than a picture.
-            self.limit = (
-                min(limits.upload_bytes, MAX_PICTURE_BYTES) if self._role < Role.CALLER else limits.upload_bytes
-            )
+            most = limits.upload_bytes
+            self.limit = min(most, MAX_PICTURE_BYTES) if self._role < Role.CALLER else most
         if scope["method"] == "PUT" and _A_ROUNDS_VIDEO.fullmatch(scope["path"]):
             self.limit, self._is_json, self._role = limits.upload_bytes, False, Role.PLAYER
         self._size, self._waited, self._is_over = 0, 0.0, False
@@ -65,6 +67,8 @@ class _Body:
     async def receive(self) -> Message:
         if self._is_over:  # Somebody listens for the caller to hang up.
             return await self._receive()
+        if not self._size and self._scope["path"] in _VIDEO_FORMS:
+            self._scope["app"].state.services.pools.videos.refuse_if_full()
         message = await self._in_time()
         chunk = message.get("body", b"")
         self._size += len(chunk)
@@ -98,7 +102,7 @@ class _Body:
         try:
             self._role = await role_of_secret(self._scope["app"].state.services, bearer_of(self.headers))
         except Exception as error:  # FastAPI would report any other error here as a malformed body.
-            raise as_problem(error) or error from None
+            raise as_problem(error) from None
         if self._role == Role.STRANGER:
             raise Problem(
                 401, f"a body of over {SMALL_BYTES:,} bytes needs a valid token, as Authorization: Bearer TOKEN"
@@ -113,6 +117,14 @@ async def admit_json(text: bytes, scope: Scope, limits: Limits) -> None:
     values = await run_in_threadpool(check_json, text, limits.json_depth, limits)
     if count := scope.get(COUNT_REQUESTS):
         count(values // _VALUES_AS_COSTLY_AS_A_REQUEST)
+
+
+def parse_json(text: bytes | str, what: str) -> object:
+    """Once `check_json` has passed it."""
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise Problem(422, f"{what} is not JSON: {error}") from None
 
 
 def is_json(headers: Headers) -> bool:

@@ -1,6 +1,7 @@
 """The routes of a game, the same for every kind of game."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Header, Query, Request, Response, WebSocket
@@ -90,9 +91,8 @@ def rematch(host: HostDep, games: GamesDep, request: RematchBody = None) -> Resp
         {"name": name, "was": was, "token": new.tokens.get(seat)}
         for seat, (name, was) in enumerate(zip(new.match.players, new.seats, strict=True))
     ]
-    return _located(
-        json_reply({"id": new.id, "game": new.match.game, "seats": seats}, 201 if new.is_new else 200), new.id
-    )
+    reply = {"id": new.id, "game": new.match.game, "seats": seats}
+    return json_reply(reply, 201 if new.is_new else 200, Location=f"{router.prefix}/{new.id}")
 
 
 @router.delete("/{game_id}", status_code=204, summary="Delete a game")
@@ -138,16 +138,12 @@ async def make_move(
 @router.websocket("/{game_id}/live")
 async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
     """Takes ``{"token"}``, and sends the View now and at each change, until the game or the token is gone."""
-    loop = asyncio.get_running_loop()
     views: asyncio.Queue[Json | BadInput] = asyncio.Queue(UNSENT_VIEWS)
 
     def queue(view: Json | BadInput) -> None:
         if views.full():
             views.get_nowait()
         views.put_nowait(view)
-
-    def show(view: Json | BadInput) -> None:
-        loop.call_soon_threadsafe(queue, view)
 
     async def send_views() -> None:
         while not isinstance(view := await views.get(), BadInput):
@@ -158,6 +154,7 @@ async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
         while True:
             await receive(socket)
 
+    show = partial(asyncio.get_running_loop().call_soon_threadsafe, queue)
     async with refusing(socket):
         opening = await first_message(socket)
         token = opening.get("token")
@@ -173,9 +170,5 @@ async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
 
 def _with_tokens(new: NewGame, match: Match) -> Response:
     seats = [{"name": name, "token": token} for name, token in zip(match.players, new.seat_tokens, strict=True)]
-    return _located(json_reply({"id": new.id, "host_token": new.host_token, "seats": seats}, 201), new.id)
-
-
-def _located(reply: Response, game_id: str) -> Response:
-    reply.headers["Location"] = f"{router.prefix}/{game_id}"
-    return reply
+    reply = {"id": new.id, "host_token": new.host_token, "seats": seats}
+    return json_reply(reply, 201, Location=f"{router.prefix}/{new.id}")

@@ -1,6 +1,5 @@
 """Routes whose JSON may be large. Parsing holds the interpreter in whichever thread, so a worker does that too."""
 
-import json
 import re
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeVar
@@ -11,8 +10,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
 from ladon.service.http.access import COUNT_REQUESTS
-from ladon.service.http.bodies import SMALL_BYTES, is_json
-from ladon.service.http.problems import Problem, as_problem, refuse_if_not_json
+from ladon.service.http.bodies import SMALL_BYTES, is_json, parse_json
+from ladon.service.http.problems import as_problem, refuse_if_not_json
 from ladon.service.http.services import services_of
 from ladon.service.http.unknown_fields import shape_of
 from ladon.service.pools import Pools
@@ -57,12 +56,7 @@ def runner_for(text: bytes, pools: Pools) -> Callable[..., Awaitable[Any]]:
 
 
 def _answer(text: bytes, kind: type[BaseModel], job: Callable[..., Response], *more: object) -> Response:
-    try:
-        given = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise Problem(422, f"the body is not JSON: {error.msg} at character {error.pos}") from None
-    except ValueError as error:
-        raise Problem(422, f"the body cannot be parsed: {error}") from None
+    given = parse_json(text, "the body")
     shape_of(kind).check(given)
     return job(given, *more)
 
@@ -73,4 +67,4 @@ def validated(kind: type[M], given: object) -> M:
         return kind.model_validate(given, from_attributes=True)
     except ValidationError as error:
         faults = [{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]
-        raise as_problem(RequestValidationError(faults)) or error from None
+        raise as_problem(RequestValidationError(faults)) from None

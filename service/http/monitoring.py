@@ -13,13 +13,14 @@ from pathlib import Path
 from typing import Literal
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from pydantic import BaseModel, Field
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ladon.service.http.dependencies import PoolsDep, WorkspaceDep
-from ladon.service.http.problems import Problem
+from ladon.service.http.problems import Problem, as_failure
 
 _SECONDS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60)
 _ROOM_BYTES = 256_000
@@ -86,13 +87,10 @@ class RequestLogger:
             if status:
                 raise
             await Problem(503, "the service is stopping", "stopping").response()(scope, receive, send_and_note)
-        except Exception:
+        except Exception as error:
             if status:
                 raise
-            log.exception("a request failed", extra={"route": _route(scope)})
-            await Problem(500, "this is a bug in Ladon; its log has the cause").response()(
-                scope, receive, send_and_note
-            )
+            await as_failure(error, "a request", route=_route(scope)).response()(scope, receive, send_and_note)
         self._record(scope, status, time.perf_counter() - started)
 
     def _record(self, scope: Scope, status: int, seconds: float) -> None:
@@ -139,16 +137,11 @@ def health(workspace: WorkspaceDep) -> Health:
     return Health(status="ok", model=workspace.recogniser.matcher.version)
 
 
-@router.get(
-    "/metrics",
-    summary="Metrics for Prometheus",
-    response_class=Response,
-    responses={200: {"content": {"text/plain": {"schema": {"type": "string"}, "example": "ladon_open_sockets 4.0"}}}},
-)
+@router.get("/metrics", summary="Metrics for Prometheus", response_class=PlainTextResponse)
 async def metrics(request: Request, pools: PoolsDep) -> Response:
     """Requests by route and status, their times, open sockets, the lanes of work, and this process's CPU and memory."""
     kept: Metrics = request.app.state.metrics
     for lane in pools.lanes:
-        kept.jobs.labels(lane.name).set(lane.jobs)
+        kept.jobs.labels(lane.name).set(len(lane.jobs))
         kept.capacity.labels(lane.name).set(lane.capacity)
     return Response(generate_latest(kept.registry), media_type="text/plain; version=0.0.4; charset=utf-8")

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 from ladon.service.http.access import Role, role_needed
 from ladon.service.http.game_schemas import View
 from ladon.service.http.generator_fixes import reword_for_generators
-from ladon.service.http.problems import MEDIA_TYPE, Kind, Problem
+from ladon.service.http.problems import KINDS, MEDIA_TYPE, Kind, Problem
 from ladon.service.http.socket_schemas import CameraReport, GameOpening, LiveReply, LiveRequest, Ping, Pong
 from ladon.service.labelling.recording import RecordingWishes
 from ladon.service.labelling.sitting_camera import SittingWishes
@@ -65,7 +65,7 @@ _PROBLEM_SCHEMA = {
     "properties": {
         "type": {
             "type": "string",
-            "enum": [f"urn:ladon:problem:{kind}" for kind in get_args(Kind)],
+            "enum": [f"urn:ladon:problem:{kind}" for kind in sorted({*KINDS.values(), *get_args(Kind)})],
             "description": "Stable: branch on this.",
         },
         "title": {"type": "string"},

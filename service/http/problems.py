@@ -23,26 +23,9 @@ RETRY_SECONDS = 2
 _LONGEST_DETAIL = 1000
 _SEND_JSON = "send the body as JSON, with Content-Type: application/json"
 
-Kind = Literal[
-    "unauthorised",
-    "forbidden",
-    "foreign-origin",
-    "unknown-host",
-    "not-found",
-    "wrong-method",
-    "silent",
-    "not-legal-now",
-    "too-large",
-    "unreadable-format",
-    "malformed",
-    "too-many-requests",
-    "failed",
-    "busy",
-    "stopping",
-    "storage",
-    "installation",
-]
-KINDS: dict[int, Kind] = {
+Kind = Literal["foreign-origin", "unknown-host", "failed", "stopping", "storage", "installation"]
+"""Those that do not follow from the status, as the rest do."""
+KINDS = {
     401: "unauthorised",
     403: "forbidden",
     404: "not-found",
@@ -98,52 +81,56 @@ class Busy(Problem):
 
 _STATUSES: dict[type[Exception], int] = {
     UnknownToken: 401,
-    WorkerLost: 503,
     Forbidden: 403,
+    NotYours: 403,
     NotFound: 404,
     Conflict: 409,
+    NotNow: 409,
     TooLarge: 413,
     UnreadableFormat: 415,
-    BadInput: 422,
 }
-_STORE_ERRORS = (sql.DBAPIError, sql.TimeoutError)
+_EXPECTED = (BadInput, Refused, WorkerLost, OSError, ImportError, sql.DBAPIError, sql.TimeoutError)
 
 
-def as_problem(error: Exception) -> Problem | None:
-    """The refusal for an error that we expect, or None for a bug of ours."""
-    if isinstance(error, Problem):
-        return error
-    if isinstance(error, RequestValidationError):
-        return _invalid_request(error)
-    if isinstance(error, HTTPException):
-        return _framework_refusal(error)
-    if isinstance(error, Refused):
-        status = 403 if isinstance(error, NotYours) else 409 if isinstance(error, NotNow) else 422
-        return Problem(status, str(error), code=error.code, params=error.params)
-    for kind, status in _STATUSES.items():
-        if isinstance(error, kind):
-            if isinstance(error, BadInput) and error.code:
-                return Problem(status, str(error), code=error.code, params=error.params)
-            return Problem(status, str(error))
+def as_problem(error: Exception) -> Problem:
+    """The refusal for an error that we expect. Any other is a bug of ours, and is raised again."""
+    match error:
+        case Problem():
+            return error
+        case RequestValidationError():
+            return _invalid_request(error)
+        case HTTPException():
+            return _framework_refusal(error)
+        case WorkerLost():
+            return Busy(str(error))
+        case BadInput() | Refused():
+            status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+            coded: dict[str, Any] = {"code": error.code, "params": error.params} if error.code else {}
+            return Problem(status, str(error), **coded)
+        case ImportError():  # Vision loads on first use, and may miss a system library.
+            detail = f"the server's installation is incomplete ({error}); run `ladon doctor` there"
+            return Problem(503, detail, "installation")
     if isinstance(error, OSError) or is_trouble(error):
         return _storage_trouble(error)
-    if isinstance(error, ImportError):  # Vision loads on first use, and may miss a system library.
-        return Problem(
-            503, f"the server's installation is incomplete ({error}); run `ladon doctor` there", "installation"
-        )
-    return None
+    raise error
+
+
+def as_failure(error: Exception, what: str, **facts: object) -> Problem:
+    """The same where nobody is left to catch a bug, which is logged."""
+    try:
+        return as_problem(error)
+    except Exception:
+        log.exception("%s failed", what, extra=facts)
+        return Problem(500, "this is a bug in Ladon; its log has the cause")
 
 
 def answer_with_problems(app: FastAPI) -> None:
     """Have ``app`` turn every error that we expect into its problem."""
 
     async def handle(_: Request, error: Exception) -> Response:
-        problem = as_problem(error)
-        if problem is None:
-            raise error
-        return problem.response()
+        return as_problem(error).response()
 
-    for kind in (HTTPException, RequestValidationError, Refused, OSError, ImportError, *_STATUSES, *_STORE_ERRORS):
+    for kind in (HTTPException, RequestValidationError, *_EXPECTED):
         app.add_exception_handler(kind, handle)
 
 
@@ -170,8 +157,8 @@ def _invalid_request(error: RequestValidationError) -> Problem:
     """Name the first fault. Its value is never echoed: it may be NaN, a token, or megabytes long."""
     fault = error.errors()[0]
     reason = fault.get("ctx", {}).get("error")
-    if isinstance(reason, BadInput) and (problem := as_problem(reason)):
-        return problem
+    if isinstance(reason, BadInput):
+        return as_problem(reason)
     if fault["type"] == "json_invalid":
         return Problem(422, f"the body is not JSON: {reason} at character {fault['loc'][1]}")
     if isinstance(error.body, bytes):

@@ -1,11 +1,9 @@
 """Recognition with no game: strokes, landmarks, a video, or fingers in a picture."""
 
 import json
-from collections.abc import Callable, Coroutine
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, File, Form, Request, Response, UploadFile
-from fastapi.routing import APIRoute
 from pydantic import BaseModel, Field
 from starlette.datastructures import UploadFile as UploadedPart
 
@@ -16,7 +14,7 @@ from ladon.referee.choosing import choose
 from ladon.referee.found_drawings import FoundDrawings, find_drawings, find_in_upload
 from ladon.referee.landmark_frames import MOST_FRAMES, read_track
 from ladon.referee.workspace import Workspace
-from ladon.service.http.bodies import check_json, read_picture, read_upload
+from ladon.service.http.bodies import check_json, parse_json, read_picture, read_upload
 from ladon.service.http.large_json import UnparsedJson, answer_json, runner_for, validated
 from ladon.service.http.schemas import (
     DIRECTED,
@@ -38,7 +36,6 @@ from ladon.service.http.schemas import (
 from ladon.service.http.services import services_of
 from ladon.service.http.unknown_fields import shape_of
 from ladon.vision.drawing import LONGEST_PAUSE, PAUSE, Air, Surface, Trigger
-from ladon.vision.frames.decoding_limits import Limits
 
 router = APIRouter(tags=["recognition"], route_class=UnparsedJson)
 
@@ -100,25 +97,7 @@ def _recognize_track(body: object, workspace: Workspace) -> Response:
     return json_reply(found.recognised(recogniser, among).of_track())
 
 
-class RefusesEarly(APIRoute):
-    """FastAPI reads a whole upload before the endpoint runs. When there is no room, we say so first."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def check_and_handle(request: Request) -> Response:
-            services_of(request).pools.videos.refuse_if_full()
-            return await handle(request)
-
-        return check_and_handle
-
-
-_uploads = APIRouter(route_class=RefusesEarly)
-
-
-@_uploads.post(
-    "/v1/recognize/video", response_model=VideoRecognitionOut, summary="Which symbol is drawn in this video?"
-)
+@router.post("/v1/recognize/video", response_model=VideoRecognitionOut, summary="Which symbol is drawn in this video?")
 async def recognize_video(
     request: Request,
     video: Annotated[UploadFile, File(description="MP4, MOV, WebM, MKV, AVI and the like.")],
@@ -136,7 +115,6 @@ async def recognize_video(
 ) -> Response:
     """A video in which nothing is drawn gives `symbol: null`, and `reason` says what was wrong with the view."""
     services = services_of(request)
-    limits = Limits(seconds=services.settings.limits.video_seconds)
     allowed = services.settings.limits
     texts = {
         what: await _text_of(part, what, allowed.json_bytes)
@@ -145,7 +123,7 @@ async def recognize_video(
     run = runner_for(b"".join(filter(None, texts.values())), services.pools)
     among = await run(_choose_from_texts, services.workspace, texts, allowed.json_depth, directed)
     seen = await services.pools.run_long(
-        find_in_upload, video.file, limits, surface, mirror, Air(trigger, pause), progress=lambda _: None
+        find_in_upload, video.file, allowed.video, surface, mirror, Air(trigger, pause), progress=lambda _: None
     )
     return json_reply(await run(_recognize_seen, services.workspace, seen, among))
 
@@ -160,9 +138,6 @@ def _choose_from_texts(
 
 def _recognize_seen(workspace: Workspace, seen: FoundDrawings, among: Choices) -> dict[str, Any]:
     return seen.recognised(workspace.recogniser, among).of_video()
-
-
-router.include_router(_uploads)
 
 
 @router.post("/v1/count", response_model=CountOut, summary="How many fingers does each hand show?")
@@ -197,7 +172,4 @@ def _from_text(raw: bytes, what: str, depth: int) -> object:
     if not text.startswith(("{", "[", '"')):
         return text
     check_json(text.encode(), depth)
-    try:
-        return json.loads(text)
-    except ValueError as error:
-        raise BadInput(f"{what} is not valid JSON: {error}") from None
+    return parse_json(text, what)

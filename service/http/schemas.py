@@ -33,9 +33,18 @@ def described_as(shape: Any) -> PlainValidator:
     return PlainValidator(lambda value: value, json_schema_input_type=shape)
 
 
-def json_reply(value: object, status: int = 200) -> Response:
+def json_reply(value: object, status: int = 200, **headers: str) -> Response:
     """A reply that is already plain JSON. Checking it against its model again would cost more than making it."""
-    return Response(to_json(value), status, media_type="application/json")
+    return Response(to_json(value), status, headers, "application/json")
+
+
+def gives_file(*media_types: str, statuses: tuple[int, ...] = (200,)) -> dict[str, Any]:
+    """The arguments that describe a route whose reply is a file."""
+    responses = {status: {"content": {kind: {} for kind in media_types}} for status in statuses}
+    return {"response_class": Response, "responses": responses}
+
+
+GIVES_CLIP = gives_file("video/webm", statuses=(200, 206))
 
 
 Point = Annotated[list[float], Field(min_length=2, max_length=3)]

@@ -1,5 +1,6 @@
-"""Seating phones by QR code, for any game."""
+"""Setting a table up: what the service offers, and seating phones by QR code, for any game."""
 
+from collections import Counter
 from ipaddress import ip_address
 
 import segno
@@ -7,8 +8,10 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 from starlette.datastructures import URL
 
+from ladon.rules.palm.state import ROUNDS
 from ladon.rules.refusals import NotNow
-from ladon.service.http.dependencies import GamesDep, HostDep, PlayerDep, SettingsDep, WorkspaceDep
+from ladon.service.http.access import Role
+from ladon.service.http.dependencies import GamesDep, HostDep, PlayerDep, SettingsDep, WorkspaceDep, role_of
 from ladon.service.lan import lan_addresses
 from ladon.service.settings import Settings
 from ladon.store.invitations import Invitations
@@ -41,6 +44,21 @@ class Seat(BaseModel):
     token: str
 
 
+class Offers(BaseModel):
+    lan: bool = Field(description="Phones can reach this server.")
+    camera: bool = Field(description="The server has a camera of its own, and this caller may use it.")
+    owner: bool = Field(description="This caller may practise, keep clips and give drawings for labelling.")
+    levels: list[str] = Field(description="Those with enough cards for a full game.", examples=[["blue", "green"]])
+
+
+@router.get("/table", summary="See what a table can use here")
+def table_offers(request: Request, settings: SettingsDep, workspace: WorkspaceDep) -> Offers:
+    is_owner = role_of(request) == Role.OWNER
+    cards = Counter(card.level for card in workspace.library.cards())
+    levels = [level for level in workspace.library.levels() if cards[level] >= ROUNDS]
+    return Offers(lan=settings.lan, camera=is_owner and settings.camera is not None, owner=is_owner, levels=levels)
+
+
 @router.post("/games/{game_id}/invitations", status_code=201, summary="Invite a phone to this token's seat")
 def invite(
     wanted: InvitationWanted, player: PlayerDep, request: Request, settings: SettingsDep, games: GamesDep
@@ -48,8 +66,7 @@ def invite(
     """The link works once, within an hour. It ends that seat's earlier links, and shuts its earlier phone out."""
     base = address_for_phones(request.url, settings, wanted.camera)
     # In the fragment, the code reaches no log, and a link preview cannot use it up.
-    url = f"{base}/join#{games.invite(player)}"
-    return invitation_to(url)
+    return invitation_to(f"{base}/join#{games.invite(player)}")
 
 
 @router.get("/games/{game_id}/invitations", summary="See which seats have phones")

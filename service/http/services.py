@@ -1,4 +1,4 @@
-"""What one running app holds."""
+"""What one running app holds, as ``app.state.services``."""
 
 from concurrent.futures import Executor
 from dataclasses import dataclass
@@ -14,8 +14,6 @@ from ladon.store.keys import Keys
 
 @dataclass(frozen=True)
 class Services:
-    """What one running app holds, as ``app.state.services``."""
-
     settings: Settings
     workspace: Workspace
     games: Games

@@ -11,7 +11,7 @@ from fastapi import WebSocket, WebSocketDisconnect
 from starlette.websockets import WebSocketState
 
 from ladon.service.http.access import Role
-from ladon.service.http.bodies import SMALL_BYTES, admit_json, too_large
+from ladon.service.http.bodies import SMALL_BYTES, admit_json, parse_json, too_large
 from ladon.service.http.problems import Problem, as_problem
 from ladon.service.http.services import services_of
 
@@ -32,8 +32,7 @@ async def refusing(socket: WebSocket) -> AsyncIterator[None]:
     except Exception as error:
         if WebSocketState.DISCONNECTED in (socket.client_state, socket.application_state):
             return  # A send that crossed the other side's goodbye.
-        if (problem := as_problem(error)) is None:
-            raise
+        problem = as_problem(error)
         with suppress(WebSocketDisconnect, RuntimeError):
             await socket.send_text(json.dumps(problem.to_json()))
             await socket.close(CLOSE_CODE_BASE + problem.status_code, problem.kind)
@@ -47,7 +46,7 @@ async def first_message(socket: WebSocket) -> dict[str, Any]:
         async with asyncio.timeout(FIRST_MESSAGE_SECONDS):
             message = await receive(socket, SMALL_BYTES if is_unknown else None)
     except TimeoutError:
-        raise Problem(408, f"no first message came within {FIRST_MESSAGE_SECONDS} seconds", "silent") from None
+        raise Problem(408, f"no first message came within {FIRST_MESSAGE_SECONDS} seconds") from None
     if isinstance(message, bytes):
         raise Problem(422, "the first message must be a JSON object, sent as text")
     return message
@@ -71,7 +70,8 @@ async def receive(socket: WebSocket, most_bytes: int | None = None) -> dict[str,
         if not is_text:
             return content
         await admit_json(content, socket.scope, limits)
-        message = _parse(content)
+        if not isinstance(message := parse_json(content, "the message"), dict):
+            raise Problem(422, "a text message must be a JSON object")
         if message.get("type") != "ping":
             return message
         await socket.send_text(_PONG)
@@ -90,13 +90,3 @@ async def until_one_ends(*jobs: Coroutine[Any, Any, None]) -> None:
                 group.start_soon(run, job)
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
-
-
-def _parse(text: bytes) -> dict[str, Any]:
-    try:
-        message = json.loads(text)
-    except ValueError as error:
-        raise Problem(422, f"the message is not JSON: {error}") from None
-    if not isinstance(message, dict):
-        raise Problem(422, "a text message must be a JSON object")
-    return message

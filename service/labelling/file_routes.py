@@ -16,7 +16,7 @@ from ladon.labelling import video_cutting
 from ladon.labelling.exporting import Split, export
 from ladon.labelling.importing import Choices, Labels, Writers, import_file
 from ladon.service.http.dependencies import PoolsDep, SettingsDep, WorkspaceDep, owner_only
-from ladon.service.http.schemas import MIRROR
+from ladon.service.http.schemas import MIRROR, gives_file
 from ladon.service.labelling.gesture_schemas import ImportedOut, JobOut
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.store.gesture_store import Selection
@@ -27,12 +27,7 @@ from ladon.vision.frames.sources import open_upload
 router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only])
 
 
-@router.get(
-    "/export",
-    summary="Export gestures",
-    response_class=StreamingResponse,
-    responses={200: {"content": {known.media_type: {} for known in FORMATS.values()}}},
-)
+@router.get("/export", summary="Export gestures", **gives_file(*(known.media_type for known in FORMATS.values())))
 def export_gestures(
     workspace: WorkspaceDep,
     format_name: Annotated[FormatName, Query(alias="format", description="`ndjson` is Quick Draw's.")] = "jsonl",
@@ -80,7 +75,7 @@ def import_gestures(
     `option` to set and its `choices`.
     """
     options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
-    context = ReadContext(_name(file), options, settings.limits.upload_bytes)
+    context = ReadContext(upload_name(file), options, settings.limits.upload_bytes)
     done = import_file(workspace, file.file, context, Choices(parse_name(writer, "writer"), labels, writers, update))
     return ImportedOut(**vars(replace(done, corrections=done.corrections[:200])), corrected=len(done.corrections))
 
@@ -102,8 +97,7 @@ async def import_video(
     options = video_cutting.VideoOptions(
         parse_name(writer, "writer"), parse_name(label, "label"), keep_clips, surface, mirror
     )
-    limits = Limits(seconds=settings.limits.video_seconds)
-    name = _name(video)
+    limits, name = settings.limits.video, upload_name(video)
     since = await run_in_threadpool(workspace.gestures.revision)
     await pools.run(_check_opens, video.file, limits, name)
     pools.videos.refuse_if_full()
@@ -123,5 +117,5 @@ def _check_opens(file: BinaryIO, limits: Limits, name: str) -> None:
         pass
 
 
-def _name(upload: UploadFile) -> str:
+def upload_name(upload: UploadFile) -> str:
     return name_from(upload.filename or "") or "the upload"

@@ -1,26 +1,22 @@
 """Work that outlasts a request: cutting a video, checking the store, training. A job lives in one process."""
 
 import asyncio
-import logging
 import secrets
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, FastAPI
+from fastapi import APIRouter
 
 from ladon.datasets.errors import NotFound
 from ladon.service.http.dependencies import from_state, owner_only
-from ladon.service.http.problems import as_problem
+from ladon.service.http.problems import as_failure
 from ladon.service.labelling.gesture_schemas import JobOut
 
 Kind = Literal["video", "check", "training"]
 Result = dict[str, Any]
 
 _REMEMBERED = 100
-
-log = logging.getLogger("ladon.service")
 
 
 class Stopped(Exception):
@@ -83,26 +79,13 @@ class Jobs:
         except Stopped:
             status.state = "stopped"
         except Exception as error:
-            problem = as_problem(error)
-            if problem is None:
-                log.exception("a job failed", extra={"kind": status.kind})
-            status.state = "failed"
-            status.error = problem.detail if problem else "it failed unexpectedly; the server's log has the cause"
-            status.problem = problem.to_json() if problem else None
-
-
-@asynccontextmanager
-async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    app.state.jobs = Jobs()
-    try:
-        yield
-    finally:
-        await app.state.jobs.close()
+            problem = as_failure(error, "a job", kind=status.kind)
+            status.state, status.error, status.problem = "failed", problem.detail, problem.to_json()
 
 
 JobsDep = Annotated[Jobs, from_state("jobs")]
 
-router = APIRouter(prefix="/v1/jobs", tags=["training"], dependencies=[owner_only], lifespan=_lifespan)
+router = APIRouter(prefix="/v1/jobs", tags=["training"], dependencies=[owner_only])
 
 
 @router.get("", summary="List recent jobs, newest first")

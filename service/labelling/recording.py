@@ -22,19 +22,17 @@ class RecordingFeed(Feed[RecordingWishes]):
 
     def __init__(self, services: Services) -> None:
         super().__init__(services, RecordingWishes(), is_owner=True)
-        self._seen: Report = {}
-        self._drawing: Report | None = None
 
     def look(self, frame: Frame) -> None:
         observation, _ = self.see(frame)
-        self._seen = pen_report(frame, observation)
+        self.seen = pen_report(frame, observation)
         if (drawing := observation.finished) and drawing.strokes:
             found = {"strokes": drawing.strokes, "landmarks": drawing.landmarks, "trouble": drawing.trouble}
-            self._drawing = {"id": secrets.token_hex(4), **found}
+            self.result = {"id": secrets.token_hex(4), **found}
 
     def report(self) -> Report:
-        is_new = self._drawing is not None and self._drawing["id"] != self.wishes.received
-        return {**self._seen, "drawing": self._drawing if is_new else None, "error": self.error}
+        is_new = self.result is not None and self.result["id"] != self.wishes.received
+        return {**self.seen, "drawing": self.result if is_new else None, "error": self.error}
 
 
 @router.websocket("/camera")

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from ladon.datasets.errors import NotFound
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.service.cameras.feed import Feed, Report, Wishes, pen_report, serve_new_feed
+from ladon.service.cameras.feed import Feed, Wishes, pen_report, serve_new_feed
 from ladon.service.http.dependencies import owner_only
 from ladon.service.http.problems import as_problem
 from ladon.service.http.services import Services
@@ -35,25 +35,18 @@ class SittingFeed(Feed[SittingWishes]):
     def __init__(self, services: Services) -> None:
         super().__init__(services, SittingWishes(), is_owner=True)
         self._sittings = Sittings(services.workspace)
-        self._seen: Report = {}
-        self._result: Report = {}
         self._due: DueTake | None = None
         self._filming: Filming | None = None
 
     def look(self, frame: Frame) -> None:
         due = self.wishes.take
-        if due is None or self._result.get("attempt") == due.attempt:
+        if due is None or (self.result and self.result["attempt"] == due.attempt):
             self._due = self._filming = None
             return
         try:
             self._film(due, frame)
         except Exception as error:
-            if (problem := as_problem(error)) is None:
-                raise
-            self._result = {"attempt": due.attempt, "problem": problem.to_json()}
-
-    def report(self) -> Report:
-        return {**self._seen, "result": self._result or None, "error": self.error}
+            self.result = {"attempt": due.attempt, "problem": as_problem(error).to_json()}
 
     def _film(self, due: DueTake, frame: Frame) -> None:
         from ladon.labelling.sittings.filming import Filming
@@ -68,14 +61,14 @@ class SittingFeed(Feed[SittingWishes]):
             self._due, self._filming = due, Filming(plan[due.number - 1], due.number, self.wishes.mirror)
         filming = self._filming
         filming.add(frame, observation)
-        self._seen = {"attempt": due.attempt, **pen_report(frame, observation), "progress": round(filming.progress, 2)}
+        self.seen = {"attempt": due.attempt, **pen_report(frame, observation), "progress": round(filming.progress, 2)}
         if filming.is_over:
             self._filming = None
             unfinished = self._watcher.finish() if self._watcher else None
             is_cropped = self._sittings.get(due.sitting).cropped
             take, clip = filming.cut(self.services.workspace.recogniser, unfinished, is_cropped)
             self._sittings.keep(due.sitting, take, clip)
-            self._result = {"attempt": due.attempt, "right": take.right, "reading": take.reading.model_dump()}
+            self.result = {"attempt": due.attempt, "right": take.right, "reading": take.reading.model_dump()}
 
 
 @router.websocket("/camera")

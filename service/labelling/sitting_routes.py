@@ -9,32 +9,80 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, Path, Query, Response, UploadFile
 from fastapi.responses import FileResponse, StreamingResponse
-from pydantic import ValidationError
+from pydantic import BaseModel, Field, StrictBool, ValidationError
 
 from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.formats.records import name_from, require_name
+from ladon.datasets.gestures.formats.records import require_name
+from ladon.labelling.sittings import takes
 from ladon.labelling.sittings.sitting_archive import export_archive, import_archive
 from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.labelling.sittings.sitting_plan import make_plan
-from ladon.labelling.sittings.sitting_report import report_on
-from ladon.labelling.sittings.takes import ID_PATTERN, MOST_TAKES, Prompt, Take, refusal
+from ladon.labelling.sittings.sitting_report import SittingReport, report_on
+from ladon.labelling.sittings.takes import ID_PATTERN, MOST_TAKES, Prompt, Take, TakeSummary, refusal
 from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
-from ladon.service.labelling.sitting_schemas import (
-    CorrectionsIn,
-    SittingImportedOut,
-    SittingIn,
-    SittingLineOut,
-    SittingOut,
-)
+from ladon.service.http.schemas import GIVES_CLIP, CardIn, described_as, gives_file
+from ladon.service.labelling.file_routes import upload_name
+from ladon.service.labelling.gesture_schemas import Name, Writer
 
 SittingId = Annotated[str, id_in_path("sitting", ID_PATTERN)]
 TakeNumber = Annotated[int, Path(ge=1, le=MOST_TAKES)]
 
 _PIECE = 1 << 18
-_PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 
 router = APIRouter(prefix="/v1/sittings", tags=["sittings"], dependencies=[owner_only])
+
+
+class ConsentIn(BaseModel):
+    drawer: StrictBool = Field(description="The one who draws agrees.", examples=[True])
+    palm: StrictBool = Field(description="The one whose palm it is agrees.", examples=[True])
+    statement: str = Field(
+        min_length=1, max_length=2000, description="As they read it.", examples=["Video of our hands may be kept."]
+    )
+
+
+class PromptIn(BaseModel):
+    card: Annotated[object, described_as(CardIn | str), Field(examples=["blue-07"])]
+    answer: takes.Answer | None = Field(description="Null for `empty_palm`, `hovering` and `talking`.", examples=[1])
+    variety: takes.Variety = "usual"
+
+
+class SittingIn(BaseModel):
+    drawer: Writer
+    palm: Name = Field(description="Whose palm is drawn on.", examples=["writer-2"])
+    consent: ConsentIn
+    cropped: bool = Field(True, description="Keep only the part of the picture around the hands.")
+    level: Name | None = Field(None, description="Whose cards to draw; by default, the easiest.", examples=["blue"])
+    plan: list[PromptIn] | None = Field(
+        None, min_length=1, max_length=MOST_TAKES, description="Takes of your own choosing.", examples=[None]
+    )
+
+
+class SittingOut(takes.Sitting):
+    takes: list[TakeSummary] = Field(description="Those recorded so far. Take N answers the plan's Nth prompt.")
+    report: SittingReport
+
+
+class SittingLineOut(BaseModel):
+    id: str
+    drawer: str
+    palm: str
+    consent: takes.Consent
+    planned: int
+    report: SittingReport
+
+
+class CorrectionsIn(BaseModel):
+    corrections: takes.Corrections | None = Field(
+        description="Null goes back to what the tracker saw.", examples=[None]
+    )
+    version: int | None = Field(None, description="The take's, as it was read. If it has changed since: 409.")
+
+
+class SittingImportedOut(BaseModel):
+    id: str
+    takes: int
+    already: bool = Field(description="It was there before, and was left as it is.")
 
 
 @router.post("", summary="Begin a sitting", status_code=201)
@@ -61,15 +109,14 @@ def import_sitting(
     file: Annotated[UploadFile, File(description="The ZIP file of an export.")], workspace: WorkspaceDep
 ) -> SittingImportedOut:
     """All of it, or nothing. Its drawings join the gestures."""
-    name = name_from(file.filename or "") or "the upload"
-    return SittingImportedOut(**asdict(import_archive(workspace, file.file, name)))
+    return SittingImportedOut(**asdict(import_archive(workspace, file.file, upload_name(file))))
 
 
 @router.get("/{sitting_id:sitting}", summary="Get a sitting, with how well it was read")
 def get_sitting(sitting_id: SittingId, workspace: WorkspaceDep) -> SittingOut:
     sittings = Sittings(workspace)
-    takes = sittings.summaries(sitting_id)
-    return SittingOut(**dict(sittings.get(sitting_id)), takes=takes, report=report_on(takes))
+    recorded = sittings.summaries(sitting_id)
+    return SittingOut(**dict(sittings.get(sitting_id)), takes=recorded, report=report_on(recorded))
 
 
 @router.delete("/{sitting_id:sitting}", summary="Delete a sitting", status_code=204)
@@ -78,12 +125,7 @@ def delete_sitting(sitting_id: SittingId, workspace: WorkspaceDep) -> None:
     Sittings(workspace).remove(sitting_id)
 
 
-@router.get(
-    "/{sitting_id:sitting}/archive",
-    summary="Export a sitting as one archive",
-    response_class=StreamingResponse,
-    responses={200: {"content": {"application/zip": {}}}},
-)
+@router.get("/{sitting_id:sitting}/archive", summary="Export a sitting as one archive", **gives_file("application/zip"))
 def export_sitting(
     sitting_id: SittingId,
     workspace: WorkspaceDep,
@@ -103,7 +145,7 @@ def export_sitting(
         "Content-Disposition": f'attachment; filename="sitting-{sitting_id}.zip"',
         "Content-Length": str(file.tell()),
     }
-    return StreamingResponse(pieces(), media_type="application/zip", headers=_PRIVATE | headers)
+    return StreamingResponse(pieces(), media_type="application/zip", headers=headers)
 
 
 @router.get("/{sitting_id:sitting}/takes/{number}", summary="Get a take, with its frames")
@@ -111,14 +153,9 @@ def get_take(sitting_id: SittingId, number: TakeNumber, workspace: WorkspaceDep)
     return Sittings(workspace).take(sitting_id, number)
 
 
-@router.get(
-    "/{sitting_id:sitting}/takes/{number}/clip",
-    summary="Get a take's clip",
-    response_class=Response,
-    responses={200: {"content": {"video/webm": {}}}, 206: {"content": {"video/webm": {}}, "description": "A range."}},
-)
+@router.get("/{sitting_id:sitting}/takes/{number}/clip", summary="Get a take's clip", **GIVES_CLIP)
 def get_take_clip(sitting_id: SittingId, number: TakeNumber, workspace: WorkspaceDep) -> Response:
-    return FileResponse(Sittings(workspace).clip(sitting_id, number), media_type="video/webm", headers=_PRIVATE)
+    return FileResponse(Sittings(workspace).clip(sitting_id, number), media_type="video/webm")
 
 
 @router.put("/{sitting_id:sitting}/takes/{number}/corrections", summary="Correct a take's fingertip and touches")

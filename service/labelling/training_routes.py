@@ -9,8 +9,8 @@ from starlette.concurrency import run_in_threadpool
 from ladon.datasets.errors import Conflict, NotFound
 from ladon.datasets.installing import install_command
 from ladon.referee.worker_processes import Workers
-from ladon.referee.workspace import Workspace
 from ladon.service.http.dependencies import WorkspaceDep, owner_only
+from ladon.service.http.schemas import gives_file
 from ladon.service.labelling.gesture_schemas import JobOut, ModelOut, ModelsOut, RollbackIn, TrainingIn, VersionIn
 from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.training.tuning import versions
@@ -36,37 +36,6 @@ async def start_training(workspace: WorkspaceDep, jobs: JobsDep, options: Traini
 
 @router.get("/models", summary="List the trained models, and which one serves")
 def list_models(workspace: WorkspaceDep) -> ModelsOut:
-    return _overview(workspace)
-
-
-@router.put("/models/active", summary="Have a model serve, whatever its tests said")
-def use_model(chosen: VersionIn, workspace: WorkspaceDep) -> ModelsOut:
-    """A corrupt file is refused, and nothing changes."""
-    versions.use(workspace, chosen.version)
-    return _overview(workspace)
-
-
-@router.post("/models/rollback", summary="Go back to the model that served before")
-def roll_back_model(workspace: WorkspaceDep, given: RollbackIn | None = None) -> ModelsOut:
-    versions.roll_back(workspace, given.active if given else None)
-    return _overview(workspace)
-
-
-@router.get(
-    "/models/{version}/confusion",
-    summary="Get a model's confusion matrices, before and after, as a picture",
-    response_class=Response,
-    responses={200: {"content": {"image/png": {}}}},
-)
-def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
-    models = workspace.models
-    picture = models.picture(models.get(version).version)
-    if not picture.is_file():
-        raise NotFound(f"the picture of model {version} is not in this data folder")
-    return Response(picture.read_bytes(), media_type="image/png")
-
-
-def _overview(workspace: Workspace) -> ModelsOut:
     models = workspace.models
     active, *earlier = models.promotion_history()
     return ModelsOut(
@@ -77,3 +46,26 @@ def _overview(workspace: Workspace) -> ModelsOut:
         install=None if has_pytorch() else install_command("train"),
         versions=[ModelOut(version=m.version, created=m.created, report=m.report) for m in models.versions()],
     )
+
+
+@router.put("/models/active", summary="Have a model serve, whatever its tests said")
+def use_model(chosen: VersionIn, workspace: WorkspaceDep) -> ModelsOut:
+    """A corrupt file is refused, and nothing changes."""
+    versions.use(workspace, chosen.version)
+    return list_models(workspace)
+
+
+@router.post("/models/rollback", summary="Go back to the model that served before")
+def roll_back_model(workspace: WorkspaceDep, given: RollbackIn | None = None) -> ModelsOut:
+    versions.roll_back(workspace, given.active if given else None)
+    return list_models(workspace)
+
+
+@router.get("/models/{version}/confusion", summary="Get a model's confusion matrices", **gives_file("image/png"))
+def get_confusion(version: str, workspace: WorkspaceDep) -> Response:
+    """Before and after its training, as one picture."""
+    models = workspace.models
+    picture = models.picture(models.get(version).version)
+    if not picture.is_file():
+        raise NotFound(f"the picture of model {version} is not in this data folder")
+    return Response(picture.read_bytes(), media_type="image/png")

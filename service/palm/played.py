@@ -16,7 +16,7 @@ def played_drawings(game_id: str, view: Json, tracks: Mapping[Place, list[dict[s
         for index, link in enumerate(chain):
             if not link["strokes"]:
                 continue
-            seat = link["seat"]
+            seat, is_filmed = link["seat"], link.get("start") is not None
             # An answer tells of the latest attempt only.
             meant = view["die"] if index == 0 else answers.get(seat) if attempt == view["attempt"] else None
             yield {
@@ -25,7 +25,5 @@ def played_drawings(game_id: str, view: Json, tracks: Mapping[Place, list[dict[s
                 "sitting": game_id,
                 "suggested": meant and names[meant - 1],
                 "candidates": [name for name in names if name],
-                "landmarks": tracks.get(Place(view["round"], attempt, index))
-                if link.get("start") is not None
-                else None,
+                "landmarks": tracks.get(Place(view["round"], attempt, index)) if is_filmed else None,
             }

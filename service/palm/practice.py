@@ -10,8 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, Field
 
 from ladon.datasets.cards.card import Card
-from ladon.datasets.errors import BadInput
-from ladon.service.cameras.feed import Feed, Report, Wishes
+from ladon.service.cameras.feed import Feed, Wishes
 from ladon.service.http.services import Services
 from ladon.vision.drawing import Drawing, Observation
 from ladon.vision.frames.frame import Frame, Image
@@ -42,13 +41,8 @@ class PracticeWishes(Wishes):
 class PracticeFeed(Feed[PracticeWishes]):
     def __init__(self, services: Services) -> None:
         super().__init__(services, PracticeWishes(), is_owner=True)
-        self._seen: Report = {}
-        self._result: Report | None = None
         self._bearing: float | None = None
         self._film: deque[tuple[float, bytes]] = deque(maxlen=_MOST_KEPT_FRAMES)
-
-    def report(self) -> Report:
-        return {**self._seen, "result": self._result, "error": self.error}
 
     def look(self, frame: Frame) -> None:
         from ladon.vision.hands.seats import arm_bearing
@@ -58,11 +52,11 @@ class PracticeFeed(Feed[PracticeWishes]):
         height, width = frame.image.shape[:2]
         if observation.busy and observation.palm is not None:
             self._bearing = arm_bearing(observation.palm, (width, height))
-        self._seen = {**observation.to_json((width, height)), "hands": observation.palm is not None}
-        del self._seen["t"]  # A report is sent only when it changes.
+        self.seen = {**observation.to_json((width, height)), "hands": observation.palm is not None}
+        del self.seen["t"]  # A report is sent only when it changes.
         if self.wishes.source == "server":
-            self._seen["preview"] = base64.b64encode(_jpeg(frame.image, _PREVIEW_SIDE, quality=60)).decode()
-        is_due = task is not None and (self._result is None or self._result["task"] != task.id)
+            self.seen["preview"] = base64.b64encode(_jpeg(frame.image, _PREVIEW_SIDE, quality=60)).decode()
+        is_due = task is not None and (self.result is None or self.result["task"] != task.id)
         if is_new_stream or not (task and task.keep and is_due):
             self._film.clear()
         if task and is_due:
@@ -82,7 +76,7 @@ class PracticeFeed(Feed[PracticeWishes]):
         workspace = self.services.workspace
         card = workspace.library.resolve(task.card)
         recognition = workspace.recogniser.recognize_drawing(card, drawing).to_json()
-        self._result = {
+        self.result = {
             "task": task.id,
             "recognition": recognition,
             "trouble": drawing.trouble,
@@ -113,9 +107,5 @@ def _jpeg(image: Image, longest_side: int, quality: int) -> bytes:
 
     scale = min(1, longest_side / max(image.shape[:2]))
     size = [max(1, round(side * scale)) for side in image.shape[1::-1]]
-    done, encoded = cv2.imencode(
-        ".jpg", cv2.resize(image, size, interpolation=cv2.INTER_AREA), [cv2.IMWRITE_JPEG_QUALITY, quality]
-    )
-    if not done:
-        raise BadInput("the frame cannot be encoded as a JPEG")
-    return encoded.tobytes()
+    shrunk = cv2.resize(image, size, interpolation=cv2.INTER_AREA)
+    return cv2.imencode(".jpg", shrunk, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()

@@ -22,12 +22,11 @@ from ladon.rules.fields import Line
 from ladon.rules.refusals import NotNow
 from ladon.service.http.access import Role
 from ladon.service.http.dependencies import PoolsDep, SettingsDep, TokenDep, WorkspaceDep, owner_only, role_of
-from ladon.service.http.problems import Problem, as_problem, log
+from ladon.service.http.problems import Problem, as_failure
 from ladon.service.http.schemas import CardField, CardOut, SymbolNumber, json_reply
 from ladon.service.http.seating import Invitation, address_for_phones, invitation_to
 from ladon.service.http.typed_schemas import shape
 from ladon.vision.drawing import USUAL_AIR
-from ladon.vision.frames.decoding_limits import Limits
 
 MOST_KEPT = 16
 _BYTES = {"schema": {"type": "string", "format": "binary"}}
@@ -78,9 +77,7 @@ class Recording:
                 with files:
                     self.found = await finding
             except Exception as error:
-                if not (problem := as_problem(error)):
-                    log.exception("watching a recording failed")
-                self.shown.state, self.shown.problem = "waiting", (problem or Problem(500, "watching failed")).to_json()
+                self.shown.state, self.shown.problem = "waiting", as_failure(error, "watching a recording").to_json()
                 return
             drawings = self.found.drawings
             self.shown.drawings = [{"strokes": each.strokes, "start": each.start, "end": each.end} for each in drawings]
@@ -144,7 +141,7 @@ async def send_video(recording: RecordingDep, request: Request, pools: PoolsDep,
                 recording.report(video.tell() / size if size else 0)
         finally:
             recording.shown.state = "waiting"
-        limits = Limits(seconds=settings.limits.video_seconds)
+        limits = settings.limits.video
         finding = pools.run_long(find_in_upload, video, limits, "palm", False, USUAL_AIR, progress=recording.report)
         recording.watch(finding, files.pop_all())
 

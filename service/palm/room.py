@@ -4,15 +4,21 @@ A room lives in one process and holds nothing that matters to the score. What it
 and never says what was drawn.
 """
 
+import asyncio
 import time
+from collections.abc import Callable
 from typing import Any, Literal
+from weakref import WeakValueDictionary
 
 from pydantic import BaseModel, Field, FiniteFloat
+from starlette.requests import HTTPConnection
 
 from ladon.referee.links import LinkCamera, Place
 from ladon.service.cameras.feed import Feed, Report, Wishes
+from ladon.service.http.access import Role
+from ladon.service.http.dependencies import role_of
 from ladon.service.http.problems import Problem
-from ladon.service.http.services import Services
+from ladon.service.http.services import Services, services_of
 from ladon.service.palm.show_of_hands import Count, ShowOfHands
 from ladon.store.tokens import Player
 from ladon.vision.drawing import Observation
@@ -20,6 +26,8 @@ from ladon.vision.frames.frame import Frame
 
 MOST_FEEDS = 40
 FRESH_SECONDS = 3.0
+POSTED_FEED_SECONDS = 30
+"""A feed that comes by POST has no socket to close, so it ends after this long a silence."""
 
 
 class CountWanted(BaseModel):
@@ -58,12 +66,8 @@ class Room:
 
     def enter(self, feed: "GameFeed") -> None:
         if len(self.feeds) >= MOST_FEEDS:
-            raise Problem(
-                503,
-                f"this game is at its limit of {MOST_FEEDS} cameras",
-                code="too_many_cameras",
-                params={"limit": MOST_FEEDS},
-            )
+            detail = f"this game is at its limit of {MOST_FEEDS} cameras"
+            raise Problem(503, detail, code="too_many_cameras", params={"limit": MOST_FEEDS})
         self.feeds.add(feed)
 
     def leave(self, feed: "GameFeed") -> None:
@@ -149,3 +153,31 @@ class GameFeed(Feed[GameWishes]):
             self._show = ShowOfHands(wanted.id, players, wanted.bearings, self.wishes.mirror)
         if count := self._show.add(frame.image):
             self.room.counted = count
+
+
+class Rooms:
+    """Each game's room, which lasts while any feed is in it."""
+
+    def __init__(self) -> None:
+        self.by_game: WeakValueDictionary[str, Room] = WeakValueDictionary()
+        self._posted: dict[object, tuple[Feed[Any], asyncio.TimerHandle]] = {}
+
+    def enter(self, connection: HTTPConnection, player: Player) -> GameFeed:
+        room = self.by_game.setdefault(player.game_id, Room())
+        feed = GameFeed(services_of(connection), room, player, is_owner=role_of(connection) == Role.OWNER)
+        room.enter(feed)
+        return feed
+
+    def posted_feed(self, key: object, make: Callable[[], Feed[Any]]) -> Feed[Any]:
+        if key in self._posted:
+            feed, ending = self._posted[key]
+            ending.cancel()
+        else:
+            feed = make()
+        self._posted[key] = feed, asyncio.get_running_loop().call_later(POSTED_FEED_SECONDS, self._end, key)
+        return feed
+
+    def _end(self, key: object) -> None:
+        feed, _ = self._posted.pop(key)
+        if isinstance(feed, GameFeed):
+            feed.room.leave(feed)

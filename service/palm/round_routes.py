@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 from ladon.referee.past_rounds import PastRound, ScoreSheet, past_round, score_sheet
 from ladon.service.http.access import Role
 from ladon.service.http.dependencies import GameId, GamesDep, PoolsDep, TokenDep, role_of
-from ladon.service.http.schemas import json_reply
+from ladon.service.http.schemas import gives_file, json_reply
 from ladon.service.http.typed_schemas import shape
 
 RoundNumber = Annotated[int, Path(description="From 1.")]
@@ -28,12 +28,7 @@ def list_rounds(game_id: GameId, games: GamesDep) -> Response:
     return json_reply(score_sheet(games.archive, game_id))
 
 
-@router.get(
-    "/{number}.png",
-    response_class=Response,
-    responses={200: {"content": {"image/png": {}}}},
-    summary="See a revealed round as a picture",
-)
+@router.get("/{number}.png", summary="See a revealed round as a picture", **gives_file("image/png"))
 async def round_png(game_id: GameId, number: RoundNumber, games: GamesDep, pools: PoolsDep) -> Response:
     played = await run_in_threadpool(past_round, games.archive, game_id, number)
     return Response(await pools.run(_paint, played), media_type="image/png")

@@ -12,7 +12,6 @@ from ladon.datasets.errors import BadInput, TooLarge
 from ladon.referee.found_drawings import reporting_progress
 from ladon.service.http.bodies import too_large
 from ladon.service.http.dependencies import PoolsDep, SettingsDep
-from ladon.service.http.recognition_routes import RefusesEarly
 from ladon.service.settings import MB
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
@@ -23,7 +22,6 @@ MOST_FRAME_BYTES = 4 * MB
 MOST_FRAME_PIXELS = 1920 * 1440
 
 router = APIRouter(tags=["slap"])
-_videos = APIRouter(route_class=RefusesEarly)
 
 
 class SlapOut(BaseModel):
@@ -35,7 +33,7 @@ class SlapOut(BaseModel):
     )
 
 
-@_videos.post("/v1/slap", summary="Who slapped the pile last in this video?")
+@router.post("/v1/slap", summary="Who slapped the pile last in this video?")
 async def slap(
     video: Annotated[UploadFile, File(description="From above, with the pile near the middle.")],
     players: Annotated[int, Form(ge=PLAYERS[0], le=PLAYERS[-1], examples=[4])],
@@ -43,11 +41,7 @@ async def slap(
     pools: PoolsDep,
 ) -> SlapOut:
     """Seat 0 is at the bottom of the picture, and the rest are evenly spaced clockwise."""
-    limits = Limits(seconds=settings.limits.video_seconds)
-    return await pools.run_long(_judge_video, video.file, limits, players, progress=lambda share: None)
-
-
-router.include_router(_videos)
+    return await pools.run_long(_judge_video, video.file, settings.limits.video, players, progress=lambda share: None)
 
 
 @router.post("/v1/slap/frames", summary="Who slapped the pile last in these frames?")

@@ -102,7 +102,7 @@ def test_a_full_lane_answers_503_while_games_go_on(make_client, monkeypatch):
     with ThreadPoolExecutor(lane.capacity) as callers:
         try:
             uploads = [callers.submit(upload) for _ in range(lane.capacity)]
-            wait_until(lambda: lane.jobs == lane.capacity, "the pool is full")
+            wait_until(lambda: len(lane.jobs) == lane.capacity, "the pool is full")
             refused = upload()
             assert Table(client, players=["a", "b"]).play_until("reveal")["stars"] == [1]
             assert f'ladon_vision_jobs{{lane="videos"}} {lane.capacity}' in client.get("/metrics").text

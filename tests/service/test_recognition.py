@@ -110,7 +110,7 @@ def test_an_upload_is_never_read_as_a_playlist_a_path_or_a_url(server):
 
 def test_bad_fields_beside_a_video_are_named(server):
     assert "surface" in refusal(upload(server.http, GREY, surface="table"), 422)
-    assert "not valid JSON" in refusal(upload(server.http, GREY, card="{oops"), 422)
+    assert "the card is not JSON" in refusal(upload(server.http, GREY, card="{oops"), 422)
     assert "blue-99" in refusal(upload(server.http, GREY, card="blue-99"), 404)
     assert "video" in refusal(server.http.post("/v1/recognize/video", data={"card": "blue-07"}), 422)
 
