@@ -48,18 +48,13 @@ class CountingReport:
         )
 
 
-def fingers_named(picture: Path) -> int | None:
-    match = re.match(r"[0-5](?![0-9])", picture.name)
-    return int(match[0]) if match else None
-
-
 def evaluate_counting(pictures: Iterable[Path]) -> CountingReport:
     counts = []
     for picture in pictures:
-        if (shown := fingers_named(picture)) is None:
+        if not re.match(r"[0-5](?![0-9])", picture.name):
             raise BadInput(f"{picture}: a picture's name must start with the number of fingers shown, as in 3_anna.jpg")
         hands = count_fingers(decode_picture(picture.read_bytes(), name=str(picture)))
-        counts.append(Count(picture.name, shown, hands[0].fingers if hands else None))
+        counts.append(Count(picture.name, int(picture.name[0]), hands[0].fingers if hands else None))
     return CountingReport(counts)
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -18,6 +17,7 @@ from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.episodes import Row, of_split, read_rows
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file, read_gestures
 from ladon.datasets.gestures.formats.read_options import ReadContext, ReadOptions
+from ladon.datasets.gestures.gesture import Gesture
 from ladon.labelling.video_cutting import VIDEO_SUFFIXES
 from ladon.models.vocabulary import FEWEST_SYMBOLS, Vocabulary
 from ladon.referee.active_model import EXAMPLES_OF_A_SYMBOL
@@ -56,29 +56,18 @@ class Evaluation:
             raise BadInput("--picture and --directed are for a set of symbols, and not for videos or pictures")
         if not videos:
             return evaluate_counting(self._shown(pictures[: self.count]))
+        recogniser = self.workspace.recogniser
         if self.symbols:
-            examples, cards = read_examples(Path(self.symbols[0]), self.split), self.count or CARDS
+            examples, count = read_examples(Path(self.symbols[0]), self.split), self.count or CARDS
             return evaluate_footage(
-                self._shown(videos),
-                examples,
-                self._recogniser(),
-                surface=surface,
-                mirror=mirror,
-                count=cards,
-                seed=self.seed,
+                self._shown(videos), examples, recogniser, surface=surface, mirror=mirror, count=count, seed=self.seed
             )
         clips = self._shown(self._labelled(path, videos)[: self.count])
         # A sitting's takes are among the confirmed examples, and each would be matched with itself.
-        recogniser = Recogniser() if (videos[0].parent / "sitting.json").is_file() else self._recogniser()
+        recogniser = Recogniser() if (videos[0].parent / "sitting.json").is_file() else recogniser
         return evaluate_clips(clips, recogniser, self.workspace.library, surface or "palm", mirror)
 
     def _of_gestures(self, path: Path | None, options: ReadOptions) -> Report:
-        def progress(done: float) -> None:
-            self.show(done, "Evaluating")
-
-        measure = partial(
-            evaluate_gestures, count=self.count or EPISODES, seed=self.seed, split=self.split, progress=progress
-        )
         if self.symbols or (path and _lists_symbols(path)):
             rows = self._read_rows(path, options) if path and self.symbols else None
             return self._of_vocabulary(read_symbols(self.symbols or [str(path)]), rows)
@@ -93,14 +82,18 @@ class Evaluation:
         firsts = {row.label: Symbol(row.label, row.strokes) for row in reversed(rows) if any(row.strokes)}
         if self.wants_matrix or self.directed is not None or FEWEST_SYMBOLS <= len(firsts) < SYMBOLS_ON_A_CARD:
             return self._of_vocabulary([firsts[label] for label in sorted(firsts)], rows)
-        name, matcher = path.name if path else "The store", self._recogniser().matcher
-        if not self.workspace.has_database:
-            return measure(name, rows, matcher)
-        # Enough to leave out any one writer's.
-        return measure(name, rows, matcher, partial(self.workspace.gestures.examples, most=4 * EXAMPLES_OF_A_SYMBOL))
+        name, matcher = path.name if path else "The store", self.workspace.recogniser.matcher
+        count, progress = self.count or EPISODES, lambda done: self.show(done, "Evaluating")
+        return evaluate_gestures(
+            name, rows, matcher, self._examples, count=count, seed=self.seed, split=self.split, progress=progress
+        )
+
+    def _examples(self, label: str) -> list[Gesture]:
+        """Enough to leave out any one writer's."""
+        return self.workspace.gestures.examples(label, 4 * EXAMPLES_OF_A_SYMBOL) if self.workspace.has_database else []
 
     def _of_vocabulary(self, symbols: Sequence[object], rows: list[Row] | None) -> Report:
-        recogniser = self._recogniser()
+        recogniser = self.workspace.recogniser
         among = choose(self.workspace.library, recogniser, None, symbols, self.directed)
         rows = None if rows is None else of_split(rows, "it", self.split)[1]
         count = self.count or EPISODES
@@ -135,9 +128,6 @@ class Evaluation:
         if len(clips) < len(videos):
             self.tell(f"Left out, with no JSON file beside them: {len(videos) - len(clips)} of {len(videos)} videos.")
         return clips
-
-    def _recogniser(self) -> Recogniser:
-        return self.workspace.recogniser if self.workspace.has_database else Recogniser()
 
     def _shown(self, files: list[Path]) -> Iterable[Path]:
         return shown(files, len(files), "Evaluating", self.show)

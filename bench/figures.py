@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import Any, Protocol, TypeVar
 
 COMMONEST = 8
@@ -9,6 +10,7 @@ COMMONEST = 8
 T = TypeVar("T")
 Show = Callable[[float, str], None]
 """Takes the share that is done, and what is being done."""
+Figures = dict[str, Any]
 
 
 class Report(Protocol):
@@ -32,6 +34,27 @@ def table(head: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(
         "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in cells
     )
+
+
+def tables(title: str, figures: Figures) -> str:
+    """Figures under the names that their JSON has. Groups with the same names stand side by side, as columns."""
+    groups = {name: group for name, group in figures.items() if isinstance(group, dict)}
+    singles = [(name, _rounded(figure)) for name, figure in figures.items() if name not in groups]
+    parts = [table([title, ""], singles)] if singles else []
+    for names, run in groupby(groups, lambda name: list(groups[name])):
+        alike = {name: groups[name] for name in run}
+        if len(alike) > 1 and not any(isinstance(groups[one][name], dict) for one in alike for name in names):
+            rows = [(name, *(_rounded(group[name]) for group in alike.values())) for name in names]
+            parts.append(table([title, *alike], rows))
+        else:
+            parts += [tables(name, group) for name, group in alike.items()]
+    return "\n\n".join(parts).replace("_", " ")
+
+
+def _rounded(figure: object) -> str:
+    if isinstance(figure, float):
+        return f"{figure:.3g}" if figure < 100 else f"{figure:,.0f}"
+    return "-" if figure is None else str(figure)
 
 
 def commonest(confusions: Counter[tuple[str, str]]) -> list[dict[str, object]]:

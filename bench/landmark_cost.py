@@ -1,12 +1,9 @@
 """What a second of landmarks costs the service, beside a second of the same clip's frames."""
 
 import json
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
 from statistics import fmean
-from typing import Any
 
-from ladon.bench.figures import table
+from ladon.bench.figures import Figures, Show
 from ladon.bench.service.harness import ladon_server
 from ladon.bench.service.live_camera import jpeg_frames, live_socket, stream
 from ladon.datasets.demo_round import CLIPS
@@ -18,29 +15,8 @@ LANDMARK_REPEATS = 5
 """A process's CPU time comes in steps of 10 ms, and one clip's landmarks take few of them."""
 
 
-@dataclass(frozen=True)
-class Cost:
-    """Milliseconds of the server's CPU for one second of the clip, on the live socket."""
-
-    frames_ms: float
-    landmarks_ms: float
-    frames_drawings: float
-    """Found in one pass of the clip, which holds one."""
-    landmarks_drawings: float
-
-    def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "ratio": round(self.landmarks_ms / self.frames_ms, 3)}
-
-    def to_text(self) -> str:
-        rows = [
-            ("JPEG frames", f"{self.frames_ms:.0f}", 1, f"{self.frames_drawings:g}"),
-            ("Landmarks", f"{self.landmarks_ms:.0f}", self.to_json()["ratio"], f"{self.landmarks_drawings:g}"),
-        ]
-        return table(["A second on the live socket", "server CPU, ms", "ratio", "drawings, of 1"], rows)
-
-
-def measure_cost(progress: Callable[[float], None]) -> Cost:
-    """The two kinds take turns, so that a change in the machine's load falls on both."""
+def measure_cost(progress: Show) -> Figures:
+    """The two kinds take turns, so that a change in the machine's load falls on both. The clip holds one drawing."""
     pictures, (landmarks, seconds) = jpeg_frames(), _landmarks()
     with ladon_server() as server, live_socket(server) as socket:
         stream(server, socket, pictures[:10])
@@ -49,9 +25,12 @@ def measure_cost(progress: Callable[[float], None]) -> Cost:
         for turn in range(TURNS):
             by_frames.append(stream(server, socket, pictures))
             by_landmarks += [stream(server, socket, landmarks) for _ in range(LANDMARK_REPEATS)]
-            progress((turn + 1) / TURNS)
-    cpu = [1000 * fmean(one.cpu_seconds for one in passes) / seconds for passes in (by_frames, by_landmarks)]
-    return Cost(*cpu, *(fmean(one.drawings for one in passes) for passes in (by_frames, by_landmarks)))
+            progress((turn + 1) / TURNS, "Measuring")
+    figures = {}
+    for kind, passes in {"frames": by_frames, "landmarks": by_landmarks}.items():
+        figures[f"{kind}_ms"] = 1000 * fmean(one.cpu_seconds for one in passes) / seconds
+        figures[f"{kind}_drawings"] = fmean(one.drawings for one in passes)
+    return {**figures, "ratio": round(figures["landmarks_ms"] / figures["frames_ms"], 3)}
 
 
 def _landmarks() -> tuple[list[str], float]:

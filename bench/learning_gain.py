@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ladon.bench.figures import Figures
 from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row, by_group, read_rows
@@ -23,43 +24,11 @@ from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry
 from ladon.training.tuning import versions
 from ladon.training.tuning.trials import Trial, answers
-from ladon.training.tuning.tuning_run import Progress, Report, train
+from ladon.training.tuning.tuning_run import Progress, train
 
 EXAMPLES = 5
 _MOST_SYMBOLS = 100
 """Whole groups are taken until there are about as many symbols as people would label."""
-
-
-@dataclass(frozen=True)
-class LearningFigures:
-    symbols: int
-    trials: int
-    errors_at_first: int
-    errors_with_examples: int
-    errors_tuned_with_examples: int
-    errors_tuned_alone: int
-    training_seconds: float
-    training_cpu_seconds: float
-    report: Report
-
-    def to_text(self) -> str:
-        rows = {
-            "shipped model": self.errors_at_first,
-            f"with {EXAMPLES} examples of each": self.errors_with_examples,
-            "fine-tuned, with the examples": self.errors_tuned_with_examples,
-            "fine-tuned, without them": self.errors_tuned_alone,
-        }
-        return "\n".join(
-            [
-                f"Errors in {self.trials:,} trials on {self.symbols} symbols, by writers who gave no examples",
-                *(
-                    f"  {name:<32}{count:>6}{count / max(1, self.errors_at_first):>7.0%}"
-                    for name, count in rows.items()
-                ),
-                f"Training took {self.training_seconds:.0f} s ({self.training_cpu_seconds:.0f} s of CPU). "
-                f"Its own verdict: {self.report['verdict'].replace('_', ' ')}.",
-            ]
-        )
 
 
 @dataclass(frozen=True)
@@ -72,9 +41,7 @@ class _Symbol:
     tests: list[Row]
 
 
-def measure_learning(
-    path: Path, count: int, noise: float, seed: int, steps: int | None, progress: Progress
-) -> LearningFigures:
+def measure_learning(path: Path, count: int, noise: float, seed: int, steps: int | None, progress: Progress) -> Figures:
     """Cards are clean drawings by one writer. Examples and tested drawings both get camera noise."""
     rng, camera = random.Random(seed), np.random.default_rng(seed)
     groups = _choose_symbols(path, rng)
@@ -95,22 +62,23 @@ def measure_learning(
         for row in symbol.examples
     ]
 
+    figures: Figures = {"symbols": sum(map(len, groups)), "trials": count}
     with (
         tempfile.TemporaryDirectory(prefix="ladon-bench-") as folder,
         Workspace(Path(folder), f"sqlite:///{Path(folder) / 'ladon.db'}") as workspace,  # Never LADON_DB's.
     ):
-        at_first = _errors(workspace.recogniser.matcher, trials, {}, progress)
+        figures["errors_at_first"] = _errors(workspace.recogniser.matcher, trials, {}, progress)
         workspace.gestures.add_new(examples)
         names = (symbol.name for symbols in groups for symbol in symbols)
         by_name = {name: [each.strokes for each in workspace.gestures.examples(name, EXAMPLES)] for name in names}
-        with_examples = _errors(workspace.recogniser.matcher, trials, by_name, progress)
+        figures["errors_with_examples"] = _errors(workspace.recogniser.matcher, trials, by_name, progress)
         began, cpu = time.perf_counter(), time.process_time()
         report = train(workspace, seed, steps, progress)
-        seconds = time.perf_counter() - began, time.process_time() - cpu
+        times = {"training_seconds": time.perf_counter() - began, "training_cpu_seconds": time.process_time() - cpu}
         versions.use(workspace, report["version"])
-        tuned = _errors(workspace.recogniser.matcher, trials, by_name, progress)
-        alone = _errors(workspace.recogniser.matcher, trials, {}, progress)
-    return LearningFigures(sum(map(len, groups)), count, at_first, with_examples, tuned, alone, *seconds, report)
+        figures["errors_tuned_with_examples"] = _errors(workspace.recogniser.matcher, trials, by_name, progress)
+        figures["errors_tuned_alone"] = _errors(workspace.recogniser.matcher, trials, {}, progress)
+    return {**figures, **times, "report": report}
 
 
 def _choose_symbols(path: Path, rng: random.Random) -> list[list[_Symbol]]:

@@ -79,7 +79,8 @@ class Workspace:
             if self._recogniser is None:
                 from ladon.referee.recogniser import Recogniser
 
-                self._recogniser = Recogniser(self.data_dir, self.database)
+                is_shipped = self._if_missing != "make" and not self.has_database
+                self._recogniser = Recogniser() if is_shipped else Recogniser(self.data_dir, self.database)
             return self._recogniser
 
     @property

@@ -1,27 +1,30 @@
-"""`ladon deck`: list, print, add, remove and grade decks. And `ladon bench cards`."""
+"""`ladon deck`: list, print, add, remove and grade decks."""
 
 from collections import Counter
 from pathlib import Path
 from tempfile import mkdtemp
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 from unicodedata import normalize
 
 import typer
 
-from ladon.bench.figures import percent, shown, table
-from ladon.cli.options import DataOption, JsonOption, YesOption, confirm, data_folder, workspace_of
+from ladon.bench.figures import percent, table
+from ladon.cli.options import (
+    InFolder,
+    JsonOption,
+    YesOption,
+    confirm,
+)
 from ladon.cli.output import print_result, progress_bar, tell
-from ladon.cli.root import bench, group
+from ladon.cli.root import group
 from ladon.datasets.cards.card_store import Deck
 from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME
 from ladon.datasets.data_folder import check_output, make_data_folder
-from ladon.datasets.errors import BadInput, NotFound, errors_within
-from ladon.datasets.files import write_whole, written_whole
-
-if TYPE_CHECKING:
-    from ladon.datasets.cards.symbol_files import SymbolFile
+from ladon.datasets.errors import NotFound
+from ladon.datasets.files import write_whole
 
 LISTED = 10
+PDF = Path("ladon-cards.pdf")
 PREVIEW = "deck-preview.png"
 
 
@@ -29,29 +32,27 @@ deck = group("deck", "Print our cards, or add decks of your own.")
 
 
 @deck.command("list")
-def list_levels(data: DataOption = None, as_json: JsonOption = False) -> None:
+def list_levels(workspace: InFolder, as_json: JsonOption = False) -> None:
     """Show the levels that a game can use, with how many cards each has."""
-    counts = Counter(card.level for card in workspace_of(data).library.cards())
+    counts = Counter(card.level for card in workspace.library.cards())
     lines = "\n".join(f"{level:<12} {_cards(cards)}" for level, cards in counts.items())
     print_result(as_json, [{"level": level, "cards": cards} for level, cards in counts.items()], lines)
 
 
 @deck.command("print")
 def print_cards(
-    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The PDF to write.")] = Path(
-        "ladon-cards.pdf"
-    ),
+    workspace: InFolder,
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The PDF to write.")] = PDF,
     level: Annotated[
         list[str] | None, typer.Option(metavar="NAME", help="A level or an added deck; may be repeated. [default: all]")
     ] = None,
     paper: Literal["a4", "letter"] = "a4",
-    data: DataOption = None,
 ) -> None:
     """Write a PDF of cards to cut out, nine to a sheet."""
     from ladon.datasets.cards.fonts import unprintable
     from ladon.datasets.cards.printing import cards_pdf
 
-    library = workspace_of(data).library
+    library = workspace.library
     cards = [card for name in level or library.levels() for card in library.cards(name)]
     write_whole(check_output(out), cards_pdf(cards, paper))
     print(f"Wrote {_cards(len(cards))} to {out}. Print at 100%, on paper too thick to see through.")
@@ -62,6 +63,7 @@ def print_cards(
 
 @deck.command("add")
 def add_deck(
+    workspace: InFolder,
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="SVG, PNG or JPEG files, one symbol in each.")],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="[default: the folder's name]")] = None,
     replace: Annotated[
@@ -69,59 +71,33 @@ def add_deck(
     ] = False,
     preview: Annotated[
         Path | None,
-        typer.Option(
-            metavar="FILE", help=f"The PNG of what each drawing became. [default: {PREVIEW} in the data folder]"
-        ),
+        typer.Option(metavar="FILE", help="A PNG of what each drawing became. [default: in the data folder]"),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only write the preview and the warnings.")] = False,
-    data: DataOption = None,
 ) -> None:
     """Make a deck from a folder of drawings. Its name becomes a level that a game can use."""
-    from ladon.datasets.cards.library import check_deck_name
-    from ladon.datasets.cards.symbol_files import read_symbol_files
-    from ladon.models.matcher.grading import deal_deck
-    from ladon.models.matcher.matching import Matcher
+    from ladon.referee.deck_folder import DeckFolder
 
-    library = workspace_of(data).library
-    try:
-        name = check_deck_name(name or folder.resolve().name)
-    except BadInput as error:
-        raise BadInput(f"{folder}: {error} (use --name)") from error
-    old = next((deck for deck in library.decks() if deck.name == name), Deck(name, (), ()))
-    if old.symbols and not (replace or dry_run):
-        raise BadInput(f"there is a deck named {name!r} already; use --replace, or another --name")
     with progress_bar() as show:
-        files = read_symbol_files(folder, name, show)
-    if files:
-        is_homeless = dry_run and not (preview or data_folder(data).exists())  # A dry run makes no data folder.
-        _show(files, preview, Path(mkdtemp(prefix="ladon-")) if is_homeless else data_folder(data))
-    if dry_run and files:
-        return
-    with errors_within(folder):
-        dealt, look_alikes = deal_deck(old, [file.symbol for file in files], Matcher.load())
-
-    def unless_changed(current: Deck) -> Deck:
-        if current != old:
-            raise BadInput(f"the deck {name!r} was changed meanwhile; run this again")
-        return dealt
-
-    _report(old, library.change_deck(name, unless_changed))
-    for one, other in look_alikes[:LISTED]:
-        tell(f"{one.name} and {other.name} are too alike to share a card.")
-
-
-def _show(files: "list[SymbolFile]", preview: Path | None, data_dir: Path) -> None:
-    from ladon.datasets.cards.preview import preview_sheet
-
-    for file in files:
+        drawings = DeckFolder(workspace.library, folder, name, show, replace=replace or dry_run)
+    for file in drawings.files:
         if file.warnings:
             tell(f"Warning: {file.path.name}: {'; '.join(file.warnings)}.")
-    if preview is None:
-        make_data_folder(data_dir)
-        preview = data_dir / PREVIEW
-    with written_whole(check_output(preview, *(file.path for file in files))) as draft:
-        preview_sheet(files).save(draft, "PNG")
-    print(f"See what each drawing became in {preview}")
+    if drawings.files:
+        shown = drawings.write_preview(preview or _place_for_preview(workspace.data_dir, dry_run))
+        print(f"See what each drawing became in {shown}")
+    if not (dry_run and drawings.files):
+        added, look_alikes = drawings.add()
+        _report(drawings.old, added)
+        for one, other in look_alikes[:LISTED]:
+            tell(f"{one.name} and {other.name} are too alike to share a card.")
+
+
+def _place_for_preview(data_dir: Path, dry_run: bool) -> Path:
+    if dry_run and not data_dir.exists():  # A dry run makes no data folder.
+        return Path(mkdtemp(prefix="ladon-"), PREVIEW)
+    make_data_folder(data_dir)
+    return data_dir / PREVIEW
 
 
 def _report(old: Deck, deck: Deck) -> None:
@@ -143,10 +119,10 @@ def _listed(names: list[str]) -> str:
 
 @deck.command("remove")
 def remove_deck(
-    name: Annotated[str, typer.Argument(metavar="NAME")], yes: YesOption = False, data: DataOption = None
+    workspace: InFolder, name: Annotated[str, typer.Argument(metavar="NAME")], yes: YesOption = False
 ) -> None:
     """Remove a deck that was added. On a terminal, it asks first."""
-    library = workspace_of(data).library
+    library = workspace.library
     if (found := next((each for each in library.decks() if each.name == normalize("NFC", name)), None)) is None:
         raise NotFound(f"there is no added deck {name[:80]!r}")
     confirm(f"Remove its {len(found.symbols)} symbols and {_cards(len(found.cards()))} for good?", yes)
@@ -177,20 +153,6 @@ def grade_deck(
     reports = [report_level(cards, matcher) for cards in levels.values()]
     rows = [(r.level, r.cards, r.symbols, f"{r.similarity:.2f}", percent(r.right), percent(r.sure)) for r in reports]
     print_result(as_json, reports, table(["Level", "Cards", "Symbols", "Similarity", "Right", "Sure"], rows))
-
-
-@bench.command("cards")
-def bench_cards(
-    photos: Annotated[int, typer.Option(metavar="N", min=1, help="Photos of each kind of card.")] = 300,
-    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
-    as_json: JsonOption = False,
-) -> None:
-    """Read printed cards back from simulated photos."""
-    from ladon.bench.card_photos.photo_accuracy import KINDS, measure, tally_table
-
-    with progress_bar() as show:
-        tallies = list(shown((measure(kind, photos, seed) for kind in KINDS), len(KINDS), "Reading photos", show))
-    print_result(as_json, tallies, tally_table(tallies))
 
 
 def _cards(count: int) -> str:

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, JsonOption, data_folder
+from ladon.cli.options import (
+    InFolder,
+    JsonOption,
+)
 from ladon.cli.output import print_json
 from ladon.cli.root import app
 from ladon.doctor.installation import examine
@@ -12,11 +15,11 @@ from ladon.doctor.installation import examine
 
 @app.command()
 def doctor(
+    workspace: InFolder,
     camera: Annotated[
         str | None,
         typer.Option(metavar="SOURCE", help="A camera's number, a stream's URL or a recording. [default: the first]"),
     ] = None,
-    data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Check the installation, the camera and the light.
@@ -24,7 +27,7 @@ def doctor(
     Hold an open palm where you will play while it looks, for four seconds. It exits with 1 if Ladon cannot run.
     """
     findings = []
-    for finding in examine(data_folder(data), camera):
+    for finding in examine(workspace.data_dir, camera):
         findings.append(finding)
         if not as_json:
             verdict = finding.verdict if finding.verdict == "ok" else finding.verdict.upper()

@@ -1,22 +1,30 @@
 """``ladon evaluate``."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from ladon.cli import file_options
-from ladon.cli.options import DataOption, DirectedOption, JsonOption, MirrorOption, SymbolsOption, workspace_of
+from ladon.cli.file_options import Reading
+from ladon.cli.options import (
+    DataOption,
+    DirectedOption,
+    JsonOption,
+    MirrorOption,
+    SurfaceIfGiven,
+    SymbolsOption,
+    stored,
+)
 from ladon.cli.output import print_report, progress_bar, tell
 from ladon.cli.root import app
 from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput
 from ladon.datasets.files import write_whole
-from ladon.datasets.gestures.formats.read_options import ReadOptions
 
 
 @app.command()
 def evaluate(
+    reading: Reading,
     path: Annotated[
         Path | None,
         typer.Argument(
@@ -40,17 +48,8 @@ def evaluate(
     picture: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the confusion matrix of a set of symbols as this PNG.")
     ] = None,
-    surface: Annotated[
-        Literal["palm", "air"] | None, typer.Option(help="Where the finger draws. [default: palm]")
-    ] = None,
+    surface: SurfaceIfGiven = None,
     mirror: MirrorOption = None,
-    columns: file_options.ColumnsOption = None,
-    time_unit: file_options.TimeUnitOption = None,
-    label_from: file_options.LabelFromOption = None,
-    hand: file_options.HandOption = None,
-    size: file_options.SizeOption = None,
-    blank_lines: file_options.BlankLinesOption = None,
-    encoding: file_options.EncodingOption = None,
     data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -67,16 +66,13 @@ def evaluate(
     from ladon.bench.evaluation import Evaluation
     from ladon.bench.strokes.own_vocabulary import VocabularyReport
 
-    if picture and picture.suffix.lower() != ".png":
+    if picture and check_output(picture, *symbols or ()).suffix.lower() != ".png":
         raise BadInput(f"{picture}: the picture's name must end in .png")
-    if picture:
-        check_output(picture, *symbols or ())
-    options = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
     if path and path.is_dir() and (path / "ladon.db").is_file():
         path, data = None, path
-    with workspace_of(data) as workspace, progress_bar() as show:
+    with stored(data) as workspace, progress_bar() as show:
         evaluation = Evaluation(workspace, count, seed, split, show, tell, symbols or [], directed, bool(picture))
-        report = evaluation.of(path, options, surface, mirror)
+        report = evaluation.of(path, reading, surface, mirror)
     if picture and isinstance(report, VocabularyReport):
         write_whole(picture, report.to_png())
     print_report(as_json, report)

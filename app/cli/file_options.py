@@ -1,28 +1,27 @@
-"""The options of the commands that read gesture files. They become a ``ReadOptions``."""
+"""The options of the commands that read gesture files."""
 
 from typing import Annotated, Any
 
 import typer
 
+from ladon.cli.providing import From
+from ladon.datasets.gestures.formats.read_options import ReadOptions
 
-def _option(flag: str, metavar: str, text: str) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel="Files that do not explain themselves")
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
 
 
-ColumnsOption = Annotated[
-    str | None, _option("--columns", "NAMES", "A table's columns in order, such as label,x,y,t; - skips one.")
-]
-TimeUnitOption = Annotated[
-    str | None, _option("--time-unit", "UNIT", "Of a table's times: s, ms, us, ns, or none to leave them out.")
-]
-LabelFromOption = Annotated[
-    str | None, _option("--label-from", "NAME", "Whose name labels a file that has no labels: file, folder or none.")
-]
-HandOption = Annotated[str | None, _option("--hand", "HAND", "In a table of landmarks, the one that draws.")]
-SizeOption = Annotated[
-    str | None, _option("--size", "WxH", "The picture that the points are fractions of, such as 1280x720.")
-]
-EncodingOption = Annotated[str | None, _option("--encoding", "NAME", "The text's, such as cp1250, if it is misread.")]
-BlankLinesOption = Annotated[
-    str | None, _option("--blank-lines", "WHAT", "What a blank line in a table ends: stroke, gesture or nothing.")
-]
+def _read_options(
+    columns: Annotated[str | None, _option("NAMES", "A table's columns in order, as label,x,y,t; - skips one.")] = None,
+    time_unit: Annotated[str | None, _option("UNIT", "Of a table's times: s, ms, us, ns or none.")] = None,
+    label_from: Annotated[str | None, _option("NAME", "Whose name is the label: file, folder or none.")] = None,
+    hand: Annotated[str | None, _option("WHICH", "In a table of landmarks, the hand that draws.")] = None,
+    size: Annotated[str | None, _option("WxH", "The picture that the points are fractions of, as 1280x720.")] = None,
+    blank_lines: Annotated[str | None, _option("WHAT", "What one ends in a table: stroke, gesture or nothing.")] = None,
+    encoding: Annotated[str | None, _option("NAME", "The text's, such as cp1250, if it is misread.")] = None,
+) -> ReadOptions:
+    return ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
+
+
+Reading = Annotated[ReadOptions, From(_read_options)]

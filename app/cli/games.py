@@ -1,19 +1,21 @@
-"""``ladon games``, and ``ladon bench verdict``."""
+"""``ladon games``."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
-from datetime import datetime
-from pathlib import Path
+from contextlib import closing
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ladon.bench.figures import table
-from ladon.cli.options import DataOption, DbOption, JsonOption, data_folder, workspace_of
-from ladon.cli.output import print_json, print_result, progress_bar, tell
-from ladon.cli.root import bench, group
-from ladon.datasets.errors import BadInput, NotFound
+from ladon.cli.options import (
+    JsonOption,
+    Stored,
+    YesOption,
+)
+from ladon.cli.output import print_json, tell, when
+from ladon.cli.providing import with_provided
+from ladon.cli.root import group
+from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
 from ladon.rules.engine import HOST, Json
 
@@ -28,15 +30,12 @@ games = group("games", "List, show and delete stored games. Alone, it lists them
 
 
 @games.callback(invoke_without_command=True)
+@with_provided
 def _list_if_alone(
-    context: typer.Context,
-    limit: Limit = LISTED,
-    data: DataOption = None,
-    db: DbOption = None,
-    as_json: JsonOption = False,
+    context: typer.Context, workspace: Stored, limit: Limit = LISTED, as_json: JsonOption = False
 ) -> None:
     if context.invoked_subcommand is None:
-        return list_games(limit, data, db, as_json)
+        return list_games(workspace, limit, as_json)
     for name, flag in {"limit": "--limit", "data": "--data", "db": "--db", "as_json": "--json"}.items():
         if (source := context.get_parameter_source(name)) and source.name == "COMMANDLINE":
             raise BadInput(f"{flag} goes after `{context.invoked_subcommand}`")
@@ -44,23 +43,14 @@ def _list_if_alone(
 
 
 @games.command("list")
-def list_games(
-    limit: Limit = LISTED,
-    data: DataOption = None,
-    db: DbOption = None,
-    as_json: JsonOption = False,
-) -> None:
+def list_games(workspace: Stored, limit: Limit = LISTED, as_json: JsonOption = False) -> None:
     """List the games, the newest first."""
-    try:
-        with _stored_games(data, db) as (_, archive):
-            listed, more = archive.page(limit)
-    except NotFound:
-        listed, more = [], None
+    listed, more = _archive(workspace).page(limit) if workspace.has_database else ([], None)
     if as_json:
         return print_json({"games": listed, "next": more})
     if not listed:
         return tell("There are no games yet. `ladon serve` starts a table.")
-    rows = [(game.id, game.game, game.phase, _when(game.started), _when(game.updated)) for game in listed]
+    rows = [(game.id, game.game, game.phase, when(game.started), when(game.updated)) for game in listed]
     head, *lines = table(["Id", "game", "phase", "started", "last move"], rows).splitlines()
     print(f"{head}  players")
     for line, game in zip(lines, listed, strict=True):
@@ -69,15 +59,9 @@ def list_games(
 
 
 @games.command()
-def show(
-    game_id: Annotated[str, typer.Argument(metavar="ID")],
-    data: DataOption = None,
-    db: DbOption = None,
-    as_json: JsonOption = False,
-) -> None:
+def show(workspace: Stored, game_id: Annotated[str, typer.Argument(metavar="ID")], as_json: JsonOption = False) -> None:
     """Show a game as its table screen sees it, with no secret."""
-    with _stored_games(data, db) as (_, archive):
-        view = archive.game(game_id).view(HOST)
+    view = _archive(workspace).game(game_id).view(HOST)
     if as_json:
         return print_json({"id": game_id, **view})
     print(f"{view['game']}, {'paused' if view['paused'] else view['phase']}: {', '.join(view['players'])}")
@@ -87,15 +71,12 @@ def show(
 
 @games.command()
 def delete(
-    game_ids: Annotated[list[str], typer.Argument(metavar="ID...")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
-    data: DataOption = None,
-    db: DbOption = None,
+    workspace: Stored, game_ids: Annotated[list[str], typer.Argument(metavar="ID...")], yes: YesOption = False
 ) -> None:
     """Delete games, with their names and drawings. On a terminal, it asks first."""
     from ladon.referee.running_games import Games
 
-    with _stored_games(data, db) as (workspace, _), closing(Games(workspace)) as running:
+    with closing(Games(workspace)) as running:
         players = {game_id: running.archive.game(game_id).players for game_id in game_ids}
         for game_id, names in players.items():
             if yes or not sys.stdin.isatty() or typer.confirm(f"Delete the game of {', '.join(names)}?"):
@@ -103,36 +84,11 @@ def delete(
                 print(f"Deleted {game_id}.")
 
 
-@bench.command()
-def verdict(
-    strokes: Annotated[Path, typer.Argument(metavar="FILE", help="A stroke file.")],
-    split: Annotated[str, typer.Option(metavar="NAME", help="Which of its splits.")] = "test",
-    count: Annotated[int, typer.Option(metavar="N", min=10, help="Rounds. A fifth as many more drift.")] = 1000,
-    seed: Annotated[int, typer.Option(metavar="N", min=0)] = 1,
-    as_json: JsonOption = False,
-) -> None:
-    """How often the right player is named for a broken chain, in simulated rounds of real drawings."""
-    from ladon.bench.verdicts.verdict_accuracy import in_words, measure_verdicts
-
-    with progress_bar() as progress:
-        figures = measure_verdicts(strokes, split, count, seed, progress)
-    print_result(as_json, figures, in_words(figures))
-
-
-@contextmanager
-def _stored_games(data: Path | None, db: str | None) -> "Iterator[tuple[Workspace, Archive]]":
-    """Looking for games makes no database."""
+def _archive(workspace: Workspace) -> "Archive":
     from ladon.referee.game_archive import Archive
     from ladon.store.game_log import GameLog
 
-    with workspace_of(data, db) as workspace:
-        if not workspace.has_database:
-            raise NotFound(f"there are no games in {data_folder(data)}")
-        yield workspace, Archive(GameLog(workspace.database))
-
-
-def _when(moment: float) -> str:
-    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
+    return Archive(GameLog(workspace.database))
 
 
 def _rounds(view: Json) -> str:

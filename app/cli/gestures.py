@@ -1,56 +1,39 @@
-"""``ladon label`` and ``ladon gestures``."""
+"""``ladon gestures``."""
 
 import shlex
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from ladon.cli import file_options
+from ladon.cli.file_options import Reading
 from ladon.cli.options import (
     DataOption,
     DbOption,
     JsonOption,
+    MaybeEmpty,
     MirrorOption,
-    NoBrowserOption,
-    PortOption,
+    Stored,
     YesOption,
     confirm,
-    data_folder,
-    workspace_of,
+    to_add_to,
 )
 from ladon.cli.output import print_json, print_result, progress_bar, tell
-from ladon.cli.root import app, group
+from ladon.cli.root import group
 from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import NotFound
 from ladon.datasets.files import written_whole
-from ladon.datasets.gestures.formats.read_options import ReadOptions
 from ladon.datasets.gestures.formats.records import parse_name, require_name
-from ladon.service.settings import Limits, Settings
 
 _MOST_NOTES = 3
 
 gestures = group("gestures", "Import, export, count, check, relabel and delete labelled gestures.")
 
 
-@app.command()
-def label(
-    port: PortOption = 8000,
-    data: DataOption = None,
-    db: DbOption = None,
-    no_browser: NoBrowserOption = False,
-) -> None:
-    """Open the page where gestures are recorded, reviewed and trained on."""
-    from ladon.service import server
-
-    settings = Settings(data_dir=data_folder(data), db_url=db, port=port, limits=Limits.from_environment())
-    server.serve(settings, "/label", browser=not no_browser)
-
-
 @gestures.command("import")
 def import_gestures(
+    reading: Reading,
     paths: Annotated[list[Path], typer.Argument(help="Gesture files, videos, or folders of either.")],
     writer: Annotated[str | None, typer.Option(metavar="NAME", help="Who drew, where the file does not say.")] = None,
     shows: Annotated[str | None, typer.Option("--label", metavar="NAME", help="Videos: the label to suggest.")] = None,
@@ -65,13 +48,6 @@ def import_gestures(
         Literal["known", "keep"] | None, typer.Option(help="Whether anna becomes the known Anna. [default: ask]")
     ] = None,
     update: Annotated[bool, typer.Option("--update", help="Make the changes that an edited export lists.")] = False,
-    columns: file_options.ColumnsOption = None,
-    time_unit: file_options.TimeUnitOption = None,
-    label_from: file_options.LabelFromOption = None,
-    hand: file_options.HandOption = None,
-    size: file_options.SizeOption = None,
-    blank_lines: file_options.BlankLinesOption = None,
-    encoding: file_options.EncodingOption = None,
     data: DataOption = None,
     db: DbOption = None,
     as_json: JsonOption = False,
@@ -86,10 +62,9 @@ def import_gestures(
     from ladon.labelling.video_cutting import VideoOptions
 
     video = VideoOptions(parse_name(writer, "--writer"), parse_name(shows, "--label"), keep_clips, surface, mirror)
-    reading = ReadOptions(columns, time_unit, label_from, hand, size, blank_lines, encoding)
     choices = Choices(video.writer, labels or "keep", writers or "ask", update)
     files = [file for path in paths for file in find_files(path)]
-    with workspace_of(data, db, "make") as workspace, progress_bar() as show:
+    with to_add_to(data, db) as workspace, progress_bar() as show:
         done = import_files(workspace, files, video, reading, choices, show)
     for failure in done.failed:
         tell(f"ladon: {failure['error']}")
@@ -113,24 +88,23 @@ def import_gestures(
 
 @gestures.command("relabel")
 def relabel(
+    workspace: Stored,
     old: Annotated[str, typer.Argument(metavar="LABEL", help="The label that they have, such as circle.")],
     new: Annotated[str, typer.Argument(metavar="NEW", help="The one to give them, such as ladon/circle.")],
     yes: YesOption = False,
-    data: DataOption = None,
-    db: DbOption = None,
 ) -> None:
     """Give every gesture of one label another. On a terminal, it asks first."""
     old, new = require_name(old, "LABEL"), require_name(new, "NEW")
-    with workspace_of(data, db) as workspace:
-        count = sum(tally.total for tally in workspace.gestures.tallies("label") if tally.name == old != new)
-        if not count:
-            raise NotFound(f"no gesture is labelled {old!r} but not {new!r}; `ladon gestures count` lists the labels")
-        confirm(f"Relabel {count:,} gestures from {old} to {new}?", yes)
-        print(f"Relabelled {workspace.gestures.relabel(old, new):,} gestures.")
+    count = sum(tally.total for tally in workspace.gestures.tallies("label") if tally.name == old != new)
+    if not count:
+        raise NotFound(f"no gesture is labelled {old!r} but not {new!r}; `ladon gestures count` lists the labels")
+    confirm(f"Relabel {count:,} gestures from {old} to {new}?", yes)
+    print(f"Relabelled {workspace.gestures.relabel(old, new):,} gestures.")
 
 
 @gestures.command("export")
 def export_gestures(
+    workspace: Stored,
     out: Annotated[Path | None, typer.Argument(help="The file to write. [default: standard output]")] = None,
     format_name: Annotated[
         Literal["jsonl", "ndjson", "xml", "csv"] | None,
@@ -144,8 +118,6 @@ def export_gestures(
         Literal["train", "test", "both"] | None, typer.Option(help="Split them by writer, and give this part.")
     ] = None,
     test_share: Annotated[float, typer.Option(min=0, max=1, help="The share of the writers in the test part.")] = 0.2,
-    data: DataOption = None,
-    db: DbOption = None,
 ) -> None:
     """Export the confirmed gestures."""
     from ladon.datasets.gestures.formats.gesture_files import FORMATS
@@ -154,27 +126,24 @@ def export_gestures(
 
     which = Selection.of(label, writer, sitting, everything=everything)
     by_suffix = next((name for name in FORMATS if out and out.suffix.lower() == f".{name}"), None)
-    with workspace_of(data, db) as workspace:
-        pieces = export(workspace.gestures, format_name or by_suffix or "jsonl", which, split, test_share)
-        if out is None or str(out) == "-":
-            sys.stdout.buffer.writelines(pieces)
-        else:
-            if check_output(out).is_file() and out.stat().st_size and not workspace.gestures.writers(which):
-                raise NotFound(f"{workspace.data_dir} has no gestures to export, so {out} is left as it is")
-            with written_whole(out) as draft, draft.open("wb") as file:
-                file.writelines(pieces)
+    pieces = export(workspace.gestures, format_name or by_suffix or "jsonl", which, split, test_share)
+    if out is None or str(out) == "-":
+        sys.stdout.buffer.writelines(pieces)
+    else:
+        if check_output(out).is_file() and out.stat().st_size and not workspace.gestures.writers(which):
+            raise NotFound(f"{workspace.data_dir} has no gestures to export, so {out} is left as it is")
+        with written_whole(out) as draft, draft.open("wb") as file:
+            file.writelines(pieces)
 
 
 @gestures.command("count")
-def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
+def count_gestures(workspace: MaybeEmpty, as_json: JsonOption = False) -> None:
     """Count gestures by symbol and by writer."""
     from ladon.labelling.maintenance import people
 
-    with workspace_of(data, db, "empty") as workspace:
-        total, labels, writers = workspace.gestures.total(), workspace.gestures.tallies("label"), people(workspace)
+    total, labels, writers = workspace.gestures.total(), workspace.gestures.tallies("label"), people(workspace)
     if as_json:
-        in_all = {key: value for key, value in asdict(total).items() if key != "name"}
-        print_json({"all": in_all, "labels": labels, "writers": writers})
+        print_json({"all": total.counts, "labels": labels, "writers": writers})
         return
     for heading, tallies in (("symbol", labels), ("writer", writers), ("in all", [total])):
         print(f"confirmed  waiting   marked  {heading}")
@@ -183,25 +152,21 @@ def count_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOp
 
 
 @gestures.command("check")
-def check_gestures(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
+def check_gestures(workspace: MaybeEmpty, as_json: JsonOption = False) -> None:
     """Look for likely mislabels and duplicates. The labelling page then shows them."""
     from ladon.labelling.review import check_store
 
-    with workspace_of(data, db, "empty") as workspace, progress_bar() as show:
+    with progress_bar() as show:
         found = check_store(workspace, lambda share: show(share, "checking"))
-    print_result(
-        as_json,
-        found,
-        f"Likely mislabels: {found.mislabels:,}. Duplicates: {found.duplicates:,}. `ladon label` shows them.",
-    )
+    text = f"Likely mislabels: {found.mislabels:,}. Duplicates: {found.duplicates:,}. `ladon label` shows them."
+    print_result(as_json, found, text)
 
 
 @gestures.command("delete")
 def delete_writer(
+    workspace: Stored,
     writer: Annotated[str, typer.Option(metavar="NAME", help="Whose gestures to delete.")],
     yes: YesOption = False,
-    data: DataOption = None,
-    db: DbOption = None,
 ) -> None:
     """Delete all that one writer drew, with its landmarks and clips, and every sitting that they were in.
 
@@ -209,17 +174,14 @@ def delete_writer(
     """
     from ladon.labelling.maintenance import removal_of, remove_writer
 
-    with workspace_of(data, db) as workspace:
-        going = removal_of(workspace, writer)
-        for other, count in going.others.items():
-            tell(f"Gestures that {other} drew on this palm go too, with their sittings: {count:,}.")
-        if going.removed or going.sittings:
-            confirm(f"Delete {going.removed:,} gestures and {going.sittings} sittings of {writer} for good?", yes)
-        gone = remove_writer(workspace, writer)
-    sittings = f" Sittings: {gone.sittings}, with {sum(gone.others.values()):,} gestures of others." * bool(
-        gone.sittings
-    )
-    print(f"Deleted {gone.removed:,} gestures.{sittings}")
+    going = removal_of(workspace, writer)
+    for other, count in going.others.items():
+        tell(f"Gestures that {other} drew on this palm go too, with their sittings: {count:,}.")
+    if going.removed or going.sittings:
+        confirm(f"Delete {going.removed:,} gestures and {going.sittings} sittings of {writer} for good?", yes)
+    gone = remove_writer(workspace, writer)
+    sittings = f" Sittings: {gone.sittings}, with {sum(gone.others.values()):,} gestures of others."
+    print(f"Deleted {gone.removed:,} gestures.{sittings if gone.sittings else ''}")
 
 
 def _tell_notes(notes: list[dict[str, object]]) -> None:

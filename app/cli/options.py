@@ -4,41 +4,36 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
-import platformdirs
 import typer
 
+from ladon.cli.providing import From
 from ladon.datasets.data_folder import make_data_folder
 from ladon.datasets.errors import BadInput
 from ladon.datasets.installing import install_command
-from ladon.referee.workspace import IfMissing, Workspace
-
-if TYPE_CHECKING:
-    from ladon.referee.recogniser import Recogniser
+from ladon.referee.workspace import Workspace
 
 DataOption = Annotated[
     Path | None,
     typer.Option(
-        "--data",
-        envvar="LADON_DATA",
-        metavar="DIR",
-        help="The folder that holds all state. [default: your user data folder]",
+        envvar="LADON_DATA", metavar="DIR", help="The folder with all state. [default: your user data folder]"
     ),
 ]
 DbOption = Annotated[
     str | None,
-    typer.Option(
-        "--db", envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"
-    ),
+    typer.Option(envvar="LADON_DB", metavar="URL", help="A postgresql:// URL. [default: SQLite in the data folder]"),
 ]
 PortOption = Annotated[int, typer.Option(min=0, max=65535, envvar="LADON_PORT", help="0 takes any free port.")]
 NoBrowserOption = Annotated[bool, typer.Option("--no-browser", help="Do not open the page.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 YesOption = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
-SurfaceOption = Annotated[
-    Literal["palm", "air"], typer.Option("--surface", help="Where the finger draws: on a palm, or in the air.")
+SeedOption = Annotated[
+    int, typer.Option(metavar="N", min=0, max=2**31 - 1, help="The same seed gives the same result.")
 ]
+StepsOption = Annotated[int | None, typer.Option(min=1, help="How long to train. [default: a few minutes' worth]")]
+SurfaceOption = Annotated[Literal["palm", "air"], typer.Option(help="Where the finger draws.")]
+SurfaceIfGiven = Annotated[Literal["palm", "air"] | None, typer.Option(help="Where the finger draws. [default: palm]")]
 MirrorOption = Annotated[
     bool | None,
     typer.Option(
@@ -63,34 +58,37 @@ DirectedOption = Annotated[
 ]
 
 
-def data_folder(option: Path | None) -> Path:
-    """The folder that ``--data`` names, or the platform's own. It may not exist yet."""
-    folder = option.expanduser() if option else platformdirs.user_data_path("ladon", appauthor=False)
-    if folder.exists() and not folder.is_dir():
-        raise BadInput(f"{folder}: the data folder is a file, not a folder")
-    return folder
-
-
-def workspace_of(data: Path | None, db: str | None = None, if_missing: IfMissing = "refuse") -> Workspace:
+def stored(data: DataOption = None, db: DbOption = None) -> Workspace:
     """Nothing in it is opened until it is needed, and a mistyped folder is not made."""
-    if if_missing == "make":
-        make_data_folder(data_folder(data))
-    return Workspace(data_folder(data), db, if_missing)
+    return Workspace(data, db, "refuse")
+
+
+def _maybe_empty(data: DataOption = None, db: DbOption = None) -> Workspace:
+    return Workspace(data, db, "empty")
+
+
+def _in_folder(data: DataOption = None) -> Workspace:
+    return stored(data)
+
+
+Stored = Annotated[Workspace, From(stored)]
+MaybeEmpty = Annotated[Workspace, From(_maybe_empty)]
+"""For a command that lists things, to which a missing database is an empty one."""
+InFolder = Annotated[Workspace, From(_in_folder)]
+"""For a command that takes no ``--db``."""
+
+
+def to_add_to(data: Path | None, db: str | None) -> Workspace:
+    """The folder is made, so a command checks its other arguments first."""
+    workspace = Workspace(data, db)
+    make_data_folder(workspace.data_dir)
+    return workspace
 
 
 def confirm(question: str, yes: bool) -> None:
     """Before what cannot be undone. With no terminal there is nobody to ask."""
     if not yes and sys.stdin.isatty():
         typer.confirm(question, abort=True, err=True)
-
-
-@contextmanager
-def recogniser_of(data: Path | None) -> "Iterator[Recogniser]":
-    """The data folder's active model and examples. A command that only reads creates no database for them."""
-    from ladon.referee.recogniser import Recogniser
-
-    with workspace_of(data) as workspace:
-        yield workspace.recogniser if workspace.has_database else Recogniser()
 
 
 @contextmanager

@@ -6,8 +6,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from datetime import datetime
 
-from ladon.bench.figures import Report, Show
+from ladon.bench.figures import Figures, Report, Show, tables
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -24,6 +25,14 @@ def print_result(as_json: bool, value: object, text: str) -> None:
 
 def print_report(as_json: bool, report: Report) -> None:
     print_result(as_json, report.to_json(), report.to_text())
+
+
+def print_figures(as_json: bool, title: str, figures: Figures) -> None:
+    print_result(as_json, figures, tables(title, figures))
+
+
+def when(moment: float) -> str:
+    return f"{datetime.fromtimestamp(moment):%Y-%m-%d %H:%M}"
 
 
 def tell(message: str) -> None:

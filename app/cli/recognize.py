@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from ladon.cli.options import (
-    DataOption,
     DirectedOption,
+    InFolder,
     JsonOption,
     MirrorOption,
+    SurfaceIfGiven,
     SymbolsOption,
-    recogniser_of,
-    workspace_of,
 )
 from ladon.cli.output import print_json, print_result, tell
 from ladon.cli.root import app
@@ -30,12 +29,9 @@ _REQUEST_FIELDS = {"card", "symbols", "directed", "strokes", "frames", "surface"
 
 @app.command()
 def recognize(
+    workspace: InFolder,
     source: Annotated[
-        str,
-        typer.Argument(
-            metavar="SOURCE",
-            help="A video, a camera's number, a stream's URL, or a .json file of strokes or landmarks.",
-        ),
+        str, typer.Argument(metavar="SOURCE", help="A video, a camera, a stream, or a .json of strokes or landmarks.")
     ],
     card: Annotated[
         str | None, typer.Option("--card", metavar="CARD", help="A card's id, such as blue-07, or a JSON file.")
@@ -43,10 +39,7 @@ def recognize(
     symbols: SymbolsOption = None,
     directed: DirectedOption = None,
     every: Annotated[bool, typer.Option("--all", help="Print every drawing of a video, not the longest.")] = False,
-    surface: Annotated[
-        Literal["palm", "air"] | None,
-        typer.Option(help="Where the finger draws: on a palm, or in the air. [default: palm]"),
-    ] = None,
+    surface: SurfaceIfGiven = None,
     mirror: MirrorOption = None,
     trigger: Annotated[
         Literal["point", "pinch"] | None, typer.Option(help="In the air: what puts the pen down. [default: point]")
@@ -55,7 +48,6 @@ def recognize(
         float | None,
         typer.Option(metavar="SECONDS", help="In the air: the rest that ends a drawing. [default: 0.65]"),
     ] = None,
-    data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say which symbol was drawn, of a card's five or of your own.
@@ -66,7 +58,7 @@ def recognize(
     from ladon.api import find_card
     from ladon.referee.choosing import choose, read_symbols
 
-    library = workspace_of(data).library
+    library, recogniser = workspace.library, workspace.recogniser
     request = _read_request(Path(source)) if source.lower().endswith(".json") else {}
     if card or symbols:
         request["card"] = find_card(library, card) if card else None
@@ -75,12 +67,11 @@ def recognize(
         raise BadInput("give --card or --symbols")
     options = {"directed": directed, "surface": surface, "mirror": mirror, "trigger": trigger, "pause": pause}
     request |= {name: value for name, value in options.items() if value is not None}
-    with recogniser_of(data) as recogniser:
-        among = choose(library, recogniser, request.get("card"), request.get("symbols"), request.get("directed"))
-        if "strokes" in request:
-            found = recogniser.recognize(among, parse_strokes(request["strokes"]))
-            return print_result(as_json, found.to_json(), describe(found))
-        findings = _see(source, request).recognised(recogniser, among)
+    among = choose(library, recogniser, request.get("card"), request.get("symbols"), request.get("directed"))
+    if "strokes" in request:
+        found = recogniser.recognize(among, parse_strokes(request["strokes"]))
+        return print_result(as_json, found.to_json(), describe(found))
+    findings = _see(source, request).recognised(recogniser, among)
     if as_json:
         return print_json(findings.of_track() if "frames" in request else findings.of_video())
     if findings.all and (every or "frames" in request):

@@ -1,6 +1,6 @@
 """The ``ladon`` command itself, to which each module here adds its own: its help, and how it reports errors."""
 
-import re
+from collections.abc import Callable
 from importlib import metadata
 from typing import Annotated, Any
 
@@ -8,7 +8,9 @@ import typer
 from typer.core import TyperGroup
 
 from ladon.cli.output import tell
+from ladon.cli.providing import with_provided
 from ladon.datasets.errors import BadInput
+from ladon.doctor.installation import missing_library
 
 COMMAND_GROUPS = {
     "Play": ("serve", "demo", "referee", "deck", "games", "doctor"),
@@ -41,24 +43,33 @@ class Root(TyperGroup):
             cause = error.strerror or str(error)
             message, code = (f"{error.filename}: {cause}", BAD_INPUT) if error.filename else (cause, 1)
         except ImportError as error:
-            library = re.search(r"(\S+\.so[.\d]*): cannot open shared object", str(error))
-            if library is None:
+            if not (message := missing_library(error)):
                 raise
-            message, code = f"the system library {library[1]} is missing; `ladon doctor` says how to install it", 1
+            code = 1
         except Exception as error:
             if not type(error).__module__.startswith(("sqlalchemy.", "sqlite3")):  # Most commands never load these.
                 raise
-            from ladon.store.database import cause as database_cause
-            from ladon.store.database import is_trouble
+            from ladon.store import database
 
-            if not is_trouble(error):
+            if not database.is_trouble(error):
                 raise
-            message, code = f"the database failed: {database_cause(error)}", 1
+            message, code = f"the database failed: {database.cause(error)}", 1
         tell(f"ladon: {message}")
         raise typer.Exit(code)
 
 
-app = typer.Typer(
+class Commands(typer.Typer):
+    def command(self, *args: Any, **kwargs: Any) -> Callable[[Any], Any]:
+        register = super().command(*args, **kwargs)
+
+        def add(command: Callable[..., None]) -> Callable[..., None]:
+            register(with_provided(command))
+            return command
+
+        return add
+
+
+app = Commands(
     name="ladon",
     cls=Root,
     help="A camera referee for the party game «Всё на ладони».",
@@ -72,7 +83,7 @@ app = typer.Typer(
 
 def group(name: str, summary: str, *, runs_alone: bool = False) -> typer.Typer:
     """A command that holds others."""
-    commands = typer.Typer(help=summary, no_args_is_help=not runs_alone)
+    commands = Commands(help=summary, no_args_is_help=not runs_alone)
     app.add_typer(commands, name=name)
     return commands
 

@@ -9,7 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.cli.braille import sketch
-from ladon.cli.options import DataOption, JsonOption, MirrorOption, SurfaceOption, recogniser_of, workspace_of
+from ladon.cli.options import (
+    InFolder,
+    JsonOption,
+    MirrorOption,
+    SurfaceOption,
+)
 from ladon.cli.output import print_json, progress_bar, tell
 from ladon.cli.recognize import describe
 from ladon.cli.root import app
@@ -18,6 +23,7 @@ from ladon.datasets.data_folder import check_output
 from ladon.datasets.demo_round import CARD, CLIPS, DIE
 from ladon.datasets.errors import BadInput
 from ladon.datasets.files import write_whole
+from ladon.referee.workspace import Workspace
 
 if TYPE_CHECKING:
     from ladon.referee.ruling import Ruling
@@ -31,6 +37,7 @@ REASONS = {
 
 @app.command()
 def referee(
+    workspace: InFolder,
     videos: Annotated[
         list[str], typer.Argument(metavar="VIDEO...", help="A clip for each link, one recording, or a camera.")
     ],
@@ -50,7 +57,6 @@ def referee(
     picture: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the reveal as a .png or a .gif.")] = None,
     surface: SurfaceOption = "palm",
     mirror: MirrorOption = None,
-    data: DataOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Show a round's drawings and, with the card and the die, score it and name the link that broke.
@@ -63,7 +69,7 @@ def referee(
     from ladon.vision.frames.sources import is_file
 
     check_die(int(die) if die and die.isdecimal() else die, card)
-    rolled, known = int(die) if die else None, None if card is None else _card(card, data)
+    rolled, known = int(die) if die else None, None if card is None else _card(card, workspace)
     names, strays = name or [], set(leave_out or ())
     if names and len(names) != (players := players or len(names)):
         raise BadInput(f"{players} players need {players} names, and {len(names)} were given")
@@ -73,14 +79,14 @@ def referee(
         raise BadInput(f"{picture}: the picture must be a .png or a .gif, in a folder that exists")
     if picture:
         check_output(picture, *videos, *filter(None, [card]))
-    with recogniser_of(data) as recogniser:
-        if is_file(videos[0]):
-            with progress_bar() as show:
-                links = list(find_links(videos, surface, mirror, lambda share: show(share, "Watching")))
-        else:
-            with closing(find_links(videos, surface, mirror)) as live:
-                links = list(_announced(islice(live, players and players + len(strays))))
-        ruling = Ruling.of(recognised(links, known, recogniser, strays), rolled, known, recogniser, players)
+    if is_file(videos[0]):
+        with progress_bar() as show:
+            links = list(find_links(videos, surface, mirror, lambda share: show(share, "Watching")))
+    else:
+        with closing(find_links(videos, surface, mirror)) as live:
+            links = list(_announced(islice(live, players and players + len(strays))))
+    chain = recognised(links, known, workspace.recogniser, strays)
+    ruling = Ruling.of(chain, rolled, known, workspace.recogniser, players)
     names = names if len(names) == len(ruling.chain) else []
     if as_json:
         print_json(ruling.to_json())
@@ -98,7 +104,7 @@ def referee(
 
 
 @app.command()
-def demo(data: DataOption = None, as_json: JsonOption = False) -> None:
+def demo(workspace: InFolder, as_json: JsonOption = False) -> None:
     """Referee a round from four bundled clips. No camera is needed."""
     from ladon.referee.clips import find_links
     from ladon.referee.ruling import Ruling, recognised
@@ -107,9 +113,8 @@ def demo(data: DataOption = None, as_json: JsonOption = False) -> None:
     if not as_json:
         print("Four players pass a symbol from palm to palm, in clips rendered with MakeHuman's hand.")
         print("The card:", ", ".join(_name(card, number) for number in range(1, len(card.symbols) + 1)), flush=True)
-    with recogniser_of(data) as recogniser:
-        chain = recognised(find_links(CLIPS), card, recogniser)
-        ruling = Ruling.of(chain, DIE, card, recogniser)
+    chain = recognised(find_links(CLIPS), card, workspace.recogniser)
+    ruling = Ruling.of(chain, DIE, card, workspace.recogniser)
     if as_json:
         return print_json(ruling.to_json())
     print(f"\nWhat the camera saw on each palm:\n\n{sketch([link.strokes for link in chain])}\n")
@@ -117,7 +122,7 @@ def demo(data: DataOption = None, as_json: JsonOption = False) -> None:
     return print(f"\nThe clips are in {CARD.parent}. To play, run: ladon serve")
 
 
-def _card(card: str, data: Path | None) -> Card:
+def _card(card: str, workspace: Workspace) -> Card:
     from ladon.api import find_card
     from ladon.vision.card_photo.reader import read_card
     from ladon.vision.frames.pictures import decode_picture
@@ -125,7 +130,7 @@ def _card(card: str, data: Path | None) -> Card:
 
     if Path(card).suffix and is_picture(Path(card)):
         return read_card(decode_picture(Path(card).read_bytes(), name=card))
-    return find_card(workspace_of(data).library, card)
+    return find_card(workspace.library, card)
 
 
 def _announced(links: "Iterator[Drawing | str]") -> "Iterator[Drawing | str]":

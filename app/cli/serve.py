@@ -1,22 +1,26 @@
-"""``ladon serve``, ``ladon keys``, ``ladon bench service`` and ``ladon bench crowd``."""
+"""``ladon serve``, ``ladon label`` and ``ladon keys``."""
 
 import math
 import re
-from datetime import datetime
 from typing import Annotated
 
 import typer
 
-from ladon.cli.options import DataOption, DbOption, JsonOption, NoBrowserOption, PortOption, data_folder, workspace_of
-from ladon.cli.output import print_json, print_report, tell
-from ladon.cli.root import app, bench, group
+from ladon.cli.options import (
+    DataOption,
+    DbOption,
+    JsonOption,
+    MaybeEmpty,
+    NoBrowserOption,
+    PortOption,
+    Stored,
+    to_add_to,
+)
+from ladon.cli.output import print_result, tell, when
+from ladon.cli.root import app, group
 from ladon.datasets.errors import BadInput
 from ladon.service.settings import Limits, Settings
 
-LiveGames = Annotated[int, typer.Option(min=1, max=900, help="How many games are live at once.")]
-ScratchDb = Annotated[
-    str | None, typer.Option(metavar="URL", help="A scratch PostgreSQL database: the games stay in it.")
-]
 KeyName = Annotated[str, typer.Argument(help="Whose key it is.")]
 
 keys = group("keys", "API keys, for programs and other machines.")
@@ -24,14 +28,13 @@ keys = group("keys", "API keys, for programs and other machines.")
 
 @app.command()
 def serve(
+    workspace: Stored,
     port: PortOption = 8000,
     lan: Annotated[bool, typer.Option("--lan", help="Let phones and other machines in.")] = False,
     camera: Annotated[
         str | None,
         typer.Option(metavar="SOURCE", help="A camera number, file or stream URL, instead of the browser's."),
     ] = None,
-    data: DataOption = None,
-    db: DbOption = None,
     no_browser: NoBrowserOption = False,
     allow_origin: Annotated[
         list[str] | None,
@@ -61,12 +64,10 @@ def serve(
 ) -> None:
     """Run the web referee and the API."""
     if keep_games is not None and not 0 < keep_games < math.inf:
-        raise BadInput(
-            f"--keep-games takes a number of days above 0, not {keep_games:g}; leave it out to keep them all"
-        )
+        raise BadInput(f"--keep-games takes a number of days above 0, not {keep_games:g}; leave it out to keep all")
     settings = Settings(
-        data_dir=data_folder(data),
-        db_url=db,
+        data_dir=workspace.data_dir,
+        db_url=workspace.db_url,
         port=port,
         lan=lan,
         camera=camera,
@@ -79,6 +80,15 @@ def serve(
     from ladon.service import server
 
     server.serve(settings, browser=not no_browser)
+
+
+@app.command()
+def label(workspace: Stored, port: PortOption = 8000, no_browser: NoBrowserOption = False) -> None:
+    """Open the page where gestures are recorded, reviewed and trained on."""
+    from ladon.service import server
+
+    settings = Settings(workspace.data_dir, workspace.db_url, port, limits=Limits.from_environment())
+    server.serve(settings, "/label", browser=not no_browser)
 
 
 def parse_origin(text: str) -> str:
@@ -113,65 +123,29 @@ def create_key(
     """Make a key, and print it this once."""
     from ladon.store.keys import Keys
 
-    with workspace_of(data, db, "make") as workspace:
+    with to_add_to(data, db) as workspace:
         key = Keys(workspace.database).create(name, owner)
-    if as_json:
-        print_json({"name": name, "owner": owner, "key": key})
-    else:
-        print(key)
+    print_result(as_json, {"name": name, "owner": owner, "key": key}, key)
+    if not as_json:
         tell("Copy it now: only its hash is kept. Send it as X-API-Key, or as Authorization: Bearer.")
 
 
 @keys.command("list")
-def list_keys(data: DataOption = None, db: DbOption = None, as_json: JsonOption = False) -> None:
+def list_keys(workspace: MaybeEmpty, as_json: JsonOption = False) -> None:
     """List the keys by name."""
     from ladon.store.keys import Keys
 
-    with workspace_of(data, db, "empty") as workspace:
-        keys = Keys(workspace.database).all()
-    if as_json:
-        print_json(keys)
-        return
-    for key in keys:
-        print(
-            f"{datetime.fromtimestamp(key.created):%Y-%m-%d %H:%M}  {'owner ' if key.owner else 'caller'}  {key.name}"
-        )
-    if not keys:
-        tell("There are no keys. `ladon keys create NAME` makes one.")
+    keys = Keys(workspace.database).all()
+    if not (keys or as_json):
+        return tell("There are no keys. `ladon keys create NAME` makes one.")
+    lines = (f"{when(key.created)}  {'owner ' if key.owner else 'caller'}  {key.name}" for key in keys)
+    return print_result(as_json, keys, "\n".join(lines))
 
 
 @keys.command("revoke")
-def revoke_key(name: KeyName, data: DataOption = None, db: DbOption = None) -> None:
+def revoke_key(workspace: Stored, name: KeyName) -> None:
     """Revoke a key. A running service refuses it from the next request on."""
     from ladon.store.keys import Keys
 
-    with workspace_of(data, db) as workspace:
-        Keys(workspace.database).revoke(name)
+    Keys(workspace.database).revoke(name)
     tell(f"The key {name!r} is revoked.")
-
-
-@bench.command("crowd")
-def bench_crowd(
-    games: LiveGames = 200,
-    seconds: Annotated[float, typer.Option(min=0.1, max=3600, help="How long the crowd plays.")] = 600,
-    pace: Annotated[float, typer.Option(min=0.1, max=60, help="Seconds between a table's moves, on average.")] = 2,
-    db: ScratchDb = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Measure many live games beside one, while another caller sends the costliest requests that are legal."""
-    from ladon.bench.service.crowd_report import run_crowd
-
-    print_report(as_json, run_crowd(games, seconds, pace, db, tell))
-
-
-@bench.command("service")
-def bench_service(
-    games: LiveGames = 200,
-    seconds: Annotated[float, typer.Option(min=0.1, max=600, help="How long each load lasts.")] = 20,
-    db: ScratchDb = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Measure the service: recognition beside $P, many live games beside one, and long videos beside short."""
-    from ladon.bench.service.service_report import run_benchmark
-
-    print_report(as_json, run_benchmark(games, seconds, db, tell))

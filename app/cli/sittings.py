@@ -8,7 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.bench.figures import table
-from ladon.cli.options import DataOption, DbOption, JsonOption, YesOption, confirm, workspace_of
+from ladon.cli.options import (
+    DataOption,
+    DbOption,
+    InFolder,
+    JsonOption,
+    MaybeEmpty,
+    Stored,
+    YesOption,
+    confirm,
+    to_add_to,
+)
 from ladon.cli.output import print_json, print_result, progress_bar, tell
 from ladon.cli.root import group
 from ladon.datasets.data_folder import check_output
@@ -33,14 +43,13 @@ sittings = group("sittings", "List, share and track again the sittings of `ladon
 
 
 @sittings.command("list")
-def list_sittings(data: DataOption = None, as_json: JsonOption = False) -> None:
+def list_sittings(workspace: InFolder, as_json: JsonOption = False) -> None:
     """List the sittings, newest first."""
     from ladon.labelling.sittings.sitting_folders import Sittings
     from ladon.labelling.sittings.sitting_report import report_on
 
-    with workspace_of(data) as workspace:
-        sittings = Sittings(workspace)
-        found = [(sitting, report_on(sittings.summaries(sitting.id))) for sitting in sittings.all()]
+    sittings = Sittings(workspace)
+    found = [(sitting, report_on(sittings.summaries(sitting.id))) for sitting in sittings.all()]
     if as_json:
         print_json([sitting.model_dump(exclude={"plan"}) | {"report": r.model_dump()} for sitting, r in found])
     elif found:
@@ -54,15 +63,14 @@ def list_sittings(data: DataOption = None, as_json: JsonOption = False) -> None:
 
 
 @sittings.command("show")
-def show_sitting(sitting_id: IdArgument, data: DataOption = None, as_json: JsonOption = False) -> None:
+def show_sitting(workspace: InFolder, sitting_id: IdArgument, as_json: JsonOption = False) -> None:
     """Say how well a sitting was read, what to change, and where its clips are."""
     from ladon.labelling.sittings.sitting_folders import Sittings
     from ladon.labelling.sittings.sitting_report import report_on
 
-    with workspace_of(data) as workspace:
-        sittings = Sittings(workspace)
-        sitting, folder = sittings.get(sitting_id), sittings.folder(sitting_id)
-        report = report_on(sittings.summaries(sitting_id))
+    sittings = Sittings(workspace)
+    sitting, folder = sittings.get(sitting_id), sittings.folder(sitting_id)
+    report = report_on(sittings.summaries(sitting_id))
     if as_json:
         print_json(sitting.model_dump(exclude={"plan"}) | {"report": report.model_dump(), "folder": str(folder)})
         return
@@ -78,17 +86,16 @@ def show_sitting(sitting_id: IdArgument, data: DataOption = None, as_json: JsonO
 
 @sittings.command("export")
 def export_sitting(
+    workspace: Stored,
     sitting_id: IdArgument,
     out: Annotated[Path, typer.Argument(metavar="FILE", help="The ZIP file to write.")],
     whole: Annotated[bool, typer.Option("--whole", help="If whole pictures were kept, do not crop them.")] = False,
-    data: DataOption = None,
-    db: DbOption = None,
 ) -> None:
     """Write a sitting as one archive, cropped to the hands, with its consent. It is sent nowhere."""
     from ladon.labelling.sittings.sitting_archive import export_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with workspace_of(data, db) as workspace, written_whole(check_output(out)) as draft, draft.open("wb") as file:
+    with written_whole(check_output(out)) as draft, draft.open("wb") as file:
         is_cropped = Sittings(workspace).get(sitting_id).cropped or not whole
         export_archive(workspace, sitting_id, file, whole=whole)
     tell(f"Wrote {out}, {'cropped to the hands' if is_cropped else 'with whole pictures'}.")
@@ -106,7 +113,7 @@ def import_sitting(
     from ladon.labelling.sittings.sitting_archive import import_archive
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with opened_to_import(path) as file, workspace_of(data, db, "make") as workspace:
+    with opened_to_import(path) as file, to_add_to(data, db) as workspace:
         imported = import_archive(workspace, file, str(path))
         folder = Sittings(workspace).folder(imported.id)
     if as_json:
@@ -118,30 +125,26 @@ def import_sitting(
 
 
 @sittings.command("delete")
-def delete_sitting(
-    sitting_id: IdArgument, yes: YesOption = False, data: DataOption = None, db: DbOption = None
-) -> None:
+def delete_sitting(workspace: Stored, sitting_id: IdArgument, yes: YesOption = False) -> None:
     """Delete a sitting's clips and corrections, and the gestures that it gave. On a terminal, it asks first."""
     from ladon.labelling.sittings.sitting_folders import Sittings
 
-    with workspace_of(data, db) as workspace:
-        confirm(f"Delete its {len(Sittings(workspace).summaries(sitting_id))} takes for good?", yes)
-        Sittings(workspace).remove(sitting_id)
+    confirm(f"Delete its {len(Sittings(workspace).summaries(sitting_id))} takes for good?", yes)
+    Sittings(workspace).remove(sitting_id)
     print(f"Deleted sitting {sitting_id}.")
 
 
 @sittings.command("retrack")
 def retrack(
+    workspace: MaybeEmpty,
     sitting_id: Annotated[str | None, typer.Argument(metavar="[ID]", help="One sitting. [default: all]")] = None,
     save: Annotated[bool, typer.Option("--save", help="Takes that nobody corrected keep what is seen now.")] = False,
-    data: DataOption = None,
-    db: DbOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Track the kept clips again, of sittings and of gestures, and report before and after."""
     from ladon.labelling.retracking import Retracking
 
-    with workspace_of(data, db, "empty") as workspace, progress_bar() as show:
+    with progress_bar() as show:
         found = Retracking(workspace, save=save).run(sitting_id, show)
     print_result(as_json, found.to_json(), _comparison(found, save))
 

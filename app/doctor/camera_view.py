@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ladon.datasets.errors import NotFound
-from ladon.doctor.findings import Finding
+from ladon.doctor import Finding
 from ladon.referee.advice import advice
 from ladon.vision.frames.camera import first_camera, list_cameras
 from ladon.vision.frames.frame import Frame
@@ -91,40 +91,24 @@ def judge(survey: CameraSurvey, name: str) -> Iterator[Finding]:
     if not survey.brightness:
         yield Finding("picture", "change", f"{name} sends no pictures: close programs that use it, or plug it in again")
         return
-    yield _picture(survey, name)
-    yield _light(statistics.median(survey.brightness))
+    picture = f"{name}, {survey.size[0]} x {survey.size[1]}"
+    picture += "" if survey.rate is None else f", {survey.rate:.0f} frames a second"
+    yield _pace("picture", picture, survey.rate or SLOWEST, "add light, since cameras slow down without it")
+    yield _view("light", "too_dark" if statistics.median(survey.brightness) < DIM else None, "bright enough")
     if survey.rate is not None:
-        yield _speed(statistics.median(survey.seconds_a_frame))
-    yield _hands(survey.views)
+        seconds = statistics.median(survey.seconds_a_frame)
+        cost = f"tracking takes {seconds * 1000:.0f} ms a frame"
+        yield _pace("speed", cost, 1 / seconds, "close other programs, or plug the laptop in")
+    # Judged by the frames with a hand in them, since it takes a moment to raise one.
+    trouble = next((view for view, _ in survey.views.most_common() if view != "no_hands"), "no_hands")
+    yield _view("hands", trouble, "an open palm is in view, at a good distance and angle")
 
 
-def _picture(survey: CameraSurvey, name: str) -> Finding:
-    seen = f"{name}, {survey.size[0]} x {survey.size[1]}"
-    if survey.rate is None:
-        return Finding("picture", "ok", seen)
-    seen += f", {survey.rate:.0f} frames a second"
-    if survey.rate < SLOWEST:
-        return Finding("picture", "change", f"{seen}; that is too slow: add light, since cameras slow down without it")
-    return Finding("picture", "ok", seen)
+def _pace(check: str, measured: str, frames_a_second: float, remedy: str) -> Finding:
+    if frames_a_second < SLOWEST:
+        return Finding(check, "change", f"{measured}; that is too slow: {remedy}")
+    return Finding(check, "ok", measured)
 
 
-def _light(brightness: float) -> Finding:
-    if brightness < DIM:
-        return Finding("light", "change", advice("too_dark"))
-    return Finding("light", "ok", "bright enough")
-
-
-def _speed(seconds: float) -> Finding:
-    cost = f"tracking takes {seconds * 1000:.0f} ms a frame"
-    if seconds > 1 / SLOWEST:
-        return Finding("speed", "change", f"{cost}; that is too slow: close other programs, or plug the laptop in")
-    return Finding("speed", "ok", cost)
-
-
-def _hands(views: Counter[str | None]) -> Finding:
-    """Judged by the frames with a hand in them, since it takes a moment to raise one."""
-    with_hands = Counter({view: frames for view, frames in views.items() if view != "no_hands"})
-    trouble = with_hands.most_common(1)[0][0] if with_hands else "no_hands"
-    if trouble is None:
-        return Finding("hands", "ok", "an open palm is in view, at a good distance and angle")
-    return Finding("hands", "change", advice(trouble))
+def _view(check: str, trouble: str | None, if_fine: str) -> Finding:
+    return Finding(check, "change", advice(trouble)) if trouble else Finding(check, "ok", if_fine)

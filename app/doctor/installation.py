@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ladon.datasets.installing import repair_command
-from ladon.doctor.findings import Finding
+from ladon.doctor import Finding
 
 LIBRARIES = {
     "numpy": "numpy",
@@ -58,20 +58,20 @@ def check_library(module: str, package: str) -> Finding | None:
     try:
         importlib.import_module(module)
     except (ImportError, OSError) as error:
-        return Finding("libraries", "broken", explain_import_error(error, package))
+        otherwise = f"{package} does not load ({error}): run `{repair_command(package)}`"
+        return Finding("libraries", "broken", missing_library(error) or otherwise)
     return None
 
 
-def explain_import_error(error: Exception, package: str) -> str:
+def missing_library(error: Exception) -> str:
+    """What to install, if an import failed for want of a system library."""
     if missing := re.search(r"(([^\s/]+)\.so[.\d]*): cannot open shared object", str(error)):
         lacking = f"the system library {missing[1]} is missing"
         if missing[2] not in _SYSTEM_PACKAGES:
             return f"{lacking}: install the system package that provides it"
         debian, fedora = _SYSTEM_PACKAGES[missing[2]]
         return f"{lacking}: run `sudo apt install {debian}` (Debian, Ubuntu) or `sudo dnf install {fedora}` (Fedora)"
-    if "DLL load failed" in str(error):
-        return f"{package} cannot load a system library: install the Microsoft Visual C++ Redistributable"
-    return f"{package} does not load ({error}): run `{repair_command(package)}`"
+    return f"{error}: install the Microsoft Visual C++ Redistributable" if "DLL load failed" in str(error) else ""
 
 
 def check_video() -> Finding:

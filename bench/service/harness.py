@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from contextlib import asynccontextmanager, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,14 +27,8 @@ _BOUNDARY = "ladon-bench-0f6c1d2e9a7b"
 _SAMPLE_SECONDS = 0.02
 
 
-@dataclass(frozen=True)
-class Delays:
-    median_ms: float
-    p99_ms: float
-
-    @staticmethod
-    def of(seconds: Sequence[float]) -> "Delays":
-        return Delays(*(1000 * np.percentile(seconds, [50, 99])).tolist())
+def delays_of(seconds: Sequence[float]) -> dict[str, float]:
+    return {"median_ms": 1000 * float(np.median(seconds)), "p99_ms": 1000 * float(np.percentile(seconds, 99))}
 
 
 @dataclass(frozen=True)
@@ -154,14 +148,12 @@ def python_server(arguments: Sequence[str]) -> Iterator[Running]:
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env=environment, text=True) as process,
     ):
         try:
-            address = re.search(
-                r"127\.0\.0\.1:(\d+)(?:/#key=(\S+))?", process.stdout.readline() if process.stdout else ""
-            )
+            greeting = process.stdout.readline() if process.stdout else ""
+            address = re.search(r"127\.0\.0\.1:(\d+)(?:/#key=(\S+))?", greeting)
             if address is None:
                 process.wait()
                 log.seek(0)
                 raise BadInput(f"the server did not start: {log.read().decode(errors='replace').strip()}")
             yield Running(int(address[1]), psutil.Process(process.pid), {"X-API-Key": address[2] or ""})
         finally:
-            with suppress(ProcessLookupError):
-                process.terminate()
+            process.terminate()

@@ -7,13 +7,13 @@ import time
 import uuid
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from websockets.asyncio.client import ClientConnection, connect
 
-from ladon.bench.service.harness import Client, Delays, Running
+from ladon.bench.figures import Figures
+from ladon.bench.service.harness import Client, Running, delays_of
 from ladon.bench.service.rates import drawn
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.strokes import Strokes
@@ -24,15 +24,6 @@ SECONDS_A_MOVE = 2.0
 """Brisker than people play: a round of ten moves in twenty seconds."""
 ONE_GAME_SECONDS_A_MOVE = 0.02
 """At a table's real pace, one game would take an hour to give a 99th percentile."""
-
-
-@dataclass(frozen=True)
-class Load(Delays):
-    games: int
-    moves: int
-    cores: float
-    """The server's CPU time for each second of play."""
-    megabytes: float
 
 
 class Table:
@@ -118,22 +109,22 @@ async def seated(server: Running, count: int) -> AsyncIterator[list[Table]]:
         yield tables
 
 
-async def play(server: Running, tables: list[Table], seconds: float, seconds_a_move: float = SECONDS_A_MOVE) -> Load:
-    """Each table moves at random moments, as independent people would."""
+async def play(server: Running, tables: list[Table], seconds: float, pace: float = SECONDS_A_MOVE) -> Figures:
+    """Each table moves at random moments, as independent people would. ``cores`` is the server's CPU time a second."""
     times: list[float] = []
     cpu, started = server.cpu_seconds(), time.perf_counter()
 
     async def keep_moving(table: Table) -> None:
-        while (pause := random.expovariate(1 / seconds_a_move)) < started + seconds - time.perf_counter():
+        while (pause := random.expovariate(1 / pace)) < started + seconds - time.perf_counter():
             await asyncio.sleep(pause)
             times.append(await table.move())
 
     await asyncio.gather(asyncio.sleep(seconds), *map(keep_moving, tables))
     cores = (server.cpu_seconds() - cpu) / (time.perf_counter() - started)
-    delays = Delays.of(times or [await tables[0].move()])
-    return Load(delays.median_ms, delays.p99_ms, len(tables), len(times), cores, server.megabytes())
+    delays = delays_of(times or [await tables[0].move()])
+    return {**delays, "games": len(tables), "moves": len(times), "cores": cores, "megabytes": server.megabytes()}
 
 
-async def play_alone(server: Running, seconds: float) -> Load:
+async def play_alone(server: Running, seconds: float) -> Figures:
     async with seated(server, 1) as table:
         return await play(server, table, seconds, ONE_GAME_SECONDS_A_MOVE)

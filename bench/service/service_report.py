@@ -1,66 +1,54 @@
-"""``ladon bench service``: recognition, moves, video and a live camera, each beside its baseline."""
+"""``ladon bench service`` and ``ladon bench crowd``: each load beside its baseline."""
 
 import asyncio
 import math
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict
+from itertools import chain
 
-from ladon.bench.figures import table
+from ladon.bench.figures import Figures
 from ladon.bench.service import costly, live_camera, live_games, video_cost
-from ladon.bench.service.harness import Delays, Running, python_server, server_for
+from ladon.bench.service.harness import Running, delays_of, python_server, server_for
 from ladon.bench.service.rates import compare_rates
 
 REQUESTS_FOR_EACH_SECOND = 100
 UPLOADERS = 2
+LONGEST_BASELINE_SECONDS = 60
 
 Progress = Callable[[str], None]
-Figures = dict[str, Any]
 
 
-@dataclass(frozen=True)
-class Report:
-    """Parts, each with its figures or with rows of them."""
-
-    parts: dict[str, Figures]
-
-    def to_json(self) -> Figures:
-        return self.parts
-
-    def to_text(self) -> str:
-        """A table for each part, with the names that the JSON has."""
-        tables = []
-        for title, part in self.parts.items():
-            rows = {name: _flat(row) for name, row in part.items() if isinstance(row, dict)}
-            single = [(name, _shown(figure)) for name, figure in part.items() if name not in rows]
-            if rows:
-                cells = [(name, *map(_shown, row.values())) for name, row in rows.items()]
-                tables.append(table([title, *next(iter(rows.values()))], cells))
-            if single:
-                tables.append(table([title, ""], single))
-        return "\n\n".join(tables).replace("_", " ")
-
-
-def _shown(figure: float) -> str:
-    return f"{figure:.3g}" if figure < 100 else f"{figure:,.0f}"
-
-
-def _flat(row: Figures) -> dict[str, float]:
-    inner = {name: value if isinstance(value, dict) else {"": value} for name, value in row.items()}
-    return {f"{name} {part}".strip(): figure for name, parts in inner.items() for part, figure in parts.items()}
-
-
-def beside_the_first(**loads: Delays) -> Figures:
+def beside_the_first(**loads: Figures) -> Figures:
     first = next(iter(loads.values()))
-    return {name: {**asdict(load), "p99_ratio": load.p99_ms / first.p99_ms} for name, load in loads.items()}
+    return {name: {**load, "p99_ratio": load["p99_ms"] / first["p99_ms"]} for name, load in loads.items()}
 
 
-def run_benchmark(games: int, seconds: float, db_url: str | None, progress: Progress) -> Report:
+async def measure_crowd(games: int, seconds: float, pace: float, db_url: str | None, progress: Progress) -> Figures:
+    """Whether one caller, within the limits, can slow everybody else's moves."""
+    lines, requests = costly.legal_requests(), {}
     with server_for(games, db_url) as server:
-        return Report(asyncio.run(_measure(server, games, seconds, progress)))
+        progress("Sending each costly request by itself")
+        await costly.cost_of(server, costly.largest_jpeg())  # A worker starts, and loads its models.
+        for request in chain([costly.refused_request()], *lines):
+            status, _, cost = await costly.cost_of(server, request)
+            megabytes = cost.peak_megabytes - cost.megabytes_before
+            requests[request.name] = {"status": status, "cpu_seconds": cost.cpu_seconds, "megabytes": megabytes}
+
+        progress(f"Playing one game, and then {games} for {seconds:g} seconds beside the costly caller")
+        one = await live_games.play_alone(server, min(seconds, LONGEST_BASELINE_SECONDS))
+        async with live_games.seated(server, games) as tables, costly.sent_meanwhile(server, lines) as answered:
+            loads = beside_the_first(one_game=one, crowd=await live_games.play(server, tables, seconds, pace))
+    requests = {name: {**cost, "answered_during_play": answered[name]} for name, cost in requests.items()}
+    return {**loads, "p99_ratio": loads["crowd"]["p99_ratio"], "requests": requests}
 
 
-async def _measure(server: Running, games: int, seconds: float, progress: Progress) -> dict[str, Figures]:
+async def measure_service(games: int, seconds: float, db_url: str | None, progress: Progress) -> Figures:
+    """Recognition, moves, video and a live camera."""
+    with server_for(games, db_url) as server:
+        return await _measure(server, games, seconds, progress)
+
+
+async def _measure(server: Running, games: int, seconds: float, progress: Progress) -> Figures:
     progress("Recognising, beside $P")
     rates = {}
     with python_server(["ladon.bench.service.baseline"]) as baseline:
@@ -86,8 +74,8 @@ async def _measure(server: Running, games: int, seconds: float, progress: Progre
         "video": video,
         "live_frames": frame_delays,
         "cost_of_a_table": {
-            "cores": many.cores / games,
-            "megabytes": (many.megabytes - one.megabytes) / games,
+            "cores": many["cores"] / games,
+            "megabytes": (many["megabytes"] - one["megabytes"]) / games,
             "camera_cores": camera_cores,
         },
     }
@@ -99,11 +87,11 @@ async def measure_camera(server: Running, seconds: float) -> tuple[Figures, floa
     times = math.ceil(seconds * live_camera.FRAMES_A_SECOND / len(frames))
     with live_camera.live_socket(server) as socket:
 
-        async def film() -> Delays:
+        async def film() -> Figures:
             passes = await asyncio.to_thread(
                 lambda: [live_camera.stream(server, socket, frames, paced=True) for _ in range(times)]
             )
-            return Delays.of([delay for one in passes for delay in one.delays])
+            return delays_of([delay for one in passes for delay in one.delays])
 
         live_camera.stream(server, socket, frames)  # The networks load.
         cores = live_camera.FRAMES_A_SECOND * live_camera.stream(server, socket, frames).cpu_seconds / len(frames)

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from ladon.bench.figures import Show, percent, rate, shown, table
+from ladon.bench.figures import Show, rate, shown
 from ladon.bench.verdicts.simulated_rounds import PLAYERS, SimulatedRound, simulated_rounds
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import read_rows
@@ -26,28 +26,18 @@ from ladon.rules.palm.verdict import likeness
 class Way:
     """Of answering, and of judging."""
 
-    title: str
     misfelt: float = 1.0
+    """The share of those who break the chain that answer with what they drew."""
     by_camera: bool = False
     edition: int = EDITION
 
 
 WAYS = {
-    "verdict": Way("The verdict"),
-    "edition_2": Way("Edition 2, which knows no drift", edition=2),
-    "first_misreading": Way("Edition 1, the first misread link", edition=1),
-    "half_drew_badly": Way("The verdict, if half the breakers answer rightly", misfelt=0.5),
-    "camera_scoring": Way("The verdict, in camera scoring", by_camera=True),
-}
-DRIFT_COLUMNS = {"drifted": "called drifted", "drift_named": "a player named", "made_up": "other rounds called drifted"}
-COLUMNS = {
-    "wrong": "wrong player",
-    "named": "breaks named",
-    "named_on_card": "on the card",
-    "named_off_card": "off it",
-    "one_of_two": "one of two",
-    "missed": "called unbroken",
-    "held": "unbroken held",
+    "verdict": Way(),
+    "edition_2": Way(edition=2),
+    "first_misreading": Way(edition=1),
+    "half_drew_badly": Way(misfelt=0.5),
+    "camera_scoring": Way(by_camera=True),
 }
 
 Watched = tuple[SimulatedRound, Chain]
@@ -132,22 +122,3 @@ def report(watched: Sequence[Watched], drifting: Sequence[Watched], seed: int) -
         "drifts": len(drifting),
         "likeness": {kind: round(fmean(values), 2) if values else None for kind, values in hops.items()},
     }
-
-
-def in_words(figures: dict[str, Any]) -> str:
-    def ways(title: str, columns: dict[str, str]) -> str:
-        rows = [[WAYS[name].title, *(percent(row[key]) for key in columns)] for name, row in figures["ways"].items()]
-        return table([title, *columns.values()], rows)
-
-    ours, alike = figures["ways"]["verdict"], figures["likeness"]
-    return "\n\n".join(
-        [
-            ways(f"{figures['rounds']} simulated rounds, {figures['breaks']} broken", COLUMNS),
-            ways(f"{figures['drifts']} rounds of drift", DRIFT_COLUMNS),
-            f"In {percent(ours['misread'])} of the unbroken rounds, a drawing is surely read as another symbol.",
-            f"Where no drawing is of the card, it says so in {percent(ours['off_card'])};"
-            f" elsewhere, in {percent(ours['off_card_made_up'])}.",
-            f"The mean likeness is {alike['faithful']} for a faithful hop, {alike['break']} for a break"
-            f" and {alike['drift']} for a hop of drift.",
-        ]
-    )

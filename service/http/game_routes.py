@@ -1,7 +1,6 @@
 """The routes of a game, the same for every kind of game."""
 
 import asyncio
-from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Header, Query, Request, Response, WebSocket
@@ -138,12 +137,16 @@ async def make_move(
 @router.websocket("/{game_id}/live")
 async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
     """Takes ``{"token"}``, and sends the View now and at each change, until the game or the token is gone."""
+    loop = asyncio.get_running_loop()
     views: asyncio.Queue[Json | BadInput] = asyncio.Queue(UNSENT_VIEWS)
 
     def queue(view: Json | BadInput) -> None:
         if views.full():
             views.get_nowait()
         views.put_nowait(view)
+
+    def show(view: Json | BadInput) -> None:
+        loop.call_soon_threadsafe(queue, view)
 
     async def send_views() -> None:
         while not isinstance(view := await views.get(), BadInput):
@@ -154,7 +157,6 @@ async def follow_game(socket: WebSocket, game_id: str, games: GamesDep) -> None:
         while True:
             await receive(socket)
 
-    show = partial(asyncio.get_running_loop().call_soon_threadsafe, queue)
     async with refusing(socket):
         opening = await first_message(socket)
         token = opening.get("token")

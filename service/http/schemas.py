@@ -40,7 +40,7 @@ def json_reply(value: object, status: int = 200, **headers: str) -> Response:
 
 def gives_file(*media_types: str, statuses: tuple[int, ...] = (200,)) -> dict[str, Any]:
     """The arguments that describe a route whose reply is a file."""
-    responses = {status: {"content": {kind: {} for kind in media_types}} for status in statuses}
+    responses: Any = {status: {"content": {kind: {} for kind in media_types}} for status in statuses}
     return {"response_class": Response, "responses": responses}
 
 

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from sqlalchemy import update
 from typer.testing import CliRunner
 
+from ladon.bench.figures import tables
 from ladon.bench.service import rates
 from ladon.bench.service.baseline import create_app as create_baseline
-from ladon.bench.service.service_report import Report
 from ladon.cli import build_app
 from ladon.cli.serve import parse_host, parse_origin
 from ladon.datasets.cards.library import CardLibrary
@@ -126,9 +126,9 @@ def test_the_benchmark_measures_everything_beside_its_baseline():
     assert (report["video"]["short"]["drawings"], report["video"]["ten_times_as_long"]["drawings"]) == (1, 10)
     assert report["cost_of_a_table"]["camera_cores"] > 0
     assert report["live_frames"]["beside_uploads"]["p99_ms"] > 0
-    text = Report(report).to_text()
+    text = tables("The service", report)
     assert all(
-        name in text for name in ("dollar p per second", "many during uploads", "beside uploads", "camera cores")
+        name in text for name in ("dollar p", "per second", "many during uploads", "beside uploads", "camera cores")
     )
 
 
