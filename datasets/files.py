@@ -1,16 +1,31 @@
-"""Writing a file whole or not at all. A failure, a kill or a power cut leaves the earlier file as it was."""
+"""Opening a file that a person named, and writing one whole: a kill or a power cut leaves the earlier as it was."""
 
 import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BufferedReader
 from pathlib import Path
 
 import psutil
 
+from ladon.datasets.errors import BadInput, NotFound
+
 DRAFTS = ".*.ladon-part"
 """The hidden folders in which drafts are made. Each name starts with the id of its process."""
+
+
+def open_named(path: Path | str) -> BufferedReader:
+    """For reading. Errors name the file."""
+    if Path(path).is_dir():
+        raise BadInput(f"{path}: this is a folder, not a file")
+    try:
+        return Path(path).open("rb")
+    except FileNotFoundError:
+        raise NotFound(f"{path}: no such file") from None
+    except OSError as error:
+        raise BadInput(f"{path}: the file cannot be read ({error.strerror})") from None
 
 
 @contextmanager

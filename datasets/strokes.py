@@ -15,6 +15,7 @@ Stroke = list[Point]
 Strokes = list[Stroke]
 
 MAX_POINTS = 100_000
+_ROUNDING_ERROR = 1e-12
 
 
 def parse_strokes(value: object, where: str = "strokes") -> Strokes:
@@ -35,6 +36,30 @@ def parse_strokes(value: object, where: str = "strokes") -> Strokes:
         if stroke:
             strokes.append(list(map(list, stroke)))
     return strokes
+
+
+def is_dot(strokes: Strokes) -> bool:
+    """All the points are in one place, so there is no shape to learn."""
+    x, y, *_ = strokes[0][0]
+    slack = _ROUNDING_ERROR * max(1, abs(x), abs(y))
+    return all(abs(point[0] - x) <= slack and abs(point[1] - y) <= slack for stroke in strokes for point in stroke)
+
+
+def trimmed(strokes: Strokes, trim: tuple[int, int] | None) -> Strokes:
+    if trim is None:
+        return strokes
+    start, stop = trim
+    kept = []
+    for stroke in strokes:
+        kept.append(stroke[max(start, 0) : max(stop, 0)])
+        start, stop = start - len(stroke), stop - len(stroke)
+    return [stroke for stroke in kept if stroke]
+
+
+def check_trim(strokes: Strokes, trim: tuple[int, int] | None) -> None:
+    points = sum(map(len, strokes))
+    if trim and not 0 <= trim[0] < trim[1] <= points:
+        raise BadInput(f"trim must be [first, one past the last] of the gesture's {points} points, and keep one")
 
 
 def _is_plain(stroke: Sequence[Any]) -> bool:

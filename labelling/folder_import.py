@@ -1,7 +1,6 @@
 """Importing the owner's own files and folders. A file is stored whole or not at all, and a bad one stops no other."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import BinaryIO
@@ -9,6 +8,7 @@ from typing import BinaryIO
 from sqlalchemy.exc import DBAPIError
 
 from ladon.datasets.errors import BadInput, NotFound
+from ladon.datasets.files import open_named
 from ladon.datasets.gestures.formats.gesture_files import is_gesture_file
 from ladon.datasets.gestures.formats.read_options import ReadContext, ReadOptions
 from ladon.labelling.importing import NAMES_SHOWN, Choices, Imported, import_file
@@ -83,13 +83,7 @@ def find_files(path: Path) -> list[Path]:
     return found
 
 
-@contextmanager
-def opened_to_import(path: Path) -> Iterator[BinaryIO]:
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
-    with file:
-        if not file.seekable():
-            raise BadInput(f"{path}: a pipe cannot be imported; save it as a file first")
-        yield file
+def opened_to_import(path: Path) -> BinaryIO:
+    if path.is_fifo() or path.is_char_device():
+        raise BadInput(f"{path}: a pipe cannot be imported; save it as a file first")
+    return open_named(path)

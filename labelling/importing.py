@@ -11,7 +11,8 @@ from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.gesture_files import read_gestures
 from ladon.datasets.gestures.formats.read_options import Note, ReadContext
 from ladon.datasets.gestures.formats.records import base_name, name_from
-from ladon.datasets.gestures.gesture import TAKE_SOURCE, UNKNOWN_WRITER, Gesture, Verdict, identify, trimmed
+from ladon.datasets.gestures.gesture import TAKE_SOURCE, UNKNOWN_WRITER, Gesture, Verdict, identify
+from ladon.datasets.strokes import trimmed
 from ladon.labelling.known_names import label_offers, writer_offers
 from ladon.labelling.sittings.sitting_folders import Sittings
 from ladon.referee.workspace import Workspace

@@ -3,12 +3,16 @@
 import base64
 import json
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat, errors_within
+from ladon.datasets.errors import BadInput, UnreadableFormat, errors_within
+from ladon.datasets.files import open_named
 from ladon.datasets.strokes import Strokes, parse_strokes
+
+T = TypeVar("T")
 
 SYMBOLS_ON_A_CARD = 5
 LONGEST_NAME = 200
@@ -29,10 +33,8 @@ class Symbol:
     """Of drawing a built-in symbol."""
 
     def to_json(self) -> dict[str, Any]:
-        marks = ({} if self.directed is None else {"directed": self.directed}) | (
-            {"reject": True} if self.reject else {}
-        )
-        return {"name": self.name, "strokes": self.strokes, **marks}
+        marks = {"directed": self.directed, "reject": self.reject or None}
+        return {"name": self.name, "strokes": self.strokes} | {k: v for k, v in marks.items() if v is not None}
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,9 @@ def parse_symbol(value: object, where: str = "the symbol") -> Symbol:
     if (given_strokes is None) == (given_image is None):
         raise BadInput(f'{where} must have either "strokes" or "image"')
     if given_image is not None:
-        return Symbol(name, _trace_base64(given_image, f"the image of {where}"))
+        from ladon.datasets.tracing.tracer import trace_picture  # OpenCV loads only for a card of pictures
+
+        return Symbol(name, _read_base64(given_image, f"the image of {where}", trace_picture))
     strokes = parse_strokes(given_strokes, f"{where}: strokes")
     if not strokes:
         raise BadInput(f"{where} has no points in its strokes")
@@ -76,9 +80,7 @@ def picture_pixels(value: object, what: str) -> int:
     """How many pixels tracing a symbol's base64 ``image`` would decode, from its header alone."""
     from ladon.datasets.tracing.ink_map import open_picture
 
-    data = _from_base64(value, what)
-    with errors_within(what):
-        picture = open_picture(data)
+    picture = _read_base64(value, what, open_picture)
     return picture.width * picture.height
 
 
@@ -91,12 +93,10 @@ def read_card_file(path: Path) -> Card:
 
 def read_json_file(path: Path) -> object:
     """JSON as editors save it: UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    with open_named(path) as file:
+        data = file.read()
     try:
-        return json.loads(path.read_bytes())
-    except FileNotFoundError as error:
-        raise NotFound(f"{path}: no such file") from error
-    except OSError as error:
-        raise BadInput(f"{path}: {error.strerror}") from error
+        return json.loads(data)
     except UnicodeDecodeError as error:
         raise UnreadableFormat(f"{path}: not JSON text in UTF-8") from error
     except (ValueError, RecursionError) as error:
@@ -114,20 +114,14 @@ def _text(value: object, what: str) -> str | None:
     return value
 
 
-def _trace_base64(value: object, what: str) -> Strokes:
-    from ladon.datasets.tracing.tracer import trace_picture  # OpenCV loads only for a card of pictures
-
-    data = _from_base64(value, what)
-    with errors_within(what):
-        return trace_picture(data)
-
-
-def _from_base64(value: object, what: str) -> bytes:
+def _read_base64(value: object, what: str, read: Callable[[bytes], T]) -> T:
     if not isinstance(value, str):
         raise BadInput(f"{what} must be a PNG or JPEG in base64")
     encoded = value.partition(",")[2] if value.startswith("data:") else value
     encoded = encoded.translate(_NO_SPACES).rstrip("=")
     try:
-        return base64.b64decode(encoded + "=" * (-len(encoded) % 4), altchars="-_", validate=True)
+        data = base64.b64decode(encoded + "=" * (-len(encoded) % 4), altchars="-_", validate=True)
     except ValueError as error:
         raise BadInput(f"{what} is not valid base64") from error
+    with errors_within(what):
+        return read(data)

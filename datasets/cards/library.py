@@ -13,7 +13,7 @@ from ladon.datasets.cards.dealing import deal_more, with_symbols
 from ladon.datasets.cards.deck import DECK_NAME, LEVELS, our_cards, our_symbols
 from ladon.datasets.cards.names import check_name, loosely
 from ladon.datasets.errors import BadInput, Conflict, Forbidden, NotFound, TooLarge
-from ladon.datasets.gestures.gesture import is_dot
+from ladon.datasets.strokes import is_dot
 
 SAVED_LEVEL = "saved"
 """The level of a saved card that was given none."""

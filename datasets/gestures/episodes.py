@@ -1,15 +1,15 @@
 """Labelled drawings from a stroke file, and the five-way episodes that accuracy is measured on."""
 
-import gzip
-import json
 import random
-import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
+from ladon.datasets.errors import BadInput, errors_within
+from ladon.datasets.files import open_named
+from ladon.datasets.gestures.formats.read_options import ReadContext
+from ladon.datasets.gestures.formats.text import load_json, read_lines
 from ladon.datasets.strokes import Strokes, parse_strokes
 
 FEWEST_DRAWINGS = 10
@@ -39,8 +39,9 @@ class Episode:
 
 def read_rows(path: Path, split: str | None = None) -> list[Row]:
     """The labelled drawings of a JSON Lines file, gzipped or not: all, or those of one split."""
-    rows = (_row(line, f"{path}, line {number}") for number, line in enumerate(_lines(path), 1) if line.strip())
-    return [row for row in rows if row and split in (None, row.split)]
+    with open_named(path) as file, errors_within(path):
+        rows = (_row(*line) for line in read_lines(file, ReadContext(str(path))) if line[1].strip())
+        return [row for row in rows if row and split in (None, row.split)]
 
 
 def of_split(rows: Sequence[Row], name: object, split: str | None = None) -> tuple[str | None, list[Row]]:
@@ -78,40 +79,23 @@ def episodes(rows: Iterable[Row], count: int, seed: int, fewest: int = FEWEST_DR
         yield Episode(symbols, drawing, answer + 1, aside.choice(labels[aside.choice(others)]) if others else None)
 
 
+def is_usable(drawings: list[Row], fewest: int = FEWEST_DRAWINGS) -> bool:
+    """Whether a label has enough drawings, by two writers or more."""
+    return len(drawings) >= fewest and len({row.writer for row in drawings}) > 1
+
+
 def _usable_groups(rows: Iterable[Row], fewest: int) -> dict[str, dict[str, list[Row]]]:
-    return {name: labels for name, found in by_group(rows).items() if len(labels := _usable(found, fewest)) >= 5}
+    drawings = (own for labels in by_group(rows).values() for own in labels.values())
+    usable = by_group(row for own in drawings if is_usable(own, fewest) for row in own)
+    return {name: labels for name, labels in usable.items() if len(labels) >= 5}
 
 
-def _usable(labels: dict[str, list[Row]], fewest: int) -> dict[str, list[Row]]:
-    return {
-        name: rows for name, rows in labels.items() if len(rows) >= fewest and len({row.writer for row in rows}) > 1
-    }
-
-
-def _lines(path: Path) -> list[str]:
-    try:
-        data = path.read_bytes()
-        if data.startswith(b"\x1f\x8b"):
-            data = gzip.decompress(data)
-        text = data.decode(json.detect_encoding(data))
-    except FileNotFoundError:
-        raise NotFound(f"{path}: no such file") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error, UnicodeDecodeError):
-        raise UnreadableFormat(f"{path} is not a stroke file: expected JSON Lines, plain or gzipped") from None
-    except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-
-
-def _row(line: str, where: str) -> Row | None:
+def _row(number: int, line: str) -> Row | None:
     """None for a drawing that has no label yet or no ink, or that a person marked as bad."""
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        raise BadInput(f"{where} is not JSON") from None
-    if not isinstance(value, dict) or not {"label", "writer", "strokes"} <= value.keys():
-        raise BadInput(f"{where} must be an object with label, writer and strokes")
-    strokes = parse_strokes(value["strokes"], f"{where}: strokes")
+    with errors_within(f"line {number}"):
+        if not isinstance(value := load_json(line), dict) or not {"label", "writer", "strokes"} <= value.keys():
+            raise BadInput("a drawing must be an object with label, writer and strokes")
+        strokes = parse_strokes(value["strokes"])
     if value["label"] in (None, "") or not strokes or value.get("mark"):
         return None
     group, split = (str(value.get(key) or "").strip() for key in ("group", "split"))

@@ -7,8 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
-from ladon.datasets.errors import BadInput
-from ladon.datasets.strokes import Strokes
+from ladon.datasets.strokes import Strokes, check_trim, is_dot, trimmed
 
 Mark = Literal["garbled", "not_a_drawing", "tracked_wrongly"]
 Labeller = Literal["person", "model", "prompt"]
@@ -20,8 +19,6 @@ UNKNOWN_WRITER = "unknown"
 OUR_GROUP = "ladon"
 TAKE_SOURCE = "sitting:"
 """With the take's number, the source of the gesture that a sitting's take gives."""
-
-_ROUNDING_ERROR = 1e-12
 
 
 @dataclass(frozen=True)
@@ -192,30 +189,6 @@ class Gesture:
 def now() -> float:
     """Unix seconds, to the millisecond."""
     return round(time.time(), 3)
-
-
-def is_dot(strokes: Strokes) -> bool:
-    """All the points are in one place, so there is no shape to learn."""
-    x, y, *_ = strokes[0][0]
-    slack = _ROUNDING_ERROR * max(1, abs(x), abs(y))
-    return all(abs(point[0] - x) <= slack and abs(point[1] - y) <= slack for stroke in strokes for point in stroke)
-
-
-def trimmed(strokes: Strokes, trim: tuple[int, int] | None) -> Strokes:
-    if trim is None:
-        return strokes
-    start, stop = trim
-    kept = []
-    for stroke in strokes:
-        kept.append(stroke[max(start, 0) : max(stop, 0)])
-        start, stop = start - len(stroke), stop - len(stroke)
-    return [stroke for stroke in kept if stroke]
-
-
-def check_trim(strokes: Strokes, trim: tuple[int, int] | None) -> None:
-    points = sum(map(len, strokes))
-    if trim and not 0 <= trim[0] < trim[1] <= points:
-        raise BadInput(f"trim must be [first, one past the last] of the gesture's {points} points, and keep one")
 
 
 def identify(gesture: Gesture, copy: int = 0) -> str:

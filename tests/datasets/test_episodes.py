@@ -31,11 +31,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ([LINES[0], "{"], "line 2 is not JSON"),
-        (["[]"], "line 1 must be an object"),
+        ([LINES[0], "{"], "line 2: not valid JSON"),
+        (["[]"], "line 1: a drawing must be an object"),
         (['{"label": "a", "writer": "b", "strokes": [[[NaN, 0]]]}'], "line 1: strokes.*not a finite number"),
-        (gzip.compress("\n".join(LINES).encode())[:200], "not a stroke file"),
-        (b"\x89PNG\r\n", "not a stroke file"),
+        (gzip.compress("\n".join(LINES).encode())[:200], "damaged or cut short"),
+        (b"\x89PNG\r\n", "line 1: not valid JSON"),
     ],
 )
 def test_a_bad_file_is_named_with_its_line(tmp_path, content, message):

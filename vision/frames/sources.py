@@ -7,11 +7,11 @@ and rise. A source is never mirrored here. What is wrong with one is raised as `
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager
-from io import BufferedReader
 from pathlib import Path
 from typing import BinaryIO
 
-from ladon.datasets.errors import BadInput, NotFound, UnreadableFormat
+from ladon.datasets.errors import UnreadableFormat
+from ladon.datasets.files import open_named
 from ladon.vision.frames.camera import Camera
 from ladon.vision.frames.decoding_limits import MAX_PICTURE_PIXELS, Limits
 from ladon.vision.frames.frame import Frame
@@ -80,26 +80,15 @@ def is_picture(source: Source) -> bool:
     """A file that holds one still picture."""
     if not is_file(source) or not Path(str(source)).is_file():
         return False
-    with _open_binary(str(source)) as file:
+    with open_named(str(source)) as file:
         return picture_format(file.peek(HEAD)[:HEAD]) is not None and not is_mjpeg(file)
 
 
 @contextmanager
 def _open_file(path: str) -> Iterator[Iterator[Frame]]:
     # Python opens it, not FFmpeg or OpenCV, so that no character of its name can mean anything.
-    with _open_binary(path) as file, _decode(file, file.peek(HEAD)[:HEAD], path, None) as frames:
+    with open_named(path) as file, _decode(file, file.peek(HEAD)[:HEAD], path, None) as frames:
         yield frames
-
-
-def _open_binary(path: str) -> BufferedReader:
-    if Path(path).is_dir():
-        raise BadInput(f"{path}: this is a folder, not a video or a picture")
-    try:
-        return Path(path).open("rb")
-    except FileNotFoundError:
-        raise NotFound(f"{path}: no such file") from None
-    except OSError as error:
-        raise BadInput(f"{path}: the file cannot be read ({error.strerror})") from None
 
 
 @contextmanager

@@ -1,16 +1,15 @@
-"""Naming a table's columns: as the person says, as its header says, or as its numbers show. Failing those, we ask."""
+"""Naming a table's columns: as the person says, as its header says, or as one of three plain layouts. Else we ask."""
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import pairwise
 
 from ladon.datasets.errors import BadInput, UnreadableFormat
 from ladon.datasets.gestures.formats.cells import level
 from ladon.datasets.gestures.formats.read_options import Ambiguous, ReadContext
-from ladon.datasets.gestures.formats.tables import REMARKS, ROWS_LOOKED_AT, Table, is_number
+from ladon.datasets.gestures.formats.tables import MOST_CELLS, REMARKS, ROWS_LOOKED_AT, Table, is_number
 
 HEADINGS = {
     "gesture": ("gestureid", "id", "sample", "sampleid", "drawing", "drawingid", "keyid", "жест"),
@@ -28,7 +27,7 @@ HEADINGS = {
     "landmark": ("landmarkid", "landmarkidx", "landmarkindex", "landmarkname", "lm", "lmid", "joint"),
     "hand": ("handedness", "handid", "handidx", "handindex", "handlabel", "рука"),
     "pen": ("pendown", "penstate", "penstatus", "down", "isdown", "touch", "touching", "contact", "event", "касание"),
-    "pen_up": ("up", "hover", "hovering", "inair"),
+    "pen_up": ("penup", "up", "hover", "hovering", "inair"),
     "eos": ("endofstroke", "strokeend", "endstroke", "lift", "penlift"),
     "pressure": ("force", "нажим", "давление"),
     "likelihood": ("confidence", "conf", "score", "probability", "visibility", "presence"),
@@ -39,16 +38,16 @@ CLOCKS = ("t", "ms", "timestamp")
 LEVELS = ("pen", "pen_up", "eos", "pressure", "likelihood")
 """The columns that say whether a point is ink."""
 
-_NAME_OF = {
-    heading.replace("_", ""): name
-    for name in (*HEADINGS, *NAMING, "details")
-    for heading in (name, *HEADINGS.get(name, ()))
-}
-_FIRST_COUNTS = ("timestamp", "frame", "take", "landmark", "hand", *LEVELS)
+_NAME_OF = {word: name for name in (*HEADINGS, *NAMING, "details") for word in (name, *HEADINGS.get(name, ()))}
+_MAY_REPEAT = ("-", "timestamp", "frame", "take", "landmark", "hand", *LEVELS)
 """Of two columns with one of these names, the first has it. Of two with another name, we ask."""
+_OFFERS = (
+    *("x,y", "x,y,timestamp", "timestamp,x,y", "x,y,pen", "x,y,-", "stroke,x,y", "x,y,stroke"),
+    *("stroke,x,y,timestamp", "x,y,timestamp,pen", "timestamp,x,y,-", "x,y,-,-"),
+    *("gesture,stroke,x,y,timestamp", "x,y,timestamp,-,-", "timestamp,x,y,-,-"),
+)
 _MORE = ("...", "…")
-_LANDMARKS, _FINGERTIP = 21, 8
-_BY_NAME = -1
+_LANDMARKS, _FINGERTIP, _BY_NAME = 21, 8, -1
 _FINGERTIP_NAME = re.compile(r"(index(finger)?|^finger|^)tip$")
 _OF_A_HAND = {"lm", "landmark", "landmarks", "hand", "joint", "kp", "keypoint", "left", "right"}
 
@@ -64,30 +63,12 @@ class UnknownHeadings(Ambiguous, UnreadableFormat):
 class Columns:
     names: list[str]
     """As ``--columns`` spells them: ``-`` is a column that is not used."""
-    tips: dict[str, Axes] = field(default_factory=dict)
-    """Where a row holds the landmarks of whole hands: each hand's fingertip."""
-    path: list[Axes] = field(default_factory=list)
-    """Where a row holds a whole gesture: its points."""
-    repeats: list[str] = field(default_factory=list)
-    """Or the columns of one point, which repeat from the end of ``names`` to the end of the row."""
-
-    @property
-    def is_wide(self) -> bool:
-        return bool(self.path or self.repeats)
-
-    @property
-    def of_landmarks(self) -> bool:
-        return bool(self.tips) or "landmark" in self.names
-
-    @cached_property
-    def clock(self) -> str:
-        """The name of the column that gives a point its time, if any does."""
-        names = self.path[0] if self.path else self.repeats or self.names
-        return next((name for name in CLOCKS if name in names), "")
-
-    def points(self, width: int) -> list[Axes]:
-        starts = range(len(self.names), width, len(self.repeats)) if self.repeats else ()
-        return self.path or [{name: at + step for step, name in enumerate(self.repeats)} for at in starts]
+    points: dict[str, Sequence[int]] = field(default_factory=dict)
+    """Where a row holds several points: the places of all their x, of all their y, and so on."""
+    hands: Sequence[str] = ()
+    """The points are the fingertips of these hands. With none, they are a whole gesture."""
+    goes_on: bool = False
+    """A row may be longer than ``names``."""
 
     def spelled(self, renamed: dict[str, str]) -> str:
         return ",".join(renamed.get(name, name) for name in self.names)
@@ -109,83 +90,91 @@ def is_header(cells: Sequence[str], may_be_prose: bool = False) -> bool:
 
 
 def name_columns(table: Table, context: ReadContext) -> Columns:
-    if context.options.columns:
-        return _as_told(context.options.columns, table)
-    if is_header(table.header):
+    if not context.options.columns and is_header(table.header):
         return _by_header(table, context)
-    columns = _by_numbers(table)
-    context.note("columns_assumed", columns=columns)
-    return _as_told(columns, table)
+    if not (columns := context.options.columns):
+        context.note("columns_assumed", columns=(columns := _plain_layout(table)))
+    return _as_told(columns, width=max(len(row.cells) for row in table.head))
 
 
-def _as_told(columns: str, table: Table) -> Columns:
+def _as_told(columns: str, width: int) -> Columns:
     words = re.split(r"\s*[,;]\s*|\s+", columns)
     last = words.pop() if words[-1] in (*_MORE, "landmarks") else ""
     if unknown := [word for word in words if _plain(word) not in (*_NAME_OF, "", "z")]:
         known = ", ".join(dict.fromkeys(_NAME_OF.values()))
         raise BadInput(f"--columns has {unknown[0][:40]!r}; a column is one of {known}, or - to skip it")
-    names, width = [*map(name_of, words)], max(len(row.cells) for row in table.head)
+    names = [*map(name_of, words)]
     if last == "landmarks":
         each, odd = divmod(width - len(names), _LANDMARKS)
         if odd or each < 2:
             raise BadInput(f"--columns leaves {width - len(names)} columns for landmarks, and a hand has 42 or 63")
         tip = len(names) + _FINGERTIP * each
-        return Columns([*names, *"-" * (_LANDMARKS * each)], tips={"": {"x": tip, "y": tip + 1}})
+        return Columns([*names, *"-" * (_LANDMARKS * each)], {"x": [tip], "y": [tip + 1]}, hands=[""])
     if names.count("x") != 1 or names.count("y") != 1:
         raise BadInput("--columns must name x and y once each, as in label,x,y,t or label,x,y,...")
     if last:
         first = min(names.index("x"), names.index("y"))
-        return Columns(names[:first], repeats=names[first:])
+        places = [range(start, MOST_CELLS, len(names) - first) for start in range(first, len(names))]
+        return Columns(names[:first], dict(zip(names[first:], places, strict=True)), goes_on=True)
     if width > len(names):
         raise BadInput(f"--columns names {len(names)} columns, and the table has {width}; write - for one to skip")
     return Columns(names)
 
 
 def _by_header(table: Table, context: ReadContext) -> Columns:
-    given = [_believed(name_of(heading), table, place) for place, heading in enumerate(table.header)]
-    names = _nth_of_each(given, 0)
-    if twice := [name for name in dict.fromkeys(given) if given.count(name) > 1 and name not in ("-", *_FIRST_COUNTS)]:
+    given = [_believed(name_of(heading), table.column(place)) for place, heading in enumerate(table.header)]
+    if twice := [name for name in dict.fromkeys(given) if name not in _MAY_REPEAT and given.count(name) > 1]:
         choices = [",".join(_nth_of_each(given, n)) for n in range(min(given.count(twice[0]), _LANDMARKS))]
         raise table.asking("two_columns", "columns", choices, twice[0])
+    names = _nth_of_each(given, 0)
     counts_rows = "gesture" in names and "details" not in names and _counts_rows(table.column(names.index("gesture")))
-    if "x" in names and "y" in names:
-        columns = Columns([name if name != "hand" or "landmark" in names else "-" for name in names])
-        if counts_rows:
-            choices = [columns.spelled({"gesture": name}) for name in ("-", "landmark", "gesture")]
-            raise table.asking("id_counts_rows", "columns", choices, table.header[names.index("gesture")])
-        unused = [cell for cell, name in zip(table.header, columns.names, strict=True) if name == "-"]
-        if unused := [cell for cell in unused if _plain(cell) not in ("", "z")]:
-            context.note("columns_ignored", columns=", ".join(unused))
-        return columns
+    if not {"x", "y"} <= set(names):
+        return _with_many_points(names, table, counts_rows)
+    columns = Columns([name if name != "hand" or "landmark" in names else "-" for name in names])
+    if counts_rows:
+        choices = [columns.spelled({"gesture": name}) for name in ("-", "landmark", "gesture")]
+        raise table.asking("id_counts_rows", "columns", choices, table.header[names.index("gesture")])
+    unused = (heading for heading, name in zip(table.header, columns.names, strict=True) if name == "-")
+    if listed := ", ".join(heading for heading in unused if _plain(heading) not in ("", "z")):
+        context.note("columns_ignored", columns=listed)
+    return columns
 
+
+def _with_many_points(names: list[str], table: Table, counts_rows: bool) -> Columns:
+    """Under headings such as ``x1`` or ``lm_8_x``, a row is a whole gesture, or else the hands of one frame."""
     hands = _points_by_hand(table.header)
-    path = [axes for _, axes in sorted(hands.get("", {}).items())]
     if hands.keys() == {""}:
-        first = min(min(axes.values()) for axes in path)
+        path = [axes for _, axes in sorted(hands[""].items())]
+        before = names[: min(path[0].values())]
         if len(path) == 1:
             return Columns([{at: name for name, at in path[0].items()}.get(at, name) for at, name in enumerate(names)])
         if table.header[-1] in _MORE:
-            return Columns(names[:first], repeats=sorted(path[0], key=path[0].__getitem__))
+            return _as_told(",".join([*before, *path[0], "..."]), len(names))
         if len(path) != _LANDMARKS:
-            return Columns(names, path=path)
+            return Columns(names, _side_by_side(path))
         if not {"frame", *CLOCKS} & set(names) and "z" not in path[0]:
-            raise _pose_or_path(table, names[:first], 2)
-    tips = {}
-    for hand, points in hands.items():
-        from_one = _LANDMARKS in points and 0 not in points
-        if tip := points.get(_BY_NAME) or points.get(_FINGERTIP + from_one):
-            tips[hand if len(hands) > 1 else ""] = {name: place for name, place in tip.items() if name != "t"}
+            raise _pose_or_path(table, before, 2)
+    tips = {hand: tip for hand, points in hands.items() if (tip := _fingertip(points))}
     if not tips:
         raise BadInput(f"the header has no columns for the index fingertip, landmark {_FINGERTIP}")
-    unused = ["landmark", *["gesture"] * counts_rows]  # A row of landmarks is one frame, and never a gesture.
-    return Columns(["-" if name in unused else name for name in names], tips=tips)
+    names = ["-" if name == "landmark" or (name == "gesture" and counts_rows) else name for name in names]
+    return Columns(names, _side_by_side([*tips.values()]), [*tips] if len(hands) > 1 else [""])
 
 
-def _believed(name: str, table: Table, place: int) -> str:
+def _fingertip(points: dict[int, Axes]) -> Axes | None:
+    from_one = _LANDMARKS in points and 0 not in points
+    return points.get(_BY_NAME) or points.get(_FINGERTIP + from_one)
+
+
+def _side_by_side(points: list[Axes]) -> dict[str, Sequence[int]]:
+    return {name: [axes[name] for axes in points] for name in points[0] if all(name in axes for axes in points)}
+
+
+def _believed(name: str, cells: list[str]) -> str:
     """A heading gives its column a name only if the cells bear that out. A ``pen`` may as well be "blue"."""
     if name not in LEVELS:
-        return "-" if name == "take" and _counts_rows(table.column(place)) else name
-    levels, goes_on = [*map(level, table.column(place))], len(table.head) == ROWS_LOOKED_AT
+        return "-" if name == "take" and _counts_rows(cells) else name
+    levels, goes_on = [*map(level, cells)], len(cells) == ROWS_LOOKED_AT
     if not any(levels):
         return name if goes_on and 0 in levels else "-"
     # Some tools set `pen_up` on each stroke's last point, and write no hovering.
@@ -199,22 +188,20 @@ def _counts_rows(cells: list[str]) -> bool:
 
 def _nth_of_each(names: list[str], n: int) -> list[str]:
     """Of the columns that share a name, only the nth keeps it."""
-    places = defaultdict(list)
-    for place, name in enumerate(names):
-        places[name].append(place)
-    return [name if place == places[name][: n + 1][-1] else "-" for place, name in enumerate(names)]
+    kept = {[place for place, other in enumerate(names) if other == name][: n + 1][-1] for name in set(names)}
+    return [name if place in kept else "-" for place, name in enumerate(names)]
 
 
 def _points_by_hand(header: Sequence[str]) -> dict[str, dict[int, Axes]]:
     """By hand, then by number. Points that are not said to be a hand's are under the empty name."""
     points: dict[tuple[str, int], Axes] = defaultdict(dict)
+    hands: dict[str, dict[int, Axes]] = defaultdict(dict)
     for place, heading in enumerate(header):
         if found := _coordinate(heading):
-            points[found[:2]].setdefault(found[2], place)
-    hands: dict[str, dict[int, Axes]] = defaultdict(dict)
-    for (hand, number), axes in points.items():
-        if {"x", "y"} <= axes.keys():
-            hands[hand][number] = axes
+            hand, number, name = found
+            points[hand, number].setdefault(name, place)
+            if {"x", "y"} <= points[hand, number].keys():
+                hands[hand][number] = points[hand, number]
     return hands
 
 
@@ -234,29 +221,25 @@ def _coordinate(heading: str) -> tuple[str, int, str] | None:
     return side or "".join(numbers[:-1]) or ("hand" if _OF_A_HAND & set(rest) else ""), int(numbers[-1]), name
 
 
-def _by_numbers(table: Table) -> str:
-    """The columns of a table with no header, where there is only one likely answer."""
+def _plain_layout(table: Table) -> str:
+    """With no header, only bare points, labelled points and a labelled gesture in each row explain themselves."""
     rows = [row.cells for row in table.head if not row.cells[0].startswith(REMARKS)] or [table.head[0].cells]
     first, widths = rows[0], {len(cells) for cells in rows}
-    named = max((place + 1 for place, cell in enumerate(first[:4]) if not is_number(cell)), default=0)
+    words = max((place + 1 for place, cell in enumerate(first[:4]) if not is_number(cell)), default=0)
     if not table.header:
-        if len(first) == 2 and is_number(first[0]):
-            return "x,y"
-        if named == 1 and widths == {3}:
-            return "label,x,y"
         if widths in ({2 * _LANDMARKS + 1}, {3 * _LANDMARKS + 1}):
             raise _pose_or_path(table, ["label"], len(first) // _LANDMARKS)
-        is_labelled = all(not is_number(cells[0]) or cells[0].isdigit() for cells in rows)
-        if is_labelled and named < 2 and max(widths) > 5 and len(first) % 2 and not all(map(_has_times, rows)):
+        if len(first) == 2 and is_number(first[0]):
+            return "x,y"
+        if words == 1 and widths == {3}:
+            return "label,x,y"
+        is_labelled = words < 2 and all(not is_number(cells[0]) or cells[0].isdigit() for cells in rows)
+        if is_labelled and max(widths) > 5 and len(first) % 2 and not all(map(_has_times, rows)):
             return "label,x,y,..."
-    guesses = {
-        2: ["x,y"],
-        3: ["x,y,timestamp", "timestamp,x,y", "x,y,pen", "x,y,-", "stroke,x,y", "x,y,stroke", "label,x,y"],
-        4: ["stroke,x,y,timestamp", "x,y,timestamp,pen", "timestamp,x,y,-", "x,y,-,-", "x,y,..."],
-        5: ["gesture,stroke,x,y,timestamp", "x,y,timestamp,-,-", "timestamp,x,y,-,-", "label,x,y,..."],
-    }.get(len(first) - named, ["x,y,...", "x,y,t,...", "label,x,y,..."])
-    choices = [",".join([*["label", "writer", "-", "-"][:named], guess]) for guess in guesses]
-    question = table.asking("unnamed_columns", "columns", [each for each in choices if each.count("label") < 2])
+    offers = [offer for offer in _OFFERS if words + offer.count(",") + 1 == len(first)]
+    offers += ["x,y,...", "x,y,t,..."] * (len(first) - words > 3) + ["label,x,y,..."] * (len(first) > 4 and not words)
+    choices = [",".join([*["label", "writer", "-", "-"][:words], offer]) for offer in offers or ["x,y,..."]]
+    question = table.asking("unnamed_columns", "columns", choices)
     raise UnknownHeadings(question, code=question.code, **question.params) if table.header else question
 
 

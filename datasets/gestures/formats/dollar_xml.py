@@ -6,17 +6,29 @@ from xml.sax.saxutils import quoteattr
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.cells import Numbers
-from ladon.datasets.gestures.formats.records import Record, details, parse_gesture
-from ladon.datasets.gestures.formats.text import Line, dump_json, load_json, milliseconds
-from ladon.datasets.gestures.formats.xml_events import parse_lines
+from ladon.datasets.gestures.formats.records import details, on_line, parse_gesture
+from ladon.datasets.gestures.formats.text import dump_json, load_json, milliseconds
+from ladon.datasets.gestures.formats.xml_tree import Element
 from ladon.datasets.gestures.gesture import Gesture
-from ladon.datasets.strokes import Point
+from ladon.datasets.strokes import Point, Stroke
 
 
-def read(lines: Iterator[Line]) -> Iterator[Gesture]:
-    reader = _Reader()
-    for _ in parse_lines(lines, reader.start, reader.end):
-        yield from reader.take()
+def read(tree: Element) -> Iterator[Gesture]:
+    """A Gesture element gives one, and what surrounds them none."""
+    is_gesture, numbers, strokes = tree.tag.lower() == "gesture", Numbers(), list[Stroke]([[]])
+    for element in tree.walk():
+        with on_line(element.line):
+            if (tag := element.tag.lower()) in ("stroke", "point") and not is_gesture:
+                raise BadInput(f"a {element.tag} is outside any Gesture")
+            if tag == "stroke":
+                strokes.append([])
+            elif tag == "point":
+                strokes[-1].append(_point(_attributes(element), numbers))
+    if is_gesture:
+        with on_line(tree.line):
+            if any(outer.tag.lower() == "gesture" for outer in tree.lineage()[1:]):
+                raise BadInput("a Gesture begins inside another")
+            yield _gesture(_attributes(tree), strokes)
 
 
 def write(gestures: Iterable[Gesture]) -> Iterator[str]:
@@ -50,52 +62,17 @@ def _label(name: str, number: str) -> str:
     return re.sub(r"(?<=\D)\d\d$", "", name)
 
 
-class _Reader:
-    """Turns expat's events into gestures as the lines go in, so a large file is never held whole."""
+def _attributes(element: Element) -> dict[str, str]:
+    return {key.lower(): value.strip() for key, value in element.attributes.items()}
 
-    def __init__(self) -> None:
-        self._numbers = Numbers()
-        self._record: Record | None = None
-        self._finished: list[Gesture] = []
 
-    def take(self) -> list[Gesture]:
-        finished, self._finished = self._finished, []
-        return finished
+def _gesture(said: dict[str, str], strokes: list[Stroke]) -> Gesture:
+    if not isinstance(ours := load_json(said.get("ladon") or "{}"), dict):
+        raise BadInput("the Ladon attribute must be a JSON object")
+    names = {"label": _label(said.get("name", ""), said.get("number", "")), "writer": said.get("subject")}
+    return parse_gesture({**ours, **names, "id": said.get("id"), "strokes": strokes})
 
-    def start(self, tag: str, given: dict[str, str]) -> None:
-        attributes = {key.lower(): value.strip() for key, value in given.items()}
-        match tag.lower(), self._record:
-            case "gesture", None:
-                self._record = self._begin(attributes)
-            case "gesture", _:
-                raise BadInput("a Gesture begins inside another")
-            case (("stroke" | "point"), None):
-                raise BadInput(f"a {tag} is outside any Gesture")
-            case "stroke", {"strokes": strokes}:
-                strokes.append([])
-            case "point", {"strokes": strokes}:
-                strokes[-1].append(self._point(attributes))
 
-    def end(self, tag: str) -> None:
-        if tag.lower() == "gesture" and self._record is not None:
-            self._finished.append(parse_gesture(self._record))
-            self._record = None
-
-    def _begin(self, attributes: dict[str, str]) -> Record:
-        ours = load_json(attributes.get("ladon") or "{}")
-        if not isinstance(ours, dict):
-            raise BadInput("the Ladon attribute must be a JSON object")
-        label = _label(attributes.get("name", ""), attributes.get("number", ""))
-        return {
-            **ours,
-            "label": label,
-            "writer": attributes.get("subject"),
-            "id": attributes.get("id"),
-            "strokes": [[]],
-        }
-
-    def _point(self, attributes: dict[str, str]) -> Point:
-        point = [self._numbers.read(attributes.get(axis.lower(), ""), f"the Point's {axis}") for axis in "XY"]
-        if attributes.get("t"):
-            point.append(self._numbers.read(attributes["t"], "the Point's T", shift=3))
-        return point
+def _point(said: dict[str, str], numbers: Numbers) -> Point:
+    place = [numbers.read(said.get(axis.lower(), ""), f"the Point's {axis}") for axis in "XY"]
+    return [*place, numbers.read(said["t"], "the Point's T", shift=3)] if said.get("t") else place

@@ -1,13 +1,13 @@
 """Reading any gesture file, told by its content, and writing the one asked for. Both stream."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import IO, Literal
+from typing import IO, Literal, NamedTuple
 
-from ladon.datasets.errors import BadInput, UnreadableFormat
-from ladon.datasets.gestures.formats import dollar_xml, inkml, json_lines, point_table, tables, xml_events
+from ladon.datasets.errors import BadInput, UnreadableFormat, errors_within
+from ladon.datasets.gestures.formats import dollar_xml, inkml, json_lines, point_table, tables, xml_tree
 from ladon.datasets.gestures.formats.columns import is_header
 from ladon.datasets.gestures.formats.named_files import label_in_name
 from ladon.datasets.gestures.formats.read_options import ReadContext
@@ -29,8 +29,7 @@ _NO_REGIONS = (
 )
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     media_type: str
     write: Callable[[Iterable[Gesture]], Iterator[str]]
 
@@ -49,17 +48,13 @@ def read_gestures(file: IO[bytes], context: ReadContext) -> Iterator[Gesture]:
 
     What had to be assumed or left out is in the ``context`` once the last gesture has been taken.
     """
-    try:
+    with errors_within(context.name):
         gestures = _read(read_lines(file, context), context)
         if context.options.label_from:
             gestures = _labelled_by_name(gestures, context)
-        first = next(gestures, None)
-        if first is None:
+        if (first := next(gestures, None)) is None:
             raise BadInput(_NO_REGIONS if "tasks_skipped" in context.noted else "there are no gestures in it")
-        yield first
-        yield from gestures
-    except BadInput as error:
-        raise error.within(context.name) from error
+        yield from chain([first], gestures)
 
 
 def is_gesture_file(path: Path) -> bool:
@@ -99,20 +94,20 @@ def _read(lines: Iterator[Line], context: ReadContext) -> Iterator[Gesture]:
             if damaged := [at for at, text in title if "[[" in text or '":' in text]:
                 raise BadInput(f"line {damaged[0]}: not valid JSON (a gesture must begin with '{{')")
             return json_lines.read(chain([(number, line)], lines), context)
-        if xml_events.begins(line):
-            root, document = xml_events.root_of(chain([(number, line)], lines))
-            return inkml.read(document) if root == "ink" else dollar_xml.read(document)
+        if xml_tree.begins(line):
+            trees = xml_tree.trees(chain([(number, line)], lines))
+            return chain.from_iterable((inkml if tree.tag == "ink" else dollar_xml).read(tree) for tree in trees)
         if line.startswith(_UNIPEN):
             raise BadInput("this is a UNIPEN file, which we do not read; convert it to InkML")
         if not line.strip() and not (title and title[-1][1].strip()):
             continue
         title.append((number, line))
         if table := tables.under_header(title, lines, is_header):
-            return point_table.read(table, context)
+            return iter(point_table.TableReader(table, context))
         if len(title) > _LONGEST_TITLE:
             break
     if table := tables.of_numbers(title, lines):
-        return point_table.read(table, context)
+        return iter(point_table.TableReader(table, context))
     if title:
         raise UnreadableFormat(_NOT_OURS)
     return iter(())

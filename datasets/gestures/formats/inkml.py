@@ -2,20 +2,17 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.datasets.gestures.formats.records import on_line, parse_gesture
-from ladon.datasets.gestures.formats.text import Line
-from ladon.datasets.gestures.formats.xml_events import parse_lines
+from ladon.datasets.gestures.formats.xml_tree import DEEPEST, Element
 from ladon.datasets.gestures.gesture import Gesture
 from ladon.datasets.strokes import MAX_POINTS, Stroke
 
-MOST_ELEMENTS = 200_000
 MOST_POINTS = 2_000_000
 """In a file, counted each time that a trace is used."""
-DEEPEST = 100
 
 _LABELS = ("truth", "label", "normalizedlabel", "symbol", "class", "name")
 _WRITERS = ("writer", "writerid", "author", "subject", "user")
@@ -25,75 +22,51 @@ _VALUE = re.compile(
 )
 
 
-@dataclass(eq=False)
-class _Element:
-    tag: str
-    attributes: dict[str, str]
-    parent: "_Element | None" = None
-    line: int = 0
-    children: "list[_Element]" = field(default_factory=list)
-    text: list[str] = field(default_factory=list)
-    trace_format: "_Element | None" = None
-    """The one in force where the element begins."""
-
-    def lineage(self) -> "Iterator[_Element]":
-        element: _Element | None = self
-        while element:
-            yield element
-            element = element.parent
-
-    def annotation(self, kinds: tuple[str, ...]) -> str | None:
-        said = {
-            re.sub(r"[\W_]", "", child.attributes.get("type", "").lower()): " ".join("".join(child.text).split())
-            for child in self.children
-            if child.tag == "annotation"
-        }
-        return next((said[kind] for kind in kinds if said.get(kind)), None)
-
-
-def read(lines: Iterator[Line]) -> Iterator[Gesture]:
+def read(root: Element) -> Iterator[Gesture]:
     """Each innermost labelled group is a gesture. So are the traces in no such group, together."""
-    document = _Document(lines)
-    root = document.elements[0]
-    labelled = [each for each in document.elements[1:] if each.tag in ("traceGroup", "traceView") and _label(each)]
-    outer = {ancestor for group in labelled if group.parent for ancestor in group.parent.lineage()}
+    document, annotation = _Document(root), cache(_annotation)
+    labelled = [each for each in root.walk() if each.tag in ("traceGroup", "traceView") and annotation(each, _LABELS)]
+    outer = {ancestor for group in labelled for ancestor in group.lineage()[1:]}
     groups = [group for group in labelled if group not in outer]
-    writers: dict[_Element, str | None] = {}
-
-    def gesture(group: _Element, label: str | None, strokes: list[Stroke]) -> Gesture:
-        writers.update({each: each.annotation(_WRITERS) for each in group.lineage() if each not in writers})
-        writer = next(filter(None, map(writers.get, group.lineage())), None)
-        with on_line(group.line):
-            return parse_gesture({"label": label, "writer": writer, "strokes": strokes})
-
-    for group in groups:
-        if strokes := document.strokes(group):
-            yield gesture(group, _label(group), strokes)
-    if strokes := document.strokes(root, unused_only=True):
-        yield gesture(root, None if groups else _label(root), strokes)
+    for group in (*groups, root):
+        if strokes := document.strokes(group, unused_only=group is root):
+            label = None if group is root and groups else annotation(group, _LABELS)
+            writer = next(filter(None, (annotation(each, _WRITERS) for each in group.lineage())), None)
+            with on_line(group.line):
+                yield parse_gesture({"label": label, "writer": writer, "strokes": strokes})
 
 
-def _label(element: _Element) -> str | None:
-    return element.annotation(_LABELS)
+def _annotation(element: Element, kinds: tuple[str, ...]) -> str | None:
+    said = {
+        re.sub(r"[\W_]", "", child.attributes.get("type", "").lower()): " ".join("".join(child.text).split())
+        for child in element.children
+        if child.tag == "annotation"
+    }
+    return next((said[kind] for kind in kinds if said.get(kind)), None)
 
 
 class _Document:
-    def __init__(self, lines: Iterator[Line]) -> None:
-        self.elements: list[_Element] = []
-        self._used: set[_Element] = set()
-        self._open: list[_Element] = []
-        self._by_id: dict[str, _Element] = {}
-        self._trace_format: _Element | None = None
-        self._first_format: _Element | None = None
-        self._resolutions: dict[tuple[_Element | None, str | None], dict[str, str]] = {}
+    def __init__(self, root: Element) -> None:
+        self._used: set[Element] = set()
+        self._by_id: dict[str, Element] = {}
+        self._resolutions: dict[tuple[Element, str | None], dict[str, str]] = {}
         self._work = 0
-        dated = 0
-        for number in parse_lines(lines, self._start, self._end, self._text):
-            for element in self.elements[dated:]:
-                element.line = number
-            dated = len(self.elements)
+        for element in (elements := root.walk()):
+            said = element.attributes
+            name = said.get("xml:id") or said.get("id")
+            if name and (element.tag == "trace" or name not in self._by_id):  # Some number groups and traces alike.
+                self._by_id[name] = element
+            if element.tag == "channelProperty" and said.get("name") == "resolution":
+                source, per = element.lineage()[:3][-1], said.get("units", "").removeprefix("1/")
+                self._resolutions[source, said.get("channel")] = {"resolution": said.get("value", ""), "per": per}
+        # Many writers leave their format among the definitions, and never refer to it.
+        in_force = next((element for element in elements if element.tag == "traceFormat"), None)
+        self._formats: dict[Element, Element | None] = {}
+        for child in root.children:
+            in_force = self._format_in(child) or in_force if child.tag in ("traceFormat", "context") else in_force
+            self._formats[child] = in_force
 
-    def strokes(self, element: _Element, unused_only: bool = False, depth: int = 0) -> list[Stroke]:
+    def strokes(self, element: Element, unused_only: bool = False, depth: int = 0) -> list[Stroke]:
         """The ink in an element, and in those that it refers to."""
         self._spend(1 + len(element.children))
         if depth > DEEPEST:
@@ -107,11 +80,9 @@ class _Document:
             self._spend(len(points) + sum(map(len, element.text)) // 20)
             return [points] if points else []
         if reference := element.attributes.get("traceDataRef"):
-            target = self._by_id.get(reference.removeprefix("#"))
-            if target is None:
-                raise BadInput(
-                    f"line {element.line}: a traceView refers to {reference[:40]!r}, which is not in the file"
-                )
+            if (target := self._by_id.get(reference.removeprefix("#"))) is None:
+                fault = f"a traceView refers to {reference[:40]!r}, which is not in the file"
+                raise BadInput(f"line {element.line}: {fault}")
             return _part(self.strokes(target, unused_only, depth + 1), element)
         inner = (child for child in element.children if child.tag in ("trace", "traceGroup", "traceView"))
         return [stroke for child in inner for stroke in self.strokes(child, unused_only, depth + 1)]
@@ -121,18 +92,19 @@ class _Document:
         if self._work > MOST_POINTS:
             raise TooLarge(f"the InkML has more than the limit of {MOST_POINTS:,} points")
 
-    def _channels(self, trace: _Element) -> list[dict[str, str]]:
-        """With no format, a point is X and Y. Many writers leave theirs among the definitions and never refer to it."""
-        contexts = (
-            self._by_id.get(each.attributes.get("contextRef", "").removeprefix("#")) for each in trace.lineage()
-        )
-        found = self._format_in(next(filter(None, contexts), None)) or trace.trace_format or self._first_format
-        channels = [child.attributes for child in found.children[:DEEPEST] if child.tag == "channel"] if found else []
-        source = found.parent if found else None
-        channels = [channel | self._resolutions.get((source, channel.get("name")), {}) for channel in channels]
+    def _channels(self, trace: Element) -> list[dict[str, str]]:
+        """With no format, a point is X and Y."""
+        lineage = trace.lineage()
+        contexts = (self._by_id.get(each.attributes.get("contextRef", "").removeprefix("#")) for each in lineage)
+        found = self._format_in(next(filter(None, contexts), None)) or self._formats[lineage[-2]]
+        channels = [
+            child.attributes | self._resolutions.get((child.lineage()[2], child.attributes.get("name")), {})
+            for child in (found.children[:DEEPEST] if found else ())
+            if child.tag == "channel"
+        ]
         return channels or [{"name": "X"}, {"name": "Y"}]
 
-    def _format_in(self, context: _Element | None) -> _Element | None:
+    def _format_in(self, context: Element | None) -> Element | None:
         for _ in range(4):  # A context, the one that it extends, its ink source, and the format.
             if context is None or context.tag == "traceFormat":
                 break
@@ -141,34 +113,8 @@ class _Document:
             context = next(own, None) or self._by_id.get(next(filter(None, names), "").removeprefix("#"))
         return context if context and context.tag == "traceFormat" else None
 
-    def _start(self, tag: str, attributes: dict[str, str]) -> None:
-        if len(self.elements) >= MOST_ELEMENTS or len(self._open) >= DEEPEST:
-            raise TooLarge(f"the InkML is past the limit of {MOST_ELEMENTS:,} elements, nested {DEEPEST} deep")
-        element = _Element(tag, attributes, self._open[-1] if self._open else None, trace_format=self._trace_format)
-        if element.parent:
-            element.parent.children.append(element)
-        name = attributes.get("xml:id") or attributes.get("id")
-        if name and (tag == "trace" or name not in self._by_id):  # Some files number groups and traces alike.
-            self._by_id[name] = element
-        self.elements.append(element)
-        self._open.append(element)
 
-    def _end(self, tag: str) -> None:
-        element = self._open.pop()
-        if tag == "traceFormat":
-            self._first_format = self._first_format or element
-        if tag == "channelProperty" and (said := element.attributes).get("name") == "resolution":
-            source, per = self._open[-2:][0], said.get("units", "").removeprefix("1/")
-            self._resolutions[source, said.get("channel")] = {"resolution": said.get("value", ""), "per": per}
-        if len(self._open) == 1 and tag in ("traceFormat", "context"):
-            self._trace_format = self._format_in(element) or self._trace_format
-
-    def _text(self, text: str) -> None:
-        if self._open[-1].tag in ("trace", "annotation"):
-            self._open[-1].text.append(text)
-
-
-def _part(strokes: list[Stroke], view: _Element) -> list[Stroke]:
+def _part(strokes: list[Stroke], view: Element) -> list[Stroke]:
     """A view may take some of a trace's points, counted from 1."""
     first, last = view.attributes.get("from"), view.attributes.get("to")
     if not strokes or (first is None and last is None):
@@ -178,7 +124,7 @@ def _part(strokes: list[Stroke], view: _Element) -> list[Stroke]:
     return [strokes[0][int(first or 1) - 1 : int(last) if last else None]]
 
 
-def _points(trace: _Element, channels: list[dict[str, str]]) -> Stroke:
+def _points(trace: Element, channels: list[dict[str, str]]) -> Stroke:
     names = [channel.get("name", "").upper() for channel in channels]
     if not {"X", "Y"} <= set(names):
         raise BadInput("the traceFormat has no channels X and Y")

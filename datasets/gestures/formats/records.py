@@ -3,26 +3,14 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar, get_args
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from typing import Any, TypeVar, cast, get_args
 
 from ladon.datasets.cards.card import LONGEST_NAME, SYMBOLS_ON_A_CARD
-from ladon.datasets.errors import BadInput
-from ladon.datasets.gestures.gesture import (
-    OUR_GROUP,
-    UNKNOWN_WRITER,
-    Action,
-    Change,
-    Gesture,
-    Labeller,
-    Mark,
-    Verdict,
-    check_trim,
-    now,
-    trimmed,
-)
-from ladon.datasets.strokes import Strokes, parse_strokes
+from ladon.datasets.errors import BadInput, errors_within
+from ladon.datasets.gestures.gesture import OUR_GROUP, UNKNOWN_WRITER, Action, Change, Gesture, Labeller, Mark, Verdict
+from ladon.datasets.strokes import Strokes, check_trim, parse_strokes, trimmed
 
 Record = dict[str, Any]
 Word = TypeVar("Word", bound=str)
@@ -34,13 +22,9 @@ _UNWRITABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 """What some database, JSON reply or XML file cannot carry."""
 
 
-@contextmanager
-def on_line(number: int) -> Iterator[None]:
+def on_line(number: int) -> AbstractContextManager[None]:
     """Name the line in any complaint."""
-    try:
-        yield
-    except BadInput as error:
-        raise error.within(f"line {number}") from error
+    return errors_within(f"line {number}")
 
 
 def parse_gesture(record: Record) -> Gesture:
@@ -55,7 +39,7 @@ def parse_gesture(record: Record) -> Gesture:
     if unconfirmed := label if confirmed is False or (labelled_by == "model" and not confirmed) else None:
         label, suggested, suggested_by = None, label, labelled_by
     drawn, trim = _drawing(record)
-    return Gesture(
+    gesture = Gesture(
         drawn,
         writer=parse_name(record.get("writer"), "writer") or UNKNOWN_WRITER,
         verdict=Verdict(label, _choice(record.get("mark"), MARKS, "mark"), trim),
@@ -64,7 +48,6 @@ def parse_gesture(record: Record) -> Gesture:
         source=parse_name(record.get("source"), "source"),
         group=parse_name(record.get("group"), "group") or OUR_GROUP,
         split=parse_name(record.get("split"), "split") or "train",
-        created=record["created"] if _is_number(record.get("created")) else now(),
         suggested=suggested,
         suggested_by=(suggested_by or "person") if suggested else None,
         candidates=_candidates(record.get("candidates")),
@@ -72,6 +55,7 @@ def parse_gesture(record: Record) -> Gesture:
         history=tuple(_change(entry, drawn) for entry in _list(record.get("history"), "history")),
         unconfirmed=unconfirmed,
     )
+    return replace(gesture, created=record["created"]) if _is_number(record.get("created")) else gesture
 
 
 def details(gesture: Gesture) -> Record:
@@ -187,7 +171,6 @@ def _list(value: object, what: str) -> list[Any]:
 def _choice(value: object, choices: tuple[Word, ...], what: str) -> Word | None:
     if value is None or value == "":
         return None
-    for choice in choices:
-        if isinstance(value, str) and value.strip().lower() == choice:
-            return choice
+    if isinstance(value, str) and (word := value.strip().lower()) in choices:
+        return cast(Word, word)
     raise BadInput(f"{what} must be one of {', '.join(choices)}")

@@ -107,6 +107,8 @@ def _table(delimiter: str, headers: list[list[str]], lines: Iterator[Line]) -> T
         head.append(row)
         if (cells := cells + len(row.cells)) > MOST_CELLS:
             break
+    if not head:
+        raise BadInput("there are no gestures in it")
     return Table(delimiter, headers, head, chain(head, rows))
 
 
