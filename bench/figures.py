@@ -76,6 +76,13 @@ def rate(flags: Iterable[bool]) -> float | None:
     return share(sum(counted), len(counted))
 
 
+def sureness(answers: Sequence[tuple[bool, bool]]) -> dict[str, float | None]:
+    """Of answers, each given as whether it was right and whether it was sure."""
+    when_sure = [right for right, sure in answers if sure]
+    accuracy = rate(right for right, _ in answers)
+    return {"accuracy": accuracy, "sure": share(len(when_sure), len(answers)), "right_when_sure": rate(when_sure)}
+
+
 def shown(items: Iterable[T], count: int, what: str, show: Show) -> Iterator[T]:
     """The items, with progress shown as each is made."""
     for done, item in enumerate(items, 1):

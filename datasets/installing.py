@@ -30,8 +30,7 @@ def install_command(extra: Literal["train", "postgres"]) -> str:
 
 def repair_command(package: str) -> str:
     """Installs the newest release of one library afresh. NumPy is named so that it stays below 2."""
-    known = _requirements(None)
-    wanted = dict.fromkeys([package, known["numpy"]])
+    wanted = dict.fromkeys([package, _requirements(None)["numpy"]])
     return _command([*_installer(), "--force-reinstall", *wanted])
 
 

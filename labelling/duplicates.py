@@ -19,14 +19,10 @@ def find_duplicates(gestures: Iterable[Gesture]) -> dict[str, str]:
 
     Sorting by one number brings copies together, so each gesture is compared with a few neighbours and not with all.
     """
-    ids, shapes = [], []
-    for gesture in gestures:
-        if (shape := _shape(gesture)) is not None:
-            ids.append(str(gesture.id))
-            shapes.append(shape)
+    shapes = {str(gesture.id): shape for gesture in gestures if (shape := _shape(gesture)) is not None}
     if not shapes:
         return {}
-    stacked = np.stack(shapes)
+    ids, stacked = [*shapes], np.stack([*shapes.values()])
     order = np.argsort(stacked[:, : _POINTS // 4].real.sum(axis=1), kind="stable")
     stacked = stacked[order]
     earliest = np.arange(len(ids))
@@ -39,7 +35,6 @@ def find_duplicates(gestures: Iterable[Gesture]) -> dict[str, str]:
 
 def _shape(gesture: Gesture) -> NDArray[np.complex64] | None:
     """Evenly spaced points in the order drawn. A dot has none: all dots are alike."""
-    sketch = to_sketch(gesture.strokes)
-    if is_point(sketch):
+    if is_point(sketch := to_sketch(gesture.strokes)):
         return None
     return spaced_evenly(np.concatenate(centred(sketch)), _POINTS).astype(np.complex64)

@@ -23,9 +23,7 @@ class Gallery:
         pictures: dict[str, list[tuple[str | None, Strokes]]] = defaultdict(list)
         for symbol in workspace.library.symbols():
             pictures[str(symbol.name)].append((None, symbol.strokes))
-        if labels is None:
-            labels = [tally.name for tally in store.tallies("label")]
-        for label in sorted(labels):
+        for label in sorted([tally.name for tally in store.tallies("label")] if labels is None else labels):
             for gesture in store.examples(label, _EXAMPLES):
                 pictures[label].append((gesture.id, gesture.strokes))
         flat = [picture for of_label in pictures.values() for picture in of_label]

@@ -1,12 +1,11 @@
 """The piece of video that a gesture was cut from, kept only when someone asks for that."""
 
-import io
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from fractions import Fraction
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any
+
+from filelock import FileLock
 
 from ladon.datasets.errors import NotFound
 from ladon.referee.workspace import Workspace
@@ -14,14 +13,17 @@ from ladon.vision.frames.frame import Frame
 
 _FOLDER = "gesture-clips"
 _JOURNAL = ".unsettled"
-_MILLISECOND = Fraction(1, 1000)
-_FRAMES_BETWEEN_KEYS = 30
-"""A page steps through a clip frame by frame, and each step decodes from the key frame before."""
 
 
 def clip_path(data_dir: Path, gesture_id: str) -> Path:
     """Only for an id that the store knows: that is what makes it safe as a file name."""
     return data_dir / _FOLDER / f"{gesture_id}.webm"
+
+
+def video_lock(data_dir: Path) -> FileLock:
+    """Whoever adds or deletes video takes it. It dies with its process, so half-done work under it is nobody's."""
+    data_dir.mkdir(parents=True, exist_ok=True)
+    return FileLock(data_dir / ".kept.lock")
 
 
 @contextmanager
@@ -55,50 +57,15 @@ def settle_clips(workspace: Workspace) -> None:
     journal.unlink()
 
 
-def between(frames: Iterator[Frame], start: float, end: float) -> Iterator[Frame]:
-    """Uses the frames up, to just past ``end``."""
-    for frame in frames:
-        if frame.t > end:
-            return
-        if frame.t >= start:
-            yield frame
-
-
 def write_clip(
-    frames: Iterable[Frame], path: Path, *, longest_side: int = 640, bit_rate: int = 800_000
-) -> dict[str, Any] | None:
-    """As ``encode_clip``. The file is made only once the slow part is over."""
-    encoded = io.BytesIO()
-    if note := encode_clip(frames, encoded, longest_side=longest_side, bit_rate=bit_rate):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(encoded.getbuffer())
-    return note
-
-
-def encode_clip(
-    frames: Iterable[Frame], file: IO[bytes], *, longest_side: int = 640, bit_rate: int = 800_000
+    frames: Iterable[Frame], out: Path | IO[bytes], *, longest_side: int = 640, bit_rate: int = 800_000
 ) -> dict[str, Any] | None:
     """A small WebM, which every browser plays. Gives what places the landmarks over it, or None with no frames."""
-    import av  # Beside OpenCV it warns on macOS, so it loads only when needed.
+    from ladon.vision.frames.writing import VideoWriter  # Beside OpenCV, PyAV warns on macOS.
 
-    remaining = iter(frames)
-    first = next(remaining, None)
-    if first is None:
-        return None
-    height, width = first.image.shape[:2]
-    scale = min(1.0, longest_side / max(width, height))
-    with av.open(file, "w", format="webm") as container:
-        stream = container.add_stream("vp8", rate=30, options={"deadline": "realtime", "cpu-used": "8"})
-        assert isinstance(stream, av.VideoStream)
-        stream.codec_context.thread_count = 1  # libvpx's threads spin, and on a busy machine take twenty times as long.
-        stream.width, stream.height = (max(2, round(side * scale / 2) * 2) for side in (width, height))
-        stream.pix_fmt, stream.bit_rate, stream.codec_context.time_base = "yuv420p", bit_rate, _MILLISECOND
-        stream.codec_context.gop_size = _FRAMES_BETWEEN_KEYS
-        stamp = -1
-        for frame in chain([first], remaining):
-            picture = av.VideoFrame.from_ndarray(frame.image, format="bgr24")
-            stamp = max(stamp + 1, round((frame.t - first.t) * 1000))
-            picture.pts, picture.time_base = stamp, _MILLISECOND
-            container.mux(stream.encode(picture))
-        container.mux(stream.encode())
-    return {"start": first.t, "width": width, "height": height}
+    note: dict[str, Any] | None = None
+    with VideoWriter(out, longest_side, b=str(bit_rate)) as writer:
+        for frame in frames:
+            note = note or {"start": frame.t, "width": frame.image.shape[1], "height": frame.image.shape[0]}
+            writer.write(frame.image, frame.t - note["start"])
+    return note

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.records import name_from
 from ladon.datasets.gestures.gesture import TAKE_SOURCE, identify
-from ladon.labelling.kept_clips import clip_path, journalled, settle_clips
+from ladon.labelling.kept_clips import clip_path, journalled, settle_clips, video_lock
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store import open_imports
 from ladon.store.gesture_store import Entry

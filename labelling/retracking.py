@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card, Symbol
+from ladon.datasets.cards.card import SYMBOLS_ON_A_CARD, Card
 from ladon.datasets.errors import BadInput
 from ladon.datasets.strokes import Strokes
 from ladon.labelling.kept_clips import clip_path
@@ -41,15 +41,10 @@ class Comparison:
     saved: int = 0
 
     def to_json(self) -> dict[str, object]:
-        return {
-            **{name: self.totals[name] for name in TOTALS},
-            "before": {name: self.before[name] for name in FIGURES},
-            "after": {name: self.after[name] for name in FIGURES},
-            "mended": self.mended,
-            "broken": self.broken,
-            "left_out": self.left_out,
-            "saved": self.saved,
-        }
+        totals = {name: self.totals[name] for name in TOTALS}
+        before, after = ({name: side[name] for name in FIGURES} for side in (self.before, self.after))
+        lists = {"mended": self.mended, "broken": self.broken, "left_out": self.left_out}
+        return {**totals, "before": before, "after": after, **lists, "saved": self.saved}
 
 
 class Retracking:
@@ -111,7 +106,8 @@ class Retracking:
             meant = [symbol for symbol in symbols if symbol.name == gesture.label]
             if not meant or gesture.verdict.mark == "garbled":
                 raise BadInput("nobody has confirmed it as a symbol of a deck")
-            card, answer = _card_with(meant[0], symbols, str(gesture.id)), 1
+            others = [symbol for symbol in symbols if symbol is not meant[0]]
+            card, answer = Card((meant[0], *random.Random(str(gesture.id)).sample(others, SYMBOLS_ON_A_CARD - 1))), 1
         has_palm = any(frame.get("palm") for frame in gesture.landmarks)
         path = clip_path(self._workspace.data_dir, str(gesture.id))
         drawings, *_ = _watch(path, note.get("surface", "palm" if has_palm else "air"), note.get("mirror", False))
@@ -140,11 +136,6 @@ def _watch(path: Path, surface: Surface, mirror: bool | None) -> tuple[list[Draw
         finder = DrawingFinder(frames, surface, mirror, lambda _, seen: observations.append(seen))
         drawings = [drawing for drawing in finder if drawing.strokes]
     return drawings, observations, None if finder.why_nothing == NO_DRAWING else finder.why_nothing
-
-
-def _card_with(meant: Symbol, symbols: Sequence[Symbol], seed: str) -> Card:
-    others = [symbol for symbol in symbols if symbol is not meant]
-    return Card((meant, *random.Random(seed).sample(others, SYMBOLS_ON_A_CARD - 1)))
 
 
 def _against_truth(tracked: Sequence[TakeFrame], truth: Sequence[TakeFrame]) -> Counter[str]:

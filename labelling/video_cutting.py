@@ -7,14 +7,14 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import IO, BinaryIO
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.gestures.formats.records import base_name, name_from, parse_gesture
 from ladon.datasets.gestures.gesture import Gesture, identify
-from ladon.labelling.kept_clips import between, clip_path, encode_clip, journalled
+from ladon.labelling.kept_clips import clip_path, journalled, video_lock, write_clip
 from ladon.labelling.review import with_suggestions
-from ladon.labelling.video_lock import video_lock
 from ladon.referee.found_drawings import DrawingFinder, reporting_progress
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Added, Entry
@@ -71,24 +71,17 @@ def import_video(
 
 
 def _gesture(drawing: Drawing, name: str, options: VideoOptions) -> Gesture:
-    return parse_gesture(
-        {
-            "strokes": drawing.strokes,
-            "landmarks": drawing.landmarks,
-            "writer": options.writer,
-            "suggested": options.label,
-            "sitting": name_from(base_name(name)),
-            "source": name_from(f"video:{base_name(name)}"),
-        }
-    )
+    seen = {"strokes": drawing.strokes, "landmarks": drawing.landmarks}
+    origin = {"sitting": name_from(base_name(name)), "source": name_from(f"video:{base_name(name)}")}
+    return parse_gesture({**seen, **origin, "writer": options.writer, "suggested": options.label})
 
 
 def _cut_clip(entry: Entry, frames: Iterator[Frame], options: VideoOptions, spool: IO[bytes]) -> tuple[Entry, range]:
     """The entry with its clip's note, and where in ``spool`` the clip is."""
-    encoded, start = io.BytesIO(), spool.tell()
-    note = None
+    encoded, start, note = io.BytesIO(), spool.tell(), None
     if track := entry.gesture.landmarks:
-        note = encode_clip(between(frames, track[0]["t"] - _MARGIN_SECONDS, track[-1]["t"] + _MARGIN_SECONDS), encoded)
+        until_its_end = takewhile(lambda frame: frame.t <= track[-1]["t"] + _MARGIN_SECONDS, frames)
+        note = write_clip((frame for frame in until_its_end if frame.t >= track[0]["t"] - _MARGIN_SECONDS), encoded)
     spool.write(encoded.getbuffer())
     clip = note and note | {"surface": options.surface, "mirror": options.mirror}
     return replace(entry, clip=clip), range(start, spool.tell())

@@ -67,31 +67,22 @@ class ActiveModel:
         A deck's symbol has them, and so has one that a stored gesture stands for. A caller's namesake has none.
         """
         self._keep_up()
-        known = self._examples
-        if not known.labels:
-            return {}
         found = {}
-        for symbol in card.symbols:
-            if symbol.name and (label := tidy_name(symbol.name)) in known.labels:
-                examples = self._read(known, label)
-                if self._library.is_decks(symbol) or symbol.strokes in examples:
-                    found[symbol.name] = examples
+        for symbol in card.symbols if self._examples.labels else ():
+            examples = self.examples_of(symbol.name) if symbol.name else []
+            if examples and (self._library.is_decks(symbol) or symbol.strokes in examples):
+                found[str(symbol.name)] = examples
         return found
 
     def examples_of(self, name: str) -> list[Strokes]:
         self._keep_up()
         known, label = self._examples, tidy_name(name)
-        return self._read(known, label) if label in known.labels else []
-
-    def _read(self, known: _Examples, label: str) -> list[Strokes]:
-        if label not in known.read:
+        if label in known.labels and label not in known.read:
             try:
-                gestures = self._gestures.examples(label, EXAMPLES_OF_A_SYMBOL)
+                known.read[label] = [each.strokes for each in self._gestures.examples(label, EXAMPLES_OF_A_SYMBOL)]
             except SQLAlchemyError as error:
                 log.warning("recognising without examples, since the database cannot be read: %s", cause(error))
-                return []
-            known.read[label] = [gesture.strokes for gesture in gestures]
-        return known.read[label]
+        return known.read.get(label, [])
 
     def _keep_up(self) -> None:
         changed_here = self._last_change != last_change_here()
@@ -121,10 +112,9 @@ class ActiveModel:
 
     def _serve_first_sound(self, versions: list[str]) -> None:
         for version in versions:
-            if version == self._version:
-                return
             try:
-                self._matcher, self._version = load_model(self._models, version), version
+                if version != self._version:
+                    self._matcher, self._version = load_model(self._models, version), version
                 return
             except BadInput as error:
                 if version == SHIPPED:

@@ -90,8 +90,7 @@ def _card(given: object) -> Card:
     symbols = given.get("symbols") if isinstance(given, dict) else None
     if not (isinstance(symbols, list | tuple) and any(isinstance(one, dict) and "image" in one for one in symbols[:5])):
         return accept_card(given)  # Checking five symbols' strokes costs no more than hashing them.
-    key = _digest(given)
-    if (card := _cards.get(key)) is None:
+    if (card := _cards.get(key := _digest(given))) is None:
         card = accept_card(given)
         _cards.put(key, card, _weight(card.symbols))
     return card
@@ -104,7 +103,7 @@ def _vocabulary(library: CardLibrary, recogniser: Recogniser, given: object, dir
         fault = TooLarge if len(given) > MOST_SYMBOLS else BadInput
         raise fault(f"symbols must be a list of {FEWEST_SYMBOLS} to {MOST_SYMBOLS}, and this one has {len(given):,}")
     names = [_name_alone(item) for item in given]
-    named = _look_up([name for name in names if name is not None], library, recogniser)
+    named = [_look_up(name, library, recogniser) for name in names if name is not None]
     # Comparing a long list is quicker than hashing it, so only some of it makes the key.
     key = _digest((given[:: 1 + len(given) // 8], len(given), directed))
     if (checked := _vocabularies.get(key)) and checked.named == named and _is_same(checked.given, given):
@@ -145,24 +144,18 @@ def _marks(item: object, where: str) -> dict[str, Any]:
     return marks
 
 
-def _look_up(names: list[str], library: CardLibrary, recogniser: Recogniser) -> list[Symbol]:
+def _look_up(name: str, library: CardLibrary, recogniser: Recogniser) -> Symbol:
     """A deck's symbol comes first, then a built-in one, and then a label."""
-    found = []
-    for name in names:
-        if len(name) > LONGEST_NAME:
-            raise BadInput(f"a symbol's name must be text of at most {LONGEST_NAME} characters")
-        symbol = library.symbol(name) or library.symbol(tidy_name(name)) or built_in().get(name)
-        if (symbol := symbol or recogniser.labelled(name)) is None:
-            raise NotFound(_unknown(name, library), code="unknown_symbol", name=name)
-        found.append(symbol)
-    return found
-
-
-def _unknown(name: str, library: CardLibrary) -> str:
+    if len(name) > LONGEST_NAME:
+        raise BadInput(f"a symbol's name must be text of at most {LONGEST_NAME} characters")
+    symbol = library.symbol(name) or library.symbol(tidy_name(name)) or built_in().get(name)
+    if symbol := symbol or recogniser.labelled(name):
+        return symbol
     known = [*built_in(), *(symbol.name for symbol in library.symbols() if symbol.name)]
     near = [full for full in known if full.partition("/")[2] == name] or difflib.get_close_matches(name, known, 1, 0.8)
     hint = f"; did you mean {near[0]!r}?" if near else ""
-    return f"no deck has a symbol {name!r}, and no confirmed gesture has that label{hint}"
+    message = f"no deck has a symbol {name!r}, and no confirmed gesture has that label{hint}"
+    raise NotFound(message, code="unknown_symbol", name=name)
 
 
 def _is_same(kept: object, given: object) -> bool:

@@ -5,19 +5,17 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Any, BinaryIO, get_args
+from typing import Any, BinaryIO, get_args
 
 from ladon.datasets.errors import BadInput
 from ladon.models.recognition import Recognition
 from ladon.models.vocabulary import Choices
 from ladon.referee.landmark_frames import LandmarkFrame
+from ladon.referee.recogniser import Recogniser
 from ladon.vision.drawing import USUAL_AIR, Air, Drawing, Observation, Surface
 from ladon.vision.frames.decoding_limits import Limits
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
-
-if TYPE_CHECKING:
-    from ladon.referee.recogniser import Recogniser
 
 NO_DRAWING = "no_drawing"
 
@@ -46,9 +44,8 @@ class DrawingFinder:
         watcher: Any = None
         for frame in self._frames:
             watcher = watcher or (Watcher if isinstance(frame, Frame) else LandmarkWatcher)(*self._view, air=self._air)
-            observation = (
-                watcher.see(frame) if isinstance(frame, Frame) else watcher.see(frame.t, frame.hands, frame.pen)
-            )
+            shown = (frame,) if isinstance(frame, Frame) else (frame.t, frame.hands, frame.pen)
+            observation = watcher.see(*shown)
             self._troubles[observation.trouble or NO_DRAWING] += 1
             self._notice(frame, observation)
             if observation.finished:
@@ -92,11 +89,10 @@ class FoundDrawings:
     drawings: list[Drawing]
     why_nothing: str
 
-    def recognised(self, recogniser: "Recogniser", among: Choices) -> Recognitions:
+    def recognised(self, recogniser: Recogniser, among: Choices) -> Recognitions:
         if not self.drawings:
-            return Recognitions(
-                Recognition.nothing(recogniser.matcher.version, self.why_nothing, len(among.symbols)), []
-            )
+            nothing = Recognition.nothing(recogniser.matcher.version, self.why_nothing, len(among.symbols))
+            return Recognitions(nothing, [])
         found = [recogniser.recognize_drawing(among, drawing) for drawing in self.drawings]
         seconds = [drawing.end - drawing.start for drawing in self.drawings]
         return Recognitions(found[seconds.index(max(seconds))], found)

@@ -49,10 +49,8 @@ class Archive:
         if not (entries := self._log.entries(listed.id)):
             return None
         match = Match.replay(entries)
-        players, table = [*match.players], match.table
-        return StoredGame(
-            listed.id, match.game, players, match.phase, listed.started, listed.updated, table.next_game, table.begun
-        )
+        shown = match.game, [*match.players], match.phase
+        return StoredGame(listed.id, *shown, listed.started, listed.updated, match.table.next_game, match.table.begun)
 
 
 def _place(after: str) -> tuple[float, str]:

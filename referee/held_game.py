@@ -8,6 +8,7 @@ import logging
 import re
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from ladon.datasets.errors import BadInput, NotFound
@@ -45,10 +46,9 @@ def no_game() -> NotFound:
 
 
 def read_log(game_log: GameLog, game_id: str) -> list[Logged]:
-    rows = game_log.rows(game_id) if re.fullmatch(r"[\w-]{1,64}", game_id, re.ASCII) else []
-    if not rows:
-        raise no_game()
-    return rows
+    if re.fullmatch(r"[\w-]{1,64}", game_id, re.ASCII) and (rows := game_log.rows(game_id)):
+        return rows
+    raise no_game()
 
 
 class HeldGame:
@@ -131,10 +131,8 @@ class HeldGame:
 
     def remove(self, subscriber: Subscriber) -> None:
         """Never blocks."""
-        try:
+        with suppress(ValueError):  # The game ended this one.
             self._subscribers.remove(subscriber)
-        except ValueError:
-            return  # The game ended this one.
 
     def _as_first_answered(self, retry: Retry, version: int) -> Match:
         entries = [row.entry for row in self._log.rows(self.id)[: version + 1]]

@@ -52,13 +52,11 @@ class LandmarkReader:
         if not isinstance(value, Mapping):
             raise BadInput(f'{where} must be an object: {{"t": seconds, "hands": [hand, ...]}}')
         t: Any = value.get("t")
-        hands: Any = value.get("hands")
+        hands: Any = [] if value.get("hands") is None else value["hands"]
         if not _is_number(type(t)) or not -_LATEST_SECONDS < t < _LATEST_SECONDS:
             raise BadInput(f"{where}: t must be a finite number of seconds")
         if not isinstance(pen := value.get("pen"), bool | np.bool_ | None):
             raise BadInput(f"{where}: pen must be true or false")
-        if hands is None:
-            hands = []
         if not _is_list(hands):
             raise BadInput(f"{where}: hands must be a list, each hand a list of {JOINTS} points")
         if len(hands) > MOST_HANDS:

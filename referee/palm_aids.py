@@ -5,18 +5,16 @@ Every drawing and card of a game passes here, and goes on into its log and its V
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from ladon.datasets.cards import card as cards
 from ladon.datasets.cards.card_limits import exceeds
 from ladon.datasets.errors import TooLarge
 from ladon.datasets.strokes import Strokes, parse_strokes
+from ladon.models import recognition
 from ladon.referee.resemblance import Resemblances
 from ladon.referee.workspace import Workspace
 from ladon.rules.palm.aids import Card, Recognition, Resemblance
-
-if TYPE_CHECKING:
-    from ladon.models import recognition
 
 MOST_POINTS = 10_000
 MOST_STROKES = 100
@@ -50,7 +48,7 @@ class WorkspaceAids:
         return self._resemblances.of(self._workspace.recogniser.matcher, symbols, earlier, strokes)
 
 
-def as_logged(found: "recognition.Recognition") -> Recognition:
+def as_logged(found: recognition.Recognition) -> Recognition:
     return cast(Recognition, replace(found, strokes=thinned(found.strokes)).to_json())
 
 

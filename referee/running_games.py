@@ -127,8 +127,7 @@ class Games:
 
     def join(self, code: str) -> tuple[Player, str]:
         """Seat a phone, in place of any before it, and give its token."""
-        invited = self._invitations.use(code)
-        if invited is None:
+        if (invited := self._invitations.use(code)) is None:
             reason = "that code has been used, replaced or has expired; ask the table for a new one"
             raise NotFound(reason, code="code_spent")
         (token,) = self._tokens.issue([invited], phone=True)
@@ -154,9 +153,8 @@ class Games:
         """Make a move, and give the player's View once it is stored. A repeated ``retry_key`` gives the first View."""
         retry = _retry(player, retry_key, move) if retry_key else None
         game = self._find(player.game_id)
-        return game.commit(lambda match: match.play(player.actor, move, self._world()), player, retry).view(
-            player.actor
-        )
+        after = game.commit(lambda match: match.play(player.actor, move, self._world()), player, retry)
+        return after.view(player.actor)
 
     def move_by_camera(self, player: Player, version: int, move: Move) -> None:
         """Make a move that this player's camera saw at that version. Raises `Stale` if the game has moved on."""

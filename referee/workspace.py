@@ -6,7 +6,7 @@ import threading
 from contextlib import ExitStack, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Literal
 
 from platformdirs import user_data_path
 
@@ -26,18 +26,18 @@ IfMissing = Literal["make", "refuse", "empty"]
 log = logging.getLogger(__name__)
 
 
-class Workspace:
+class Workspace(ExitStack[None]):
     """The database, the cards and the recogniser of one data folder. Safe to share between threads."""
 
     def __init__(self, data_dir: Path | None = None, db_url: str | None = None, if_missing: IfMissing = "make") -> None:
         """With no folder: ``LADON_DATA``, or else the platform's. With no URL: ``LADON_DB``, or else SQLite."""
+        super().__init__()
         folder = data_dir or os.environ.get("LADON_DATA") or user_data_path("ladon", appauthor=False)
         self.data_dir = Path(folder).expanduser().absolute()
         if self.data_dir.exists() and not self.data_dir.is_dir():
             raise BadInput(f"the data folder {self.data_dir} is a file, not a folder")
         self.db_url = db_url or os.environ.get("LADON_DB") or None
         self._if_missing = if_missing
-        self._opened = ExitStack()
         self._opening = threading.RLock()
         self._database: Database | None = None
         self._library: CardLibrary | None = None
@@ -60,8 +60,8 @@ class Workspace:
                     if self._if_missing == "refuse":
                         raise NotFound(missing)
                     log.warning("Nothing is stored: %s.", missing)
-                    folder, url = Path(self._opened.enter_context(TemporaryDirectory())), None
-                self._database = self._opened.enter_context(closing(Database.open(folder, url)))
+                    folder, url = Path(self.enter_context(TemporaryDirectory())), None
+                self._database = self.enter_context(closing(Database.open(folder, url)))
             return self._database
 
     @property
@@ -94,12 +94,3 @@ class Workspace:
         from ladon.store.model_store import ModelStore
 
         return ModelStore(self.data_dir, self.database)
-
-    def close(self) -> None:
-        self._opened.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -106,11 +106,8 @@ def measure_air(count: int, seed: int, progress: Callable[[float], None] = lambd
         lowered(hand.hold(0.3, 1))
         judge("Squares either way round, among shapes", _SHAPES[:1], heard(hand, _SHAPES))
         judge("Squares, among shapes and swipes", _SHAPES[:1], heard(hand, [*_SHAPES, *SWIPES]))
-        judge(
-            "Swipes, among shapes and swipes",
-            names[:1],
-            heard(swipe(raised(rng), names[0]).hold(1), [*_SHAPES, *SWIPES]),
-        )
+        hand = swipe(raised(rng), names[0]).hold(1)
+        judge("Swipes, among shapes and swipes", names[:1], heard(hand, [*_SHAPES, *SWIPES]))
         for title, make in NOTHING.items():
             trials[f"A sure gesture from {title}"].append(bool(heard(make(rng))))
         progress((trial + 1) / count)

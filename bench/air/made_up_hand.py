@@ -6,6 +6,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 
+from ladon.datasets.stage.space import X, Z, apply, turn
+
 Pose = Literal["point", "open", "grasp", "pinch", "parted"]
 
 # Each pose's bend at every joint, in radians, from the index finger to the little one; and where the thumb ends.
@@ -47,16 +49,15 @@ class MadeUpHand:
         """At 15 or 30 a second with a few lost, in pixels with depth, and then a second with no hand."""
         rng = self.rng
         length, noise, fps = rng.uniform(55, 110), rng.uniform(0.01, 0.03), rng.choice([15, 30])
-        turn = _turn(rng.uniform(-0.4, 0.4), 0, 1) @ _turn(rng.uniform(0, 0.9), 1, 2).T
+        held = turn(Z, np.degrees(rng.uniform(-0.4, 0.4))) @ turn(X, -np.degrees(rng.uniform(0, 0.9)))
         view = length * np.array([-1, 1, -1] if faces_camera else [1, 1, 1])
-        poses = {pose: _joints(pose) @ turn.T for pose in {pose for _, pose, _ in self._moments}}
+        poses = {pose: apply(held, _joints(pose)) for pose in {pose for _, pose, _ in self._moments}}
         frames, phases = [], rng.uniform(0, 7, 2)
         for t in np.arange(0, self.now + 1, 1 / fps):
             place, pose, pen = self._moments[min(int(t / _STEP), len(self._moments) - 1)]
             sway = 0.04 * np.sin(np.array([2.1, 2.9]) * t + phases)
-            joints = rng.normal(
-                poses[pose] + [place.real + sway[0], place.imag + sway[1], 0], [noise, noise, 2 * noise]
-            )
+            shift = [place.real + sway[0], place.imag + sway[1], 0]
+            joints = rng.normal(poses[pose] + shift, [noise, noise, 2 * noise])
             hands = [(joints * view + [640, 450, 0]).tolist()] if t < self.now and rng.random() > 0.03 else []
             frames.append({"t": float(t), "hands": hands} | ({} if pen is None else {"pen": pen}))
         return frames
@@ -69,9 +70,3 @@ def _joints(pose: Pose) -> NDArray[np.float64]:
     fingers = np.concatenate([np.zeros((4, 1, 3)), bones.cumsum(axis=1)], axis=1) + _KNUCKLES[:, None]
     thumb_tip = _THUMB_TIPS.get(pose, fingers[0, 3] + [0, 0.7 if pose == "parted" else 0.1, 0])
     return np.vstack([[0, 0, 0], np.linspace([-0.25, -0.2, 0.1], thumb_tip, 4), *fingers])
-
-
-def _turn(angle: float, one: int, other: int) -> NDArray[np.float64]:
-    matrix = np.eye(3)
-    matrix[np.ix_([one, other], [one, other])] = [[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]
-    return matrix

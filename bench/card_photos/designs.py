@@ -70,10 +70,6 @@ class Design:
     places: tuple[int, ...] = (0, 1, 2, 3, 4, 5)
     """Where in the layout each symbol goes."""
 
-    @property
-    def shows_which_way_is_up(self) -> bool:
-        return self.numbers.startswith("digits")
-
 
 def random_design(chance: np.random.Generator) -> Design:
     """Half of the numbered cards have their numbers in a random order, so that position does not give them away."""

@@ -1,10 +1,9 @@
 """Photograph cards, read them, and count those with all five symbols right and in order."""
 
 import time
-from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
+from typing import Any, Literal
 
 import numpy as np
 
@@ -29,21 +28,8 @@ UPRIGHT_ENOUGH = 20
 Trial = tuple[Image, list[Strokes]]
 """A photo, and the symbols on the card in it."""
 Outcome = Literal["read", "refused", "misread"]
-
-
-@dataclass(frozen=True)
-class Tally:
-    cards: str
-    photos: int
-    read: int
-    refused: int
-    misread: int
-    named: int
-    """Given the id of the card in the photo."""
-    misnamed: int
-    """Given any other id."""
-    seconds_each: float
-    """Of processor time, to read one photo."""
+_COUNTS = {"read": "All five in order", "refused": "Refused", "misread": "Misread"}
+_COUNTS |= {"named": "Its id", "misnamed": "Another id"}
 
 
 def our_card(chance: np.random.Generator) -> Trial:
@@ -55,7 +41,7 @@ def our_card(chance: np.random.Generator) -> Trial:
 
 def other_card(chance: np.random.Generator) -> Trial:
     design, symbols = random_design(chance), _some_symbols(chance, 5)
-    turn = 180 if design.shows_which_way_is_up else UPRIGHT_ENOUGH
+    turn = 180 if design.numbers.startswith("digits") else UPRIGHT_ENOUGH
     return photograph(printed(symbols, design), chance, turn), symbols
 
 
@@ -84,8 +70,9 @@ KINDS: dict[str, Callable[[np.random.Generator], Trial]] = {
 }
 
 
-def measure(kind: str, photos: int, seed: int) -> Tally:
-    counts, seconds = Counter[str](), 0.0
+def measure(kind: str, photos: int, seed: int) -> dict[str, Any]:
+    """How many photos had each outcome, and the processor time to read one."""
+    counts, seconds = dict.fromkeys(_COUNTS, 0), 0.0
     for index in range(photos):
         photo, symbols = KINDS[kind](np.random.default_rng([seed, index]))
         started = time.process_time()
@@ -95,17 +82,15 @@ def measure(kind: str, photos: int, seed: int) -> Tally:
         counts[_judged(card, symbols)] += 1
         if known and known.id:
             counts["named" if [symbol.strokes for symbol in known.symbols] == symbols else "misnamed"] += 1
-    tallies = {key: counts[key] for key in ("read", "refused", "misread", "named", "misnamed")}
-    return Tally(kind, photos, **tallies, seconds_each=round(seconds / photos, 3))
+    return {"cards": kind, "photos": photos, **counts, "seconds_each": round(seconds / photos, 3)}
 
 
-def tally_table(tallies: list[Tally]) -> str:
-    def row(t: Tally) -> list[object]:
-        shares = (percent(count / t.photos) for count in (t.read, t.refused, t.misread, t.named, t.misnamed))
-        return [t.cards, t.photos, *shares, f"{t.seconds_each:.2f} s"]
-
-    outcomes = ["All five in order", "Refused", "Misread", "Its id", "Another id"]
-    return table(["Simulated photos of", "Photos", *outcomes, "CPU each"], map(row, tallies))
+def tally_table(tallies: list[dict[str, Any]]) -> str:
+    rows = [
+        (t["cards"], t["photos"], *(percent(t[key] / t["photos"]) for key in _COUNTS), f"{t['seconds_each']:.2f} s")
+        for t in tallies
+    ]
+    return table(["Simulated photos of", "Photos", *_COUNTS.values(), "CPU each"], rows)
 
 
 def outcome(photo: Image, symbols: list[Strokes]) -> Outcome:
@@ -123,19 +108,14 @@ def _judged(card: Card | None, symbols: list[Strokes]) -> Outcome:
     """By geometry alone, so a stray digit, a lost dot or a symbol on its side is a miss, whatever the model."""
     if card is None:
         return "refused"
-    found = [symbol.strokes for symbol in card.symbols]
-    is_right = len(found) == len(symbols) and all(_is_at(place, found[place], symbols) for place in range(len(found)))
+    gaps = np.array([[distance(found.strokes, symbol) for symbol in symbols] for found in card.symbols])
+    is_right = len(gaps) == len(symbols) and (gaps.diagonal() <= np.minimum(gaps.min(axis=1), TOLERANCE)).all()
     return "read" if is_right else "misread"
 
 
 def distance(one: Strokes, other: Strokes) -> float:
     """The furthest that a point of either symbol is from the other symbol, with both fitted to the grid."""
     return furthest(cloud(one), cloud(other))
-
-
-def _is_at(place: int, found: Strokes, symbols: list[Strokes]) -> bool:
-    distances = [distance(found, symbol) for symbol in symbols]
-    return distances[place] == min(distances) and distances[place] <= TOLERANCE
 
 
 def _some_symbols(chance: np.random.Generator, count: int) -> list[Strokes]:

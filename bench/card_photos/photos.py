@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 
+from ladon.datasets.stage.space import Z, turn
 from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.frames.frame import Image
 
@@ -35,11 +36,9 @@ def photograph(card: Image, chance: np.random.Generator, most_turn: float = 180)
 def _seen_corners(flat: Grid, size: tuple[int, int], chance: np.random.Generator, most_turn: float) -> Grid:
     """Through a pinhole camera, with the card across 55% to 92% of the photo and wholly in it."""
     lean = chance.uniform(0, math.tau)
-    slant, _ = cv2.Rodrigues(
-        np.array([math.cos(lean), math.sin(lean), 0]) * math.radians(chance.uniform(0, STEEPEST_SLANT))
-    )
-    turn, _ = cv2.Rodrigues(np.array([0, 0, math.radians(chance.uniform(-most_turn, most_turn))]))
-    points = (flat - flat.mean(axis=0)) / flat.max() @ (slant @ turn)[:, :2].T
+    slant = turn((math.cos(lean), math.sin(lean), 0), chance.uniform(0, STEEPEST_SLANT))
+    laid = slant @ turn(Z, chance.uniform(-most_turn, most_turn))
+    points = (flat - flat.mean(axis=0)) / flat.max() @ laid[:3, :2].T
     seen = points[:, :2] / (points[:, 2:] + chance.uniform(1.2, 2.2))
     seen = (seen - seen.min(axis=0)) * (np.array(size) / np.ptp(seen, axis=0)).min() * chance.uniform(0.55, 0.92)
     return np.asarray(seen + (size - seen.max(axis=0)) * chance.uniform(0.2, 0.8, 2), np.float32)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ladon.bench.slap.slap_film import SlapStage
-from ladon.bench.slap.slap_scenes import SlapScene, random_scene
+from ladon.bench.slap.slap_scenes import SlapScene
 from ladon.datasets.errors import NotFound
 from ladon.datasets.files import written_whole
 from ladon.vision.frames.sources import open_frames
@@ -34,7 +34,7 @@ def call_slaps(folder: Path, seeds: range, mesh: Path | None) -> Iterator[Call]:
     """A clip is named after its seed, and the seed is its truth."""
     stage = None
     for seed in seeds:
-        scene, video = random_scene(seed), folder / f"{seed}.mp4"
+        scene, video = SlapScene(seed), folder / f"{seed}.mp4"
         if not video.exists():
             if mesh is None:
                 raise NotFound(f"{video}: no such clip; give --stage to film it")

@@ -15,6 +15,7 @@ from ladon.datasets.stage.renderer import FOCAL, Mesh, Renderer
 from ladon.datasets.stage.rig import Pose, Rig
 from ladon.datasets.stage.space import X, Y, Z, look, shift, turn
 from ladon.vision.frames.frame import Image
+from ladon.vision.slap.motion import shifted
 
 MESH_CELL = 0.006
 """Vertices this close are merged. A table's width away nobody can tell, and a clip renders several times faster."""
@@ -39,7 +40,7 @@ class SlapStage:
             posed = [(mesh, _placing(scene, seat, t) @ palm_down) for seat, (mesh, palm_down) in enumerate(hands)]
             sharp = laid_on(ground, self._renderer.render([*posed, (table, np.eye(4))]))
             wobble = 0.8 * wobble + rng.normal(0, scene.shake * scene.width / 2, 2)
-            yield exposure.of(_shifted(sharp, wobble) if scene.shake else sharp)
+            yield exposure.of(shifted(sharp, wobble.astype(np.float32)) if scene.shake else sharp)
 
     def _random_hand(self, rng: np.random.Generator) -> tuple[Mesh, Vector]:
         """Its mesh, and the turn that lays it palm down at the origin, fingers along y."""
@@ -66,8 +67,3 @@ def _with_the_pile(table: Any, scene: SlapScene, rng: np.random.Generator) -> An
         card = cv2.boxPoints((tuple(centre), (0.06 * per_metre, 0.09 * per_metre), rng.uniform(0, 180)))
         cv2.fillConvexPoly(table, card.astype(np.int32), rng.uniform(0.3, 1, 3).tolist())
     return table
-
-
-def _shifted(image: Any, by: Vector) -> Any:
-    size = image.shape[1], image.shape[0]
-    return cv2.warpAffine(image, np.column_stack([np.eye(2), by]), size, borderMode=cv2.BORDER_REPLICATE)

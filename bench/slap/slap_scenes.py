@@ -1,9 +1,9 @@
 """Who reaches for the pile when, from where and how. Lengths are metres, angles degrees, and times seconds."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 Vector = NDArray[np.float64]
@@ -25,27 +25,28 @@ WAITS = {
 }
 
 
-@dataclass(frozen=True)
 class Slapper:
-    bearing: float
-    """Where the arm comes from, as the picture shows it: 90 is the bottom, and it rises clockwise."""
-    waits: str
-    start: Vector
-    """The palm's place before the slap. x is to the right, y up the picture, and z above the table."""
-    end: Vector
-    lands: float
-    takes: float
-    reach: str
-    arc: float
-    """How much the hand rises on its way."""
-    slams: bool
-    """It gets over the pile first, and then drops straight down."""
-    turn: float
-    """How far the arm swings round on its way."""
-    rebound: float
-    leaves: float
-    fidget: Vector
-    """A row for each axis: size, rate and phase."""
+    """One hand. In its places, x is to the right, y up the picture, and z above the table."""
+
+    def __init__(self, rng: Generator, seat: float, pile: Vector, rank: int, lands: float, leaves: float) -> None:
+        self.lands, self.leaves = lands, leaves
+        self.bearing = seat + rng.uniform(-14, 14)
+        """Where the arm comes from, as the picture shows it: 90 is the bottom, and it rises clockwise."""
+        self.waits = str(rng.choice(list(WAITS)))
+        distance, height = (rng.uniform(*bounds) for bounds in WAITS[self.waits])
+        towards = np.radians(self.bearing + rng.uniform(-8, 8))
+        self.start = pile + np.array([distance * np.cos(towards), -distance * np.sin(towards), height])
+        self.end = pile + np.array([*rng.normal(0, 0.013, 2), HAND_THICKNESS * rank])
+        self.takes, self.reach = rng.uniform(0.15, 0.45), str(rng.choice(list(REACHES)))
+        self.arc = rng.uniform(0.02, 0.1) if self.waits == "resting" or rng.random() < 0.6 else 0
+        """How much the hand rises on its way."""
+        self.slams = rng.random() < 0.25
+        """It gets over the pile first, and then drops straight down."""
+        self.turn = rng.uniform(-10, 10)
+        """How far the arm swings round on its way."""
+        self.rebound = rng.uniform(0, 0.008) * (rng.random() < 0.4)
+        self.fidget = rng.uniform([0, 0.3, 0], [0.003, 1.5, 7], (3, 3))
+        """A row for each axis: size, rate and phase."""
 
     def progress(self, t: float) -> float:
         return float(np.clip(1 - (self.lands - t) / self.takes, 0, 1))
@@ -65,84 +66,31 @@ class Slapper:
         return place
 
 
-@dataclass(frozen=True)
 class SlapScene:
-    seed: int
-    hands: list[Slapper]
-    """By seat."""
-    pile: Vector
-    seconds: float
-    distance: float
-    tilt: float
-    tilt_bearing: float
-    light: float
-    noise: float
-    ghosting: float
-    """How much of the previous frame shows in each, for motion blur."""
-    shake: float
-    width: int = 480
-    height: int = 360
-    fps: int = 30
+    """Three to six hands. In three slaps of ten, the last is less than 100 ms behind."""
+
+    width, height, fps = 480, 360, 30
+
+    def __init__(self, seed: int) -> None:
+        self.seed, rng = seed, np.random.default_rng(seed)
+        players = int(rng.integers(3, 7))
+        self.gap = rng.uniform(0, 0.1) if rng.random() < 0.3 else rng.uniform(0.1, 0.3)
+        """How far the last hand is behind the one before it."""
+        landings = rng.uniform(0.55, 0.65) + np.cumsum([0, *rng.exponential(0.06, players - 2), self.gap])
+        self.pile = np.append(rng.uniform(-0.04, 0.04, 2), 0)
+        held_until, withdraw = landings[-1] + rng.uniform(0.25, 0.4), rng.random() < 0.2
+        leavings = held_until + 0.03 * np.arange(players)[::-1] if withdraw else np.full(players, np.inf)
+        self.hands = [
+            Slapper(rng, 90 + 360 * seat / players, self.pile, rank, landings[rank], leavings[rank])
+            for seat, rank in enumerate(rng.permutation(players))
+        ]
+        self.seconds = held_until + WITHDRAWAL * withdraw
+        self.distance, self.tilt, self.tilt_bearing = rng.uniform(0.55, 1.05), rng.uniform(0, 30), rng.uniform(0, 360)
+        self.light, self.noise = rng.uniform(0.5, 1.1), rng.uniform(1, 5)
+        self.ghosting = rng.uniform(0, 0.3)
+        """How much of the previous frame shows in each, for motion blur."""
+        self.shake = rng.uniform(0, 0.002) * (rng.random() < 0.3)
 
     @property
     def order(self) -> list[int]:
         return sorted(range(len(self.hands)), key=lambda seat: self.hands[seat].lands)
-
-    @property
-    def gap(self) -> float:
-        """How far the last hand is behind the one before it."""
-        before, last = sorted(hand.lands for hand in self.hands)[-2:]
-        return last - before
-
-
-def random_scene(seed: int) -> SlapScene:
-    """Three to six hands. In three slaps of ten, the last is less than 100 ms behind."""
-    rng = np.random.default_rng(seed)
-    players = int(rng.integers(3, 7))
-    last_gap = rng.uniform(0, 0.1) if rng.random() < 0.3 else rng.uniform(0.1, 0.3)
-    landings = rng.uniform(0.55, 0.65) + np.cumsum([0, *rng.exponential(0.06, players - 2), last_gap])
-    pile = np.append(rng.uniform(-0.04, 0.04, 2), 0)
-    held_until = landings[-1] + rng.uniform(0.25, 0.4)
-    withdraw = rng.random() < 0.2
-    leavings = held_until + 0.03 * np.arange(players)[::-1] if withdraw else np.full(players, np.inf)
-    hands = [
-        _random_slapper(rng, 90 + 360 * seat / players, pile, rank, landings[rank], leavings[rank])
-        for seat, rank in enumerate(rng.permutation(players))
-    ]
-    return SlapScene(
-        seed,
-        hands,
-        pile,
-        seconds=held_until + WITHDRAWAL * withdraw,
-        distance=rng.uniform(0.55, 1.05),
-        tilt=rng.uniform(0, 30),
-        tilt_bearing=rng.uniform(0, 360),
-        light=rng.uniform(0.5, 1.1),
-        noise=rng.uniform(1, 5),
-        ghosting=rng.uniform(0, 0.3),
-        shake=rng.uniform(0, 0.002) * (rng.random() < 0.3),
-    )
-
-
-def _random_slapper(
-    rng: np.random.Generator, seat_bearing: float, pile: Vector, rank: int, lands: float, leaves: float
-) -> Slapper:
-    bearing = seat_bearing + rng.uniform(-14, 14)
-    waits = str(rng.choice(list(WAITS)))
-    distance, height = (rng.uniform(*bounds) for bounds in WAITS[waits])
-    start_bearing = np.radians(bearing + rng.uniform(-8, 8))
-    return Slapper(
-        bearing,
-        waits,
-        start=pile + np.array([distance * np.cos(start_bearing), -distance * np.sin(start_bearing), height]),
-        end=pile + np.array([*rng.normal(0, 0.013, 2), HAND_THICKNESS * rank]),
-        lands=lands,
-        takes=rng.uniform(0.15, 0.45),
-        reach=str(rng.choice(list(REACHES))),
-        arc=rng.uniform(0.02, 0.1) if waits == "resting" or rng.random() < 0.6 else 0,
-        slams=rng.random() < 0.25,
-        turn=rng.uniform(-10, 10),
-        rebound=rng.uniform(0, 0.008) * (rng.random() < 0.4),
-        leaves=leaves,
-        fidget=rng.uniform([0, 0.3, 0], [0.003, 1.5, 7], (3, 3)),
-    )

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ladon.bench.dollar_p import cloud, dollar_p
+from ladon.bench.dollar_p import dollar_p
 from ladon.bench.figures import table
 from ladon.bench.strokes.variants import Question
 from ladon.datasets.cards.library import CardLibrary
@@ -35,7 +35,7 @@ def measure_speed(matcher: Matcher, questions: Sequence[Question]) -> Speed:
     """The two take turns, so that whatever else the machine is doing slows both alike."""
     ours = theirs = 0.0
     for question in questions:
-        clouds = [cloud(symbol.strokes) for symbol in question.card.symbols]
+        clouds = question.clouds()
         matcher.match(question.card, question.card.symbols[0].strokes)
         began = time.process_time()
         matcher.match(question.card, question.strokes)

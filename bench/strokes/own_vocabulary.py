@@ -1,6 +1,5 @@
 """Judges somebody's own set of symbols: what is read as what, which are too alike, and what is heard in nothing."""
 
-import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ladon.bench.figures import Show, commonest, confusion_lines, percent, rate, shown, table
+from ladon.bench.figures import Show, commonest, confusion_lines, percent, rate, shown, sureness, table
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import Row
 from ladon.datasets.strokes import Strokes
@@ -24,6 +23,7 @@ from ladon.models.vocabulary import Vocabulary
 IGNORED = "(to ignore)"
 _RIVAL_FROM, _TOO_OFTEN = 0.05, 0.25  # so much probability keeps a drawing from being sure
 _MADE_UP = 200
+_MOST_PICTURED = 100
 _TITLES = {
     "accuracy": "Right",
     "sure": "Sure",
@@ -46,19 +46,14 @@ class VocabularyReport:
         """``matrix`` has a row for each symbol drawn, and a column for each read."""
         matrix = [[self.read_as[drawn, read] for read in self.names] for drawn in self.names]
         head = {"kind": "vocabulary", "symbols": self.names, "drawings": self.read_as.total(), "made_up": self.made_up}
-        return (
-            head
-            | self.figures
-            | {"too_alike": self.too_alike, "confusions": commonest(self._wrong()), "matrix": matrix}
-        )
+        errors = {"too_alike": self.too_alike, "confusions": commonest(self._wrong()), "matrix": matrix}
+        return head | self.figures | errors
 
     def to_text(self) -> str:
-        source = (
-            "made-up drawings, each a bent copy of its symbol; people's will do worse" if self.made_up else "drawings"
-        )
+        made_up = "made-up drawings, each a bent copy of its symbol; people's will do worse"
         pairs = [(f"{pair['drawn']} is like {pair['rival']}", percent(pair["share"])) for pair in self.too_alike]
         parts = [
-            f"{len(self.names)} symbols, and {self.read_as.total():,} {source}",
+            f"{len(self.names)} symbols, and {self.read_as.total():,} {made_up if self.made_up else 'drawings'}",
             table(["", "share"], [(_TITLES[key], percent(value)) for key, value in self.figures.items()]),
             table(["Too alike", "of its drawings"], pairs) if pairs else "No two symbols are too alike.",
             confusion_lines(self._wrong()),
@@ -67,21 +62,10 @@ class VocabularyReport:
 
     def to_png(self) -> bytes:
         """The confusion matrix."""
-        from matplotlib.figure import Figure
+        from ladon.training.tuning.confusion import confusion_picture
 
-        counts, cell = np.array(self.to_json()["matrix"]), min(0.45, 36 / len(self.names))
-        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        axes = Figure((2 + cell * len(counts),) * 2).subplots()
-        axes.imshow(shares**0.5, cmap="Blues", vmin=0, vmax=1)
-        style: dict[str, Any] = {"fontsize": min(10, 50 * cell), "parse_math": False}
-        axes.set_xticks(range(len(counts)), self.names, rotation=90, **style)
-        axes.set_yticks(range(len(counts)), self.names, **style)
-        axes.set(xlabel="Read as", ylabel="Drawn", title="Made-up drawings" if self.made_up else "Drawings")
-        for row, column in np.argwhere(counts):
-            colour = "white" if shares[row, column] > 0.4 else "black"
-            axes.text(column, row, counts[row, column], color=colour, ha="center", va="center", **style)
-        axes.figure.savefig(png := io.BytesIO(), bbox_inches="tight")  # type: ignore[union-attr]
-        return png.getvalue()
+        drawn, read = zip(*self.read_as.elements(), strict=True)
+        return confusion_picture(drawn, {"Made-up drawings" if self.made_up else "Drawings": read}, most=_MOST_PICTURED)
 
     def _wrong(self) -> Counter[tuple[str, str]]:
         return Counter({pair: count for pair, count in self.read_as.items() if pair[0] != pair[1]})
@@ -108,15 +92,13 @@ def evaluate_vocabulary(
             continue
         read, joint = labels[(found.symbol or 1) - 1], np.bincount([*map(names.index, labels)], found.probabilities)
         read_as[drawn, read] += 1
-        answers.append((drawn, read == drawn, found.sure))
+        answers.append((read == drawn, found.sure))
         rivals.update((drawn, names[rival]) for rival in np.flatnonzero(joint > _RIVAL_FROM) if names[rival] != drawn)
-    drawings = Counter(drawn for drawn, _, _ in answers)
+    drawings = Counter(drawn for drawn, _ in read_as.elements())
     alike = sorted(((round(times / drawings[pair[0]], 4), *pair) for pair, times in rivals.items()), reverse=True)
     strays = (to_strokes([curve_through(offsets(rng, rng.integers(3, 7), 1).cumsum())]) for _ in range(_MADE_UP))
     figures = {
-        "accuracy": rate(right for _, right, _ in answers),
-        "sure": rate(sure for _, _, sure in answers),
-        "right_when_sure": rate(right for _, right, sure in answers if sure),
+        **sureness(answers),
         "scribble_sure": rate(matcher.match(vocabulary, scribble(rng)).sure for _ in range(min(count, _MADE_UP))),
         "stray_sure": rate(matcher.match(vocabulary, stray).sure for stray in islice(strays, count)),
         "stranger_sure": rate(strangers),

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ladon.bench.dollar_p import cloud, dollar_p
-from ladon.bench.figures import commonest, confusion_lines, percent, rate, share, table
+from ladon.bench.dollar_p import dollar_p
+from ladon.bench.figures import commonest, confusion_lines, percent, rate, sureness, table
 from ladon.bench.strokes.matcher_speed import Speed, measure_speed
 from ladon.bench.strokes.variants import VARIANTS, Question
 from ladon.datasets.gestures.episodes import Episode
@@ -26,40 +26,27 @@ _NEGATIVES = {
     "code_flagged": "Codes flagged (our own digits, bent)",
 }
 
+Progress = Callable[[float], None]
 Shares = dict[str, float | None]
 
 
 @dataclass(frozen=True)
 class StrokeReport:
-    file: str
-    split: str | None
-    episodes: int
-    model: str
-    variants: dict[str, Shares]
-    negatives: Shares
+    figures: dict[str, Any]
     speed: Speed
     confusions: Counter[tuple[str, str]]
 
     def to_json(self) -> dict[str, Any]:
-        return {
-            "file": self.file,
-            "split": self.split,
-            "episodes": self.episodes,
-            "model": self.model,
-            "accuracy": self.variants["as_drawn"]["accuracy"],
-            "variants": self.variants,
-            **self.negatives,
-            "speed": self.speed.to_json(),
-            "confusions": commonest(self.confusions),
-        }
+        return self.figures | {"speed": self.speed.to_json(), "confusions": commonest(self.confusions)}
 
     def to_text(self) -> str:
-        rows = f"the {self.split} split" if self.split else "all rows"
+        found = self.figures
+        rows = f"the {found['split']} split" if found["split"] else "all rows"
         head = ["Accuracy, one of five", "Ladon", "$P", "sure", "right when sure", "called a foul"]
-        variants = [(VARIANTS[key][0], *map(percent, shares.values())) for key, shares in self.variants.items()]
-        unfair = [(_NEGATIVES[key], percent(value)) for key, value in self.negatives.items()]
+        variants = [(VARIANTS[key][0], *map(percent, shares.values())) for key, shares in found["variants"].items()]
+        unfair = [(title, percent(found[key])) for key, title in _NEGATIVES.items()]
         parts = [
-            f"{self.file}: {self.episodes:,} episodes from {rows}, model {self.model}",
+            f"{found['file']}: {found['episodes']:,} episodes from {rows}, model {found['model']}",
             table(head, variants),
             table(["Drawings that are no fair answer", "Ladon"], unfair),
             self.speed.to_text(),
@@ -69,13 +56,7 @@ class StrokeReport:
 
 
 def evaluate_episodes(
-    name: str,
-    split: str | None,
-    trials: Sequence[Episode],
-    matcher: Matcher,
-    *,
-    seed: int = 1,
-    progress: Callable[[float], None] = lambda done: None,
+    name: str, split: str | None, trials: Sequence[Episode], matcher: Matcher, seed: int, progress: Progress
 ) -> StrokeReport:
     rng = np.random.default_rng(abs(seed))
     questions = [Question.of(episode) for episode in trials]
@@ -84,37 +65,20 @@ def evaluate_episodes(
         asked = [change(question, rng) for question in questions]
         found = [matcher.match(question.card, question.strokes) for question in asked]
         variants[key] = _shares(asked, found)
-        if key == "as_drawn":
-            confusions = _confusions(trials, found)
+        for episode, one in zip(trials, found, strict=True):
+            if key == "as_drawn" and one.symbol and one.symbol != episode.answer:
+                confusions[episode.drawing.label, episode.symbols[one.symbol - 1].label] += 1
         progress(len(variants) / (len(VARIANTS) + 1))
+    about: dict[str, Any] = {"file": name, "split": split, "episodes": len(trials), "model": matcher.version}
+    about |= {"accuracy": variants["as_drawn"]["accuracy"], "variants": variants}
     unfair = _on_negatives(matcher, trials, rng)
-    speed = measure_speed(matcher, questions[:TIMED])
-    progress(1)
-    return StrokeReport(name, split, len(trials), matcher.version, variants, unfair, speed, confusions)
+    return StrokeReport(about | unfair, measure_speed(matcher, questions[:TIMED]), confusions)
 
 
 def _shares(asked: Sequence[Question], found: Sequence[Recognition]) -> Shares:
-    right = [recognition.symbol == question.answer for question, recognition in zip(asked, found, strict=True)]
-    sure = [is_right for is_right, recognition in zip(right, found, strict=True) if recognition.sure]
-    baseline = [
-        dollar_p([cloud(symbol.strokes) for symbol in question.card.symbols], question.strokes) == question.answer
-        for question in asked
-    ]
-    return {
-        "accuracy": rate(right),
-        "dollar_p": rate(baseline),
-        "sure": share(len(sure), len(found)),
-        "right_when_sure": rate(sure),
-        "fouls": rate([bool(recognition.fouls) for recognition in found]),
-    }
-
-
-def _confusions(trials: Sequence[Episode], found: Sequence[Recognition]) -> Counter[tuple[str, str]]:
-    return Counter(
-        (episode.drawing.label, episode.symbols[recognition.symbol - 1].label)
-        for episode, recognition in zip(trials, found, strict=True)
-        if recognition.symbol and recognition.symbol != episode.answer
-    )
+    ours = sureness([(one.symbol == question.answer, one.sure) for question, one in zip(asked, found, strict=True)])
+    baseline = rate(dollar_p(question.clouds(), question.strokes) == question.answer for question in asked)
+    return {"accuracy": ours["accuracy"], "dollar_p": baseline, **ours, "fouls": rate(bool(one.fouls) for one in found)}
 
 
 def _on_negatives(matcher: Matcher, trials: Sequence[Episode], rng: Generator) -> Shares:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw
 
+from ladon.bench.dollar_p import Cloud, cloud
 from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.gestures.episodes import Episode
 from ladon.datasets.strokes import Strokes
@@ -30,6 +31,10 @@ class Question:
         card = Card(tuple(Symbol(row.label, row.strokes) for row in episode.symbols))
         return cls(card, episode.drawing.strokes, episode.answer)
 
+    def clouds(self) -> list[Cloud]:
+        """The card as $P holds it."""
+        return [cloud(symbol.strokes) for symbol in self.card.symbols]
+
 
 def picture_of(strokes: Strokes) -> bytes:
     """A PNG, as a round pen would leave it."""
@@ -43,10 +48,6 @@ def picture_of(strokes: Strokes) -> bytes:
     png = io.BytesIO()
     picture.save(png, "PNG", compress_level=1)
     return png.getvalue()
-
-
-def _as_drawn(question: Question, rng: Generator) -> Question:
-    return question
 
 
 def _shuffled(question: Question, rng: Generator) -> Question:
@@ -68,7 +69,7 @@ def _filmed(question: Question, rng: Generator) -> Question:
 
 
 VARIANTS: dict[str, tuple[str, Callable[[Question, Generator], Question]]] = {
-    "as_drawn": ("As drawn", _as_drawn),
+    "as_drawn": ("As drawn", lambda question, _: question),
     "shuffled": ("Strokes shuffled and reversed", _shuffled),
     "turned": ("Turned by any angle", _turned),
     "pictures": ("The five given as pictures", _pictures),

@@ -2,7 +2,7 @@
 
 import threading
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,29 +58,17 @@ class SavedCard:
 class CardStore:
     def __init__(self, data_dir: Path) -> None:
         self._data_dir = data_dir
-        self._decks = JsonFolder(data_dir / "decks", "added deck", _parse_deck)
-        self._cards = JsonFolder(data_dir / "cards", "saved card", _parse_saved_card)
-
-    def decks(self) -> Mapping[str, Deck]:
-        return self._decks.read()
-
-    def cards(self) -> Mapping[str, SavedCard]:
-        return self._cards.read()
+        self.decks = JsonFolder(data_dir / "decks", "added deck", _parse_deck)
+        self.cards = JsonFolder(data_dir / "cards", "saved card", _parse_saved_card)
 
     def put_deck(self, deck: Deck) -> None:
         version = FORMAT_WITH_WITHDRAWN_CARDS if WITHDRAWN in deck.hands else FORMAT
         symbols = [symbol.to_json() for symbol in deck.symbols]
-        self._decks.write(deck.name, {"format": version, "name": deck.name, "symbols": symbols, "cards": deck.hands})
+        self.decks.write(deck.name, {"format": version, "name": deck.name, "symbols": symbols, "cards": deck.hands})
 
     def put_card(self, saved: SavedCard, was: str | None = None) -> None:
         by = {"saved_by": saved.saved_by} if saved.saved_by else {}
-        self._cards.write(str(saved.card.id), {"format": FORMAT, **saved.card.to_json(), **by}, was)
-
-    def remove_deck(self, name: str) -> bool:
-        return self._decks.remove(name)
-
-    def remove_card(self, card_id: str, damaged_too: bool) -> bool:
-        return self._cards.remove(card_id, damaged_too)
+        self.cards.write(str(saved.card.id), {"format": FORMAT, **saved.card.to_json(), **by}, was)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

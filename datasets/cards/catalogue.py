@@ -57,26 +57,16 @@ class Catalogue:
         card_id = unicodedata.normalize("NFC", card_id)
         if card_id in self.dealt or card_id in self.saved:
             return self.dealt.get(card_id) or self.saved[card_id].card
-        alike = self.dealt_like(card_id) or self.saved_like(card_id)
+        alike = self.like(card_id, saved=False) or self.like(card_id, saved=True)
         return alike[0] if len(alike) == 1 else None
 
-    def dealt_like(self, card_id: str) -> list[Card]:
-        return self._dealt_loosely.get(loosely(card_id), [])
-
-    def saved_like(self, card_id: str) -> list[Card]:
-        return self._saved_loosely.get(loosely(card_id), [])
+    def like(self, card_id: str, saved: bool) -> list[Card]:
+        """The saved cards, or else the dealt ones, whose ids differ from this only in how they are typed."""
+        return self._by_loose_id.get((saved, loosely(card_id)), [])
 
     @cached_property
-    def _dealt_loosely(self) -> dict[Loose, list[Card]]:
-        return _by_loose_id(self.dealt.values())
-
-    @cached_property
-    def _saved_loosely(self) -> dict[Loose, list[Card]]:
-        return _by_loose_id(saved.card for saved in self.saved.values())
-
-
-def _by_loose_id(cards: Iterable[Card]) -> dict[Loose, list[Card]]:
-    alike = defaultdict(list)
-    for card in cards:
-        alike[loosely(str(card.id))].append(card)
-    return alike
+    def _by_loose_id(self) -> dict[tuple[bool, Loose], list[Card]]:
+        alike = defaultdict(list)
+        for place, card in enumerate(self.cards):
+            alike[place >= len(self.dealt), loosely(str(card.id))].append(card)
+        return alike

@@ -1,6 +1,7 @@
 """Fonts for names in any script. Matplotlib brings DejaVu Sans; other scripts come from the system's own fonts."""
 
 from functools import cache, lru_cache
+from itertools import groupby
 
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
@@ -8,14 +9,7 @@ from matplotlib.ft2font import FT2Font
 
 def runs(text: str) -> list[tuple[str, str | None]]:
     """The text in pieces, each with the file of a font that has all its characters, or None if no font has."""
-    pieces: list[tuple[str, str | None]] = []
-    for character in text:
-        font = _font_with(character)
-        if pieces and pieces[-1][1] == font:
-            pieces[-1] = (pieces[-1][0] + character, font)
-        else:
-            pieces.append((character, font))
-    return pieces
+    return [("".join(piece), font) for font, piece in groupby(text, _font_with)]
 
 
 def unprintable(text: str) -> str:

@@ -1,7 +1,8 @@
 """Every card that can be played: our deck, the decks that people added, and the cards that they saved."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -57,9 +58,7 @@ class CardLibrary:
         """``Blue 7`` finds ``blue-07``."""
         if card := our_cards().get(card_id) or self._now().find(card_id):
             return card
-        raise NotFound(
-            f"there is no card {card_id[:80]!r}; ids look like 'blue-07'", code="no_such_card", id=card_id[:80]
-        )
+        raise _missing(card_id, "there is no card {!r}; ids look like 'blue-07'")
 
     def resolve(self, value: object) -> Card:
         """A Card as the API takes it: an id, or the card itself as parsed JSON."""
@@ -87,8 +86,7 @@ class CardLibrary:
         card_id = check_name(card_id, "a card's id")
         saved = SavedCard(replace(card, id=card_id, level=check_name(card.level or SAVED_LEVEL, "a card's level")), by)
         _check_not_dealt(self._now(), card_id, strictly=bool(by) or not overwrite)
-        with self._writable().locked():
-            now = self._now()
+        with self._changing() as (store, now):
             if not overwrite:
                 _check_unused(now, card_id)
             if card_id in now.saved:
@@ -96,36 +94,33 @@ class CardLibrary:
             if by:
                 _check_level(now, str(saved.card.level), by)
             _check_room(now, saved)
-            self._writable().put_card(saved)
+            store.put_card(saved)
         return saved.card
 
     def rename(self, card_id: str, new_id: str, *, by: str | None = None) -> Card:
         new_id = check_name(new_id, "a card's id")
-        with self._writable().locked():
-            now = self._now()
-            old = now.saved.get(unicodedata.normalize("NFC", card_id))
-            if old is None:
-                raise _not_saved(card_id)
+        with self._changing() as (store, now):
+            if (old := now.saved.get(unicodedata.normalize("NFC", card_id))) is None:
+                raise _missing(card_id)
             _check_own(old, by)
             _check_not_dealt(now, new_id, strictly=True)
             _check_unused(now, new_id, but=old.card)
             renamed = replace(old, card=replace(old.card, id=new_id))
-            self._writable().put_card(renamed, was=card_id)
+            store.put_card(renamed, was=card_id)
         return renamed.card
 
     def forget(self, card_id: str, *, by: str | None = None) -> None:
         """Remove a saved card."""
-        with self._writable().locked():
-            if old := self._now().saved.get(unicodedata.normalize("NFC", card_id)):
+        with self._changing() as (store, now):
+            if old := now.saved.get(unicodedata.normalize("NFC", card_id)):
                 _check_own(old, by)
-            if not self._writable().remove_card(card_id, damaged_too=by is None):
-                raise _not_saved(card_id)
+            if not store.cards.remove(card_id, damaged_too=by is None):
+                raise _missing(card_id)
 
     def change_deck(self, name: str, change: Callable[[Deck], Deck]) -> Deck:
         """Keep what ``change`` makes of a user's deck, which is empty if it is new. No other change comes between."""
         name = check_deck_name(name)
-        with self._writable().locked():
-            now = self._now()
+        with self._changing() as (store, now):
             if name not in now.decks and (alike := [deck for deck in now.decks if deck.casefold() == name.casefold()]):
                 raise Conflict(f"there is a deck {alike[0]!r} already", code="deck_name_alike", name=alike[0])
             old = now.decks.get(name, Deck(name, (), ()))
@@ -135,14 +130,14 @@ class CardLibrary:
             elif taken := {str(card.id) for card in deck.cards()} & now.saved.keys():
                 raise BadInput(f"a saved card has the id {min(taken)!r} already; give the deck another name")
             if deck.symbols:
-                self._writable().put_deck(deck)
+                store.put_deck(deck)
             else:
-                self._writable().remove_deck(name)
+                store.decks.remove(name)
         return deck
 
     def remove_deck(self, name: str) -> None:
-        with self._writable().locked():
-            if not self._writable().remove_deck(name):
+        with self._changing() as (store, _):
+            if not store.decks.remove(name):
                 raise NotFound(f"there is no added deck {name[:80]!r}")
 
     def add_symbol(self, deck: str, symbol: Symbol, replace: bool = False) -> Symbol:
@@ -188,15 +183,17 @@ class CardLibrary:
     def _now(self) -> Catalogue:
         known = self._known
         if self._store:
-            decks, saved = self._store.decks(), self._store.cards()
+            decks, saved = self._store.decks.read(), self._store.cards.read()
             if decks is not known.decks or saved is not known.saved:
                 self._known = known = Catalogue(decks, saved)
         return known
 
-    def _writable(self) -> CardStore:
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[CardStore, Catalogue]]:
         if self._store is None:
             raise BadInput("cards and decks cannot be changed without a data folder")
-        return self._store
+        with self._store.locked():
+            yield self._store, self._now()
 
 
 def check_deck_name(name: str) -> str:
@@ -207,19 +204,19 @@ def check_deck_name(name: str) -> str:
     return name
 
 
-def _not_saved(card_id: str) -> NotFound:
-    return NotFound(f"there is no saved card {card_id[:80]!r}", code="no_such_card", id=card_id[:80])
+def _missing(card_id: str, message: str = "there is no saved card {!r}") -> NotFound:
+    return NotFound(message.format(card_id[:80]), code="no_such_card", id=card_id[:80])
 
 
 def _check_not_dealt(now: Catalogue, card_id: str, strictly: bool) -> None:
     """A saved ``Blue 5`` would be found by those who type that for ``blue-05``."""
-    if card_id in now.dealt or (strictly and card_id not in now.saved and now.dealt_like(card_id)):
+    if card_id in now.dealt or (strictly and card_id not in now.saved and now.like(card_id, saved=False)):
         message = f"{card_id!r} is the id of a card in a deck; choose another"
         raise BadInput(message, code="card_name_in_deck", id=card_id)
 
 
 def _check_unused(now: Catalogue, card_id: str, but: Card | None = None) -> None:
-    if used := [card.id for card in now.saved_like(card_id) if card is not but]:
+    if used := [card.id for card in now.like(card_id, saved=True) if card is not but]:
         name = card_id if card_id in used else used[0]
         raise Conflict(f"a saved card has the id {name!r} already", code="card_name_used", id=name)
 

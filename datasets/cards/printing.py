@@ -96,10 +96,8 @@ def _draw_card(sheet: Axes, card: Card, corner: Place) -> None:
 
 
 def _draw_symbol(sheet: Axes, strokes: Strokes, centre: Place) -> None:
-    placed = [((np.array(stroke) / GRID - 0.5) * SYMBOL_SIDE + centre).tolist() for stroke in fitted(strokes)]
-    is_line = [np.ptp(stroke, axis=0).max() > PEN / 4 for stroke in placed]
-    for stroke, line in zip(placed, is_line, strict=True):
-        if line:
+    for stroke in (((np.array(line) / GRID - 0.5) * SYMBOL_SIDE + centre).tolist() for line in fitted(strokes)):
+        if np.ptp(stroke, axis=0).max() > PEN / 4:
             _draw_lines(sheet, [stroke], PEN, INK)
         else:
             sheet.add_artist(Circle(stroke[0], PEN, facecolor=INK, linewidth=0))
@@ -126,6 +124,5 @@ def _draw_text(sheet: Axes, text: str, centre: Place, size: float, colour: str) 
     drawn = points[outline.codes != Path.CLOSEPOLY] if pieces else points
     if len(drawn):
         middle, shrink = (drawn.min(axis=0) + drawn.max(axis=0)) / 2, max(1, np.ptp(drawn[:, 0]) / WIDEST_TEXT)
-        sheet.add_artist(
-            PathPatch(Path((points - middle) / shrink + centre, outline.codes), facecolor=colour, linewidth=0)
-        )
+        placed = Path((points - middle) / shrink + centre, outline.codes)
+        sheet.add_artist(PathPatch(placed, facecolor=colour, linewidth=0))

@@ -10,7 +10,7 @@ from PIL import Image
 from ladon.datasets.cards.card import Symbol, parse_symbol
 from ladon.datasets.cards.card_limits import thinned
 from ladon.datasets.errors import BadInput, NotFound, TooLarge, errors_within
-from ladon.datasets.tracing.difficulty import too_hard_to_draw
+from ladon.datasets.tracing.grid import too_hard_to_draw
 from ladon.datasets.tracing.svg import svg_tracing
 from ladon.datasets.tracing.tracer import picture_tracing
 
@@ -35,9 +35,7 @@ def read_symbol_files(
     """``star.svg`` becomes ``deck/star``. Hidden and other files are passed over, but a bad drawing is an error."""
     if not folder.is_dir():
         raise NotFound(f"{folder}: no such folder")
-    files = sorted(
-        file for file in folder.iterdir() if file.suffix.lower() in SUFFIXES and not file.name.startswith(".")
-    )
+    files = sorted(file for file in folder.glob("[!.]*") if file.suffix.lower() in SUFFIXES)
     if len(files) > MOST_FILES:
         raise TooLarge(f"{folder}: more than the limit of {MOST_FILES:,} drawings")
     by_name: dict[str, Path] = {}

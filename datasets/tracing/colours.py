@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ladon.datasets.tracing.masks import depth_of
+from ladon.datasets.tracing.masks import depth_of, depth_within, filled
 from ladon.datasets.tracing.skeleton import Grid
 
 LIKE_THE_GROUND = 8
@@ -45,7 +45,7 @@ def layers_of(rgba: Grid) -> Layers:
     if not shape.any():
         return Layers(cover)
     size = max(cv2.boundingRect(shape.astype(np.uint8))[2:])
-    solid = _solid(shape)
+    solid = filled(shape) > 0
     painted = shape & (np.linalg.norm(lab - ground, axis=2) > LIKE_THE_GROUND)
     if not painted.any():  # White on nothing.
         return Layers(cover)
@@ -53,11 +53,11 @@ def layers_of(rgba: Grid) -> Layers:
     dark = painted & (lab[..., 0] < DARK) & (np.linalg.norm(lab[..., 1:], axis=2) < OTHER_COLOUR)
     main = _commonest(lab[painted])
     others = _without_fringes(painted & (np.linalg.norm(lab - main, axis=2) > SAME_COLOUR), size)
-    if not others.any() or _deepest(painted) < FILLED * size:
+    if not others.any() or depth_within(painted).max() < FILLED * size:
         return Layers(np.where(painted | (cover < 128), cover, 0).astype(np.uint8))
 
-    edge = solid & (_depth(solid) <= 1.5)
-    outlined = float(np.mean(_grown(dark, 0.015 * size)[edge]))
+    edge = solid & (depth_within(solid) <= 1.5)
+    outlined = np.mean(depth_of((~dark).astype(np.uint8))[edge] <= 0.015 * size + 1)
     if outlined > 0.5:
         warnings = (_PARTLY_OUTLINED,) if outlined < 0.85 else ()
         return Layers(dark.astype(np.uint8) * 255, is_coloured=True, warnings=warnings)
@@ -85,7 +85,7 @@ def _inside(marks: Grid, body: Grid, size: int) -> Grid | None:
     """The marks that are large enough to feel and do not reach the edge."""
     _, parts, stats, _ = cv2.connectedComponentsWithStats(_without_fringes(marks, size).astype(np.uint8))
     kept = stats[:, [cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT]].max(axis=1) >= SMALLEST_DETAIL * size
-    kept[np.unique(parts[_depth(body) <= 0.012 * size + 1])] = kept[0] = False
+    kept[np.unique(parts[depth_within(body) <= 0.012 * size + 1])] = kept[0] = False
     return kept[parts].astype(np.uint8) * 255 if kept.any() else None
 
 
@@ -93,20 +93,3 @@ def _without_fringes(mask: Grid, size: int) -> Grid:
     """Where two colours meet, a pixel or two are of neither."""
     reach = 3 if size > 100 else 2
     return cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((reach, reach), np.uint8)) > 0
-
-
-def _solid(mask: Grid) -> Grid:
-    outlines = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, (1,), cv2.FILLED) > 0
-
-
-def _grown(mask: Grid, reach: float) -> Grid:
-    return np.asarray(depth_of((~mask).astype(np.uint8)) <= reach + 1)
-
-
-def _depth(mask: Grid) -> Grid:
-    return depth_of(np.pad(mask, 1).astype(np.uint8))[1:-1, 1:-1]
-
-
-def _deepest(mask: Grid) -> float:
-    return float(_depth(mask).max())

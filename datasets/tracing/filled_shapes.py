@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from ladon.datasets.strokes import Strokes
-from ladon.datasets.tracing.masks import SIDE, depth_of, simplified, take_dots
+from ladon.datasets.tracing.masks import SIDE, depth_of, filled, simplified, take_dots
 from ladon.datasets.tracing.skeleton import Grid, Line, centre_lines, thin
 
 SURELY_FILLED = 0.23 * SIDE
@@ -20,10 +20,8 @@ MOST_PARTS = 60
 
 def pen_lines(mask: Grid) -> Strokes:
     """For a photo, whose edges are too rough to judge each part by: one pen drew everything that is not filled."""
-    depth, skeleton = depth_of(mask), thin(mask)
-    if hollow := _hollowed(mask, skeleton, depth):
-        skeleton, depth = hollow
-    return [*map(simplified, centre_lines(skeleton, depth))]
+    lines = _hollowed(mask)
+    return [*map(simplified, centre_lines(thin(lines), depth_of(lines)))]
 
 
 def icon_lines(mask: Grid) -> Strokes:
@@ -52,10 +50,10 @@ def _is_a_line(part: Grid, along: Grid, depth: Grid) -> bool:
         return True
     low, high = np.percentile(along, [20, 85])
     if usual > WIDEST_PEN / 2:
-        return bool(
-            usual < 1.25 * PERHAPS_FILLED and high - low < 0.1 * usual and cv2.countNonZero(part) > 9 * usual**2
-        )
-    return bool(high <= 1.3 * usual + 0.5 and deepest <= 1.9 * usual + 1 and cv2.countNonZero(part) > 9 * usual**2)
+        is_even = usual < 1.25 * PERHAPS_FILLED and high - low < 0.1 * usual
+    else:
+        is_even = high <= 1.3 * usual + 0.5 and deepest <= 1.9 * usual + 1
+    return bool(is_even and cv2.countNonZero(part) > 9 * usual**2)
 
 
 def _walls(part: Grid, along: Grid, depth: Grid) -> Grid | None:
@@ -72,26 +70,22 @@ def _walls(part: Grid, along: Grid, depth: Grid) -> Grid | None:
 def _outlines(part: Grid) -> Strokes:
     """Round the outside, and then its holes: a small one is a dot, a slit is a line, and any other is gone round."""
     outer = max(cv2.findContours(part, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0], key=len)
-    solid = cv2.drawContours(np.zeros_like(part), [outer], 0, (1,), cv2.FILLED)
-    holes, dots = take_dots(solid - part)
+    holes, dots = take_dots(filled(part) - part)
     ring: Line = [(float(x), float(y)) for x, y in (*outer[:, 0], outer[0, 0])]
     return [simplified(ring), *(icon_lines(holes) if holes.any() else []), *dots]
 
 
-def _hollowed(mask: Grid, skeleton: Grid, depth: Grid) -> tuple[Grid, Grid] | None:
-    """The skeleton and depth once the filled shapes are cut down to their walls, or None if there are none.
+def _hollowed(mask: Grid) -> Grid:
+    """The mask with its filled shapes cut down to their walls.
 
     However thick a pen is, it is about as thick everywhere. A filled shape is far deeper than its own thin parts.
     """
-    if depth.max() < PERHAPS_FILLED:
-        return None
-    along = depth[skeleton > 0]
+    if (depth := depth_of(mask)).max() < PERHAPS_FILLED:
+        return mask
+    along = depth[thin(mask) > 0]
     pen = float(np.percentile(along, 25))
     cores = depth > min(SURELY_FILLED, max(PERHAPS_FILLED, 2.3 * pen))
-    if not cores.any():
-        return None
     has_lines = pen < PERHAPS_FILLED and np.mean(np.abs(along - pen) <= max(0.6, 0.22 * pen)) > 0.3
     wall = max(THINNEST_WALL, 1.5 * pen) if has_lines else THINNEST_WALL
     _, insides = cv2.connectedComponents((depth > wall).astype(np.uint8))
-    walls = mask & ~np.isin(insides, np.unique(insides[cores]))
-    return thin(walls), depth_of(walls)
+    return np.asarray(mask & ~np.isin(insides, np.unique(insides[cores])))

@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 from ladon.datasets.strokes import Stroke, Strokes
 
 GRID = 100
+MOST_STROKES = 6
+LONGEST = 9 * GRID
+"""Our own symbols have at most four strokes, and less ink than this."""
+SCRAPS = (0.03 * GRID, 0.09 * GRID)
+"""A stroke between these lengths is too long for a dot, and too short to feel as a line."""
 
 
 def fitted(strokes: Strokes, turn: float = 0.0) -> Strokes:
@@ -47,6 +52,18 @@ def furthest(one: NDArray[np.float64], other: NDArray[np.float64]) -> float:
     """The furthest that a point of either cloud is from the other."""
     gaps = np.abs((one @ (1, 1j))[:, None] - other @ (1, 1j))
     return float(max(gaps.min(axis=0).max(), gaps.min(axis=1).max()))
+
+
+def too_hard_to_draw(strokes: Strokes) -> list[str]:
+    """Why a finger could not draw a symbol on a palm, or another person feel it, if there is any reason."""
+    lengths = [length(stroke) for stroke in fitted(strokes)]
+    scraps = sum(SCRAPS[0] < each < SCRAPS[1] for each in lengths)
+    reasons = {
+        f"it takes {len(lengths)} strokes, and a palm can follow about {MOST_STROKES}": len(lengths) > MOST_STROKES,
+        f"its lines are {sum(lengths) / GRID:.0f} times as long as it is wide": sum(lengths) > LONGEST,
+        f"{scraps} of its strokes are too short to feel": scraps > 1,
+    }
+    return [reason for reason, holds in reasons.items() if holds]
 
 
 def _along(stroke: Stroke) -> NDArray[np.float64]:

@@ -21,17 +21,8 @@ EVEN_GROUND = 12
 """A border whose shade varies less than this, out of 255, is one flat colour."""
 
 # Pillow reports a damaged file with whichever of these its parser happened to meet.
-PILLOW_DAMAGE = (
-    OSError,
-    ValueError,
-    SyntaxError,
-    EOFError,
-    RuntimeError,
-    TypeError,
-    LookupError,
-    AssertionError,
-    struct.error,
-)
+_PARSER_FAULTS = (SyntaxError, RuntimeError, TypeError, LookupError, AssertionError, struct.error)
+PILLOW_DAMAGE = (OSError, ValueError, EOFError, *_PARSER_FAULTS)
 
 _TOO_LARGE = f"the picture has more than the limit of {MAX_PIXELS:,} pixels"
 _PIXELS_IN_A_BAND = 250_000
@@ -123,10 +114,14 @@ def _shrunk_keeping_light(shades: Grid) -> Grid:
 
 def _uneven_ground(shades: Grid, lightest: int) -> Grid:
     """The paper under a shadow. No shadow is taken to be so dark that a large filled shape could pass for one."""
-    reach = max(shades.shape) // 3 | 1
-    padded = cv2.copyMakeBorder(cv2.blur(shades, (3, 3)), reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    paper = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))[reach:-reach, reach:-reach]
+    paper = closed(cv2.blur(shades, (3, 3)), reach=max(shades.shape) // 3 | 1)
     return np.where(paper < 0.4 * lightest, lightest, paper)
+
+
+def closed(image: Grid, reach: int) -> Grid:
+    """The image without whatever is dark and narrower than ``reach``. The edge of a shadow stays in place."""
+    padded = cv2.copyMakeBorder(image, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
+    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))[reach:-reach, reach:-reach]
 
 
 def _against(shades: Grid, ground: Grid | float) -> Grid:

@@ -69,6 +69,17 @@ def depth_of(mask: Grid) -> Grid:
     return cv2.distanceTransform(mask, cv2.DIST_L2, cv2.DIST_MASK_5)
 
 
+def depth_within(mask: Grid) -> Grid:
+    """As if the picture had a clear border."""
+    return depth_of(np.pad(mask, 1).astype(np.uint8))[1:-1, 1:-1]
+
+
+def filled(mask: Grid) -> Grid:
+    """The mask with no holes."""
+    outlines, _ = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    return cv2.drawContours(np.zeros(mask.shape, np.uint8), outlines, -1, (1,), cv2.FILLED)
+
+
 def simplified(line: Line) -> Stroke:
     """Smooth the pixels' stairs away, and keep only the points that shape the line."""
     points = np.array(line, np.float32)

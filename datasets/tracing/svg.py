@@ -45,10 +45,8 @@ def svg_tracing(data: bytes) -> Tracing:
     shapes = _read_shapes(document)
     window, picture, layers = _close_up(document, _window(document, shapes))
     strokes = None if layers.details is not None else _own_lines(shapes, layers.ink, window)
-    warnings = [
-        *layers.warnings,
-        *(f"its {what} must be converted to paths to be traced" for what in document.left_out),
-    ]
+    warnings = [*layers.warnings]
+    warnings += [f"its {what} must be converted to paths to be traced" for what in document.left_out]
     if strokes is None:
         strokes = trace_layers(layers)
         warnings += unfaithful(strokes, layers.ink)
@@ -121,19 +119,17 @@ def _window(document: Document, shapes: list[_Shape]) -> Box:
 
 def _close_up(document: Document, window: Box) -> tuple[Box, Image.Image, Layers]:
     """Drawn again if it is small on its page."""
-    picture = render(document, window)
-    layers = layers_of(np.asarray(picture))
+    layers = layers_of(np.asarray(picture := render(document, window)))
     x, y, width, height = cv2.boundingRect(layers.ink)
+    page = window
     if not width and np.asarray(picture)[..., 3].any():  # One shape fills the page, and passed for the ground.
-        window = _grown(window, 0.1 * max(window[2:]))
-        picture = render(document, window)
-        layers = layers_of(np.asarray(picture))
+        window = _grown(page, 0.1 * max(page[2:]))
     elif width and max(width, height) < 0.4 * max(picture.size):
-        unit = max(window[2:]) / max(picture.size)
-        seen = (window[0] + x * unit, window[1] + y * unit, width * unit, height * unit)
-        window = _common(_grown(seen, 0.15 * max(seen[2:])), window)
-        picture = render(document, window)
-        layers = layers_of(np.asarray(picture))
+        unit = max(page[2:]) / max(picture.size)
+        seen = (page[0] + x * unit, page[1] + y * unit, width * unit, height * unit)
+        window = _common(_grown(seen, 0.15 * max(seen[2:])), page)
+    if window != page:
+        layers = layers_of(np.asarray(picture := render(document, window)))
     if not layers.ink.any():
         raise BadInput(_NOTHING)
     return window, picture, layers
@@ -194,9 +190,7 @@ def _mitres(line: Stroke, pen_width: float, limit: float) -> list[Grid]:
 def _share_on(line: Stroke, mask: Grid) -> float:
     x, y = evenly(line, 64).round().T
     within = (x >= -1) & (x <= mask.shape[1]) & (y >= -1) & (y <= mask.shape[0])
-    rows, columns = (
-        np.clip(axis[within], 0, most - 1).astype(int) for axis, most in zip((y, x), mask.shape, strict=True)
-    )
+    rows, columns = np.clip(np.column_stack([y, x])[within], 0, np.subtract(mask.shape, 1)).astype(int).T
     return float(mask[rows, columns].sum() / len(x))
 
 

@@ -14,6 +14,7 @@ MOST_CHARACTERS = 2_000_000
 """Of attributes, path data among them. Both limits count an element each time that it is used."""
 DEEPEST = 100
 
+_TOO_LARGE = f"the SVG comes to more than the limit of {MOST_ELEMENTS:,} shapes, or {MOST_CHARACTERS:,} characters"
 _SVG = "http://www.w3.org/2000/svg"
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
 _NOT_TRACED = {"text": "text", "image": "embedded pictures", "foreignObject": "text"}
@@ -41,7 +42,7 @@ class Document:
 
 def open_svg(data: bytes) -> Document:
     if data.count(b"<") > 4 * MOST_ELEMENTS:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE)
     try:
         root = fromstring(data.lstrip())
     except (ParseError, ValueError, LookupError) as error:
@@ -76,11 +77,10 @@ def _tidy(element: Element, left_out: dict[str, None], depth: int) -> None:
             left_out[_NOT_TRACED[tag]] = None
         if tag not in _LEFT_OUT and tag[0] != "{":
             _tidy(child, left_out, depth + 1)
+            kept.append(child)
             if tag in _DRAWN_ONLY_WHEN_USED:  # In a defs of its own, it still inherits from where it stands.
-                kept.append(Element("defs"))
+                kept[-1] = Element("defs")
                 kept[-1].append(child)
-            else:
-                kept.append(child)
     element[:] = kept
 
 
@@ -96,14 +96,8 @@ def _expanded(
         own = sum(map(len, element.attrib.values())) + len(element.text or "")
         known[element] = 1 + sum(count for count, _ in parts), own + sum(size for _, size in parts)
         if known[element][0] > MOST_ELEMENTS or known[element][1] > MOST_CHARACTERS:
-            raise _too_large()
+            raise TooLarge(_TOO_LARGE)
     return known[element]
-
-
-def _too_large() -> TooLarge:
-    return TooLarge(
-        f"the SVG comes to more than the limit of {MOST_ELEMENTS:,} shapes, or {MOST_CHARACTERS:,} characters"
-    )
 
 
 def _page(root: Element) -> Box | None:

@@ -1,16 +1,16 @@
 """Filming one take with nobody at the keyboard: it begins when a palm is seen, and ends by itself."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import cv2
-import numpy as np
 
 from ladon.labelling.sittings.take_clips import around_hands, cropped, encode_within
 from ladon.labelling.sittings.takes import MOST_FRAMES, Prompt, Take, TakeFrame, TakeResult
 from ladon.referee.recogniser import Recogniser
 from ladon.vision.drawing import Drawing, Observation
 from ladon.vision.frames.frame import Frame
+from ladon.vision.frames.pictures import decode_picture
 
 BLANK_SECONDS = 4.0
 """How long a take with no drawing lasts."""
@@ -78,11 +78,9 @@ class Filming:
     def cut(self, recogniser: Recogniser, unfinished: Drawing | None, crop: bool) -> tuple[Take, bytes | None]:
         """The take and its clip. ``unfinished`` is the drawing that was still under way, if any."""
         observations = [seen for seen, _ in self._film]
-        drawings = [
-            drawing
-            for drawing in (*(seen.finished for seen in observations), unfinished)
-            if drawing and drawing.strokes
-        ]
+        ended = [*(seen.finished for seen in observations), unfinished]
+        drawings = [drawing for drawing in ended if drawing and drawing.strokes]
+        usual_trouble = self._troubles.most_common(1)[0][0] or None
         seconds = observations[-1].t - observations[0].t
         take = Take(
             **dict(self._prompt),
@@ -91,24 +89,18 @@ class Filming:
             size=None,
             tracked=[],
             frame_rate=round((len(observations) - 1) / seconds, 1) if seconds else 0,
-            reading=read(
-                recogniser, self._prompt, drawings, observations[0].t, self._troubles.most_common(1)[0][0] or None
-            ),
+            reading=read(recogniser, self._prompt, drawings, observations[0].t, usual_trouble),
         )
         if self._palm_since is None:
             return take, None
         at_work = [s for s in observations if s.palm is not None and any(d.start <= s.t <= d.end for d in drawings)]
         width, height = (side // 2 * 2 for side in self._size)
         hands = around_hands(at_work or observations, (width, height))
-        take = take.model_copy(
-            update={"size": (width, height), "hands": hands, "tracked": tracked(observations, drawings)}
-        )
-        clip = encode_within(self._frames(), hands if crop else (0, 0, width, height))
+        filmed = {"size": (width, height), "hands": hands, "tracked": tracked(observations, drawings)}
+        take = take.model_copy(update=filmed)
+        frames = (Frame(decode_picture(jpeg), seen.t) for seen, jpeg in self._film)
+        clip = encode_within(frames, hands if crop else (0, 0, width, height))
         return cropped(take) if crop else take, clip
-
-    def _frames(self) -> Iterator[Frame]:
-        for seen, jpeg in self._film:
-            yield Frame(np.asarray(cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR), np.uint8), seen.t)
 
 
 def read(
@@ -129,12 +121,8 @@ def tracked(observations: Sequence[Observation], drawings: Sequence[Drawing]) ->
     frames, stamp = [], -1
     for seen in observations:
         stamp = max(stamp + 1, round((seen.t - observations[0].t) * 1000))
-        frames.append(
-            TakeFrame(
-                t=stamp / 1000,
-                touching=any(start <= seen.t <= end for start, end in spans),
-                palm_px=None if seen.palm is None else seen.palm.astype(float).round(1).tolist(),
-                tip_px=None if seen.tip is None else (round(float(seen.tip[0]), 1), round(float(seen.tip[1]), 1)),
-            )
-        )
+        palm = None if seen.palm is None else seen.palm.astype(float).round(1).tolist()
+        tip = None if seen.tip is None else (round(float(seen.tip[0]), 1), round(float(seen.tip[1]), 1))
+        touching = any(start <= seen.t <= end for start, end in spans)
+        frames.append(TakeFrame(t=stamp / 1000, touching=touching, palm_px=palm, tip_px=tip))
     return frames

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from ladon.datasets.errors import BadInput, TooLarge, UnreadableFormat
 from ladon.labelling.sittings.sitting_folders import MANIFEST, Sittings, take_name
-from ladon.labelling.sittings.takes import LARGEST_SIDE, MOST_FRAMES, MOST_TAKES, Sitting, Take, parse
+from ladon.labelling.sittings.takes import LARGEST_SIDE, MOST_FRAMES, MOST_TAKES, Box, Sitting, Take, parse
 from ladon.referee.workspace import Workspace
 from ladon.vision.frames.decoding_limits import Limits
 
@@ -44,15 +44,14 @@ def export_archive(workspace: Workspace, sitting_id: str, file: IO[bytes], *, wh
     sittings = Sittings(workspace)
     with sittings.video_lock(), zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         sitting = sittings.get(sitting_id)
-        archive.writestr(
-            MANIFEST, sitting.model_copy(update={"cropped": sitting.cropped or not whole}).model_dump_json()
-        )
+        manifest = sitting.model_copy(update={"cropped": sitting.cropped or not whole})
+        archive.writestr(MANIFEST, manifest.model_dump_json())
         for number in (summary.number for summary in sittings.summaries(sitting_id)):
             take = sittings.reviewed_take(sitting, number)
             if take.size:
                 clip = sittings.clip(sitting_id, number).read_bytes()
-                if not whole:
-                    take, clip = _cropped(take, clip)
+                if take.hands and not whole:
+                    take, clip = _cropped(take, clip, take.hands)
                 archive.writestr(take_name(number, ".webm"), clip, zipfile.ZIP_STORED)
             archive.writestr(take_name(number, ".json"), take.model_dump_json())
 
@@ -147,8 +146,7 @@ def _takes(archive: _Archive, sitting: Sitting, numbers: list[int]) -> Iterator[
             raise BadInput(f"{label} is not take {number} of this sitting's plan")
         if take.size and not sitting.cropped and not take.hands:
             raise BadInput(f"{label} holds the whole picture, and does not say where the hands are")
-        clip = archive.read(video, LARGEST_CLIP) if take.size else None
-        if clip is not None:
+        if (clip := archive.read(video, LARGEST_CLIP) if take.size else None) is not None:
             _check_clip(clip, take, video)
         yield take, clip
 
@@ -172,11 +170,9 @@ def _check_clip(clip: bytes, take: Take, name: str) -> None:
             raise BadInput(f"{name} does not have the size and the number of frames that its JSON says")
 
 
-def _cropped(take: Take, clip: bytes) -> tuple[Take, bytes]:
+def _cropped(take: Take, clip: bytes, hands: Box) -> tuple[Take, bytes]:
     from ladon.labelling.sittings.take_clips import cropped, encode_within
     from ladon.vision.frames.sources import open_upload
 
-    if take.hands is None:
-        return take, clip
     with open_upload(io.BytesIO(clip), _CLIP_LIMITS, take_name(take.number, ".webm")) as frames:
-        return cropped(take), encode_within(frames, take.hands)
+        return cropped(take), encode_within(frames, hands)

@@ -13,15 +13,16 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput, NotFound
 from ladon.datasets.files import DRAFTS, sync, write_whole, written_whole
 from ladon.datasets.gestures.formats.records import parse_gesture
 from ladon.datasets.gestures.gesture import TAKE_SOURCE, Gesture
+from ladon.labelling.kept_clips import video_lock
 from ladon.labelling.review import with_suggestions
 from ladon.labelling.sittings.takes import ID_PATTERN, Consent, Prompt, Sitting, Take, TakeSummary, parse
-from ladon.labelling.video_lock import video_lock
 from ladon.referee.workspace import Workspace
 from ladon.store.gesture_store import Entry, Selection
 
@@ -51,9 +52,8 @@ class Sittings:
 
     def folder(self, sitting_id: str) -> Path:
         if not (re.fullmatch(ID_PATTERN, sitting_id) and (self._root / sitting_id).is_dir()):
-            raise NotFound(
-                f"there is no sitting {sitting_id[:80]!r}; `ladon sittings list` has them", code="no_sitting"
-            )
+            message = f"there is no sitting {sitting_id[:80]!r}; `ladon sittings list` has them"
+            raise NotFound(message, code="no_sitting")
         return self._root / sitting_id
 
     def all(self) -> list[Sitting]:
@@ -94,14 +94,9 @@ class Sittings:
         return self._existing(sitting_id, number, ".webm")
 
     def begin(self, drawer: str, palm: str, statement: str, cropped: bool, plan: list[Prompt]) -> Sitting:
-        sitting = Sitting(
-            id=f"{time.strftime('%Y%m%d-%H%M')}-{secrets.token_hex(3)}",
-            drawer=drawer,
-            palm=palm,
-            consent=Consent(at=round(time.time(), 3), statement=statement),
-            cropped=cropped,
-            plan=plan,
-        )
+        new_id = f"{time.strftime('%Y%m%d-%H%M')}-{secrets.token_hex(3)}"
+        consent = Consent(at=round(time.time(), 3), statement=statement)
+        sitting = Sitting(id=new_id, drawer=drawer, palm=palm, consent=consent, cropped=cropped, plan=plan)
         self.add(sitting, [])
         return sitting
 
@@ -201,10 +196,8 @@ class Sittings:
 
     def _settle(self) -> None:
         self._forget_hidden()
-        for folder in self._root.glob(".[0-9]*/"):
+        for folder in chain(self._root.glob(".[0-9]*/"), self._root.glob(f"*/{DRAFTS}")):
             shutil.rmtree(folder)
-        for drafts in self._root.glob(f"*/{DRAFTS}"):
-            shutil.rmtree(drafts)
         for clip in self._root.glob("*/take-*.webm"):
             if not clip.with_suffix(".json").exists():
                 clip.unlink()

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ladon.labelling.kept_clips import encode_clip
+from ladon.labelling.kept_clips import write_clip
 from ladon.labelling.sittings.takes import Box, Take, TakeFrame
 from ladon.vision.drawing import Observation
 from ladon.vision.frames.frame import Frame
@@ -40,7 +40,7 @@ def encode_within(frames: Iterable[Frame], box: Box) -> bytes:
     parts = (Frame(np.ascontiguousarray(f.image[top : top + height, left : left + width]), f.t) for f in frames)
     bit_rate = min(_BITS_A_PIXEL_A_SECOND * width * height, _MOST_BITS_A_SECOND)
     file = io.BytesIO()
-    encode_clip(parts, file, longest_side=max(width, height), bit_rate=bit_rate)
+    write_clip(parts, file, longest_side=max(width, height), bit_rate=bit_rate)
     return file.getvalue()
 
 
@@ -53,16 +53,13 @@ def cropped(take: Take) -> Take:
     def move(at: tuple[float, float]) -> tuple[float, float]:
         return round(at[0] - left, 1), round(at[1] - top, 1)
 
-    def moved(frames: list[TakeFrame]) -> list[TakeFrame]:
-        return [
-            f.model_copy(
-                update={"palm_px": f.palm_px and [*map(move, f.palm_px)], "tip_px": f.tip_px and move(f.tip_px)}
-            )
-            for f in frames
-        ]
+    def moved(frame: TakeFrame) -> TakeFrame:
+        palm, tip = frame.palm_px and [*map(move, frame.palm_px)], frame.tip_px and move(frame.tip_px)
+        return frame.model_copy(update={"palm_px": palm, "tip_px": tip})
 
-    changes: dict[str, object] = {"size": (width, height), "hands": None, "tracked": moved(take.tracked)}
+    changes: dict[str, object] = {"size": (width, height), "hands": None, "tracked": [*map(moved, take.tracked)]}
     if take.corrections and take.frames:
         pins = [pin.model_copy(update={"tip": pin.tip and move(pin.tip)}) for pin in take.corrections.pins]
-        changes |= {"corrections": take.corrections.model_copy(update={"pins": pins}), "frames": moved(take.frames)}
+        changes["corrections"] = take.corrections.model_copy(update={"pins": pins})
+        changes["frames"] = [*map(moved, take.frames)]
     return take.model_copy(update=changes)

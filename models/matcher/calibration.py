@@ -15,9 +15,8 @@ SURE_FROM = 0.9
 
 # For a vocabulary, beside a card's: among two symbols, and what each doubling of them adds.
 # Chosen on the alphabets and doodles that are kept out of training.
-_RANKED_SHARPNESS = 0.8, 0.025
-_RANKED_MATCH = -0.02, 0.015
-_RANKED_SURE_FROM = 0.955, 0.003
+_RANKED = (0.8, 0.025), (-0.02, 0.015), (0.955, 0.003)
+"""What multiplies the sharpness, what is added to ``match_from``, and the probability to be sure from."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +49,7 @@ class Calibration:
         Symbols of one meaning count together. The more symbols, the better a stray drawing fits one by chance.
         """
         doublings = math.log2(max(max(meanings) + 1, 2) / 2)
-        times, more, sure_from = (
-            start + step * doublings for start, step in (_RANKED_SHARPNESS, _RANKED_MATCH, _RANKED_SURE_FROM)
-        )
+        times, more, sure_from = (start + step * doublings for start, step in _RANKED)
         probabilities = replace(self, sharpness=self.sharpness * times).probabilities(scores)
         joint = np.bincount(meanings, probabilities)
         best = int(np.where(np.equal(meanings, joint.argmax()), probabilities, -1).argmax())

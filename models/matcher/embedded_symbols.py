@@ -1,16 +1,17 @@
-"""A card's symbols as the matcher holds them: embedded once, together with their confirmed examples."""
+"""Symbols as the matcher holds them: embedded once, together with their confirmed examples."""
 
 import hashlib
 import pickle
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ladon.datasets.lru_cache import LruCache
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher.example_habits import Habits
+from ladon.models.matcher.encoder import Encoder
+from ladon.models.matcher.example_habits import Habits, Lineup
 from ladon.models.matcher.likeness import PHASES, UPRIGHT, Embeddings, Scores, angle_priors, likeness, odds_by_angle
 from ladon.models.matcher.sketch import Sketch, split_like, to_sketch
 
@@ -21,85 +22,104 @@ CONTENDER = 0.25
 NETWORK_SHARE = 0.7
 """What the likeness still counts for, once they have been."""
 
+_REMEMBERED_POINTS = 2_000_000
+_POINTS_OF_AN_EMBEDDING = 400
+"""What a drawing's embeddings and marks take, in the memory of so many points."""
 
-@dataclass(frozen=True)
+
 class EmbeddedSymbol:
-    """One symbol."""
+    """A symbol's own drawing, followed by any examples. What only a contender needs is made when it first is one."""
 
-    stack: Embeddings
-    """The first counts most."""
-    habits: Habits | None = None
+    def __init__(self, encoder: Encoder, sketches: list[Sketch], embeddings: Embeddings) -> None:
+        self._encoder, self._sketches, self._embeddings = encoder, sketches, embeddings
+        self.has_examples = len(sketches) > 1
+        self.stack = _with_average(embeddings)
+        """The first counts most."""
 
-    @classmethod
-    def of(cls, sketches: list[Sketch], embeddings: Embeddings) -> "EmbeddedSymbol":
-        """From the card's own drawing, followed by any examples."""
-        if len(sketches) == 1:
-            return cls(embeddings)
-        return cls(with_average(embeddings), Habits.of(sketches, embeddings))
+    @cached_property
+    def mirrored(self) -> Embeddings:
+        return _with_average(self._encoder.mirrored(self._sketches))
+
+    @cached_property
+    def habits(self) -> Habits:
+        return Habits(self._sketches, self._embeddings)
+
+    @cached_property
+    def own(self) -> Habits:
+        """With no examples."""
+        return Habits(self._sketches[:1], self._embeddings[:1])
 
 
 class SymbolScorer:
-    """Scores drawings against symbols."""
+    """Scores drawings against symbols, or against their mirror images."""
 
-    def __init__(self, symbols: Sequence[EmbeddedSymbol], *, upright: NDArray[np.bool_] | None = None) -> None:
+    def __init__(
+        self, symbols: Sequence[EmbeddedSymbol], upright: NDArray[np.bool_] | bool = False, mirrored: bool = False
+    ) -> None:
         """The ``upright`` ones accept no more than a tilt, where otherwise any angle will do."""
         counts = [len(symbol.stack) for symbol in symbols]
-        self._embeddings = np.concatenate([symbol.stack for symbol in symbols])
-        self._habits = {index: symbol.habits for index, symbol in enumerate(symbols) if symbol.habits}
+        self.symbols = symbols
+        self._embeddings = np.concatenate([symbol.mirrored if mirrored else symbol.stack for symbol in symbols])
         self._firsts = np.cumsum([0, *counts[:-1]])
         self._penalties = np.full(sum(counts), LONE_EXAMPLE_PENALTY, np.float32)
         self._penalties[self._firsts] = 0
         self._priors = UPRIGHT
-        if upright is None or not upright.all():
-            priors = angle_priors(self._embeddings[self._firsts])
-            self._priors = (priors if upright is None else np.where(upright[:, None], UPRIGHT, priors)).repeat(
-                counts, axis=0
-            )
+        if not np.all(upright):
+            priors = np.where(np.reshape(upright, (-1, 1)), UPRIGHT, angle_priors(self._embeddings[self._firsts]))
+            self._priors = priors.repeat(counts, axis=0)
+
+    @cached_property
+    def mirrored(self) -> "SymbolScorer":
+        return SymbolScorer(self.symbols, mirrored=True)
 
     def scores(self, drawings: Embeddings) -> Scores:
         """(drawings, symbols)."""
         each = likeness(drawings, self._embeddings, self._priors) - self._penalties
         return np.maximum.reduceat(each, self._firsts, axis=1)
 
-    def settled(self, scores: Scores, sketch: Sketch, embedding: Embeddings) -> Scores:
-        """One drawing's scores, with the contenders that have examples ranked again by how people draw them.
-
-        Their best score stays, so neither a symbol with no examples nor "none of these" gains or loses by it.
-        """
-        contenders = [index for index in self._habits if scores[index] > scores.max() - CONTENDER]
-        if len(contenders) < 2:
-            return scores
-        drawing = Habits.of([sketch], embedding[None])
-        closer = NETWORK_SHARE * scores[contenders] - [self._habits[index].distance(drawing) for index in contenders]
-        settled = scores.copy()
-        settled[contenders] = closer - closer.max() + scores[contenders].max()
-        return settled
+    def settled(self, ranked: Scores, scores: Scores, contenders: Iterable[int], drawing: Habits) -> Scores:
+        """``ranked``, with the contenders that have examples ranked again by ``scores`` and by how people draw them."""
+        if len(taught := [place for place in contenders if self.symbols[place].has_examples]) < 2:
+            return ranked
+        distances = Lineup([self.symbols[place].habits for place in taught], drawing).distances()
+        return reranked(ranked, np.array(taught), NETWORK_SHARE * scores[taught] - distances)
 
 
 class SymbolCache:
     """Remembers symbols by their content, so a card that is sent again with each request is known too."""
 
-    def __init__(self, embed: Callable[[Sequence[Sketch]], Embeddings]) -> None:
-        self._embed = embed
-        self._known = LruCache[EmbeddedSymbol](2048)
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._known = LruCache[EmbeddedSymbol](_REMEMBERED_POINTS)
         self._cards = LruCache[SymbolScorer](256)
 
-    def get(self, symbols: Sequence[Sequence[Strokes]]) -> SymbolScorer:
+    def embedded(self, symbols: Sequence[Sequence[Strokes]]) -> list[EmbeddedSymbol]:
         """Each symbol is given as its own strokes, followed by any examples of it."""
         keys = [hashlib.sha256(pickle.dumps(drawings)).digest() for drawings in symbols]
-        card = self._cards.get(b"".join(keys))
-        if card is None:
-            known = {key: symbol for key in keys if (symbol := self._known.get(key))}
-            new = {key: [*map(to_sketch, drawn)] for key, drawn in zip(keys, symbols, strict=True) if key not in known}
-            embeddings = self._embed([sketch for sketches in new.values() for sketch in sketches])
-            for key, own in zip(new, split_like(embeddings, new.values()), strict=True):
-                known[key] = self._known.put(key, EmbeddedSymbol.of(new[key], own))
-            card = self._cards.put(b"".join(keys), SymbolScorer([known[key] for key in keys]))
-        return card
+        known = {key: symbol for key in keys if (symbol := self._known.get(key))}
+        new = {key: [*map(to_sketch, drawn)] for key, drawn in zip(keys, symbols, strict=True) if key not in known}
+        embeddings = self._encoder([sketch for sketches in new.values() for sketch in sketches])
+        for (key, sketches), own in zip(new.items(), split_like(embeddings, new.values()), strict=True):
+            size = sum(_POINTS_OF_AN_EMBEDDING + sum(map(len, sketch)) for sketch in sketches)
+            known[key] = self._known.put(key, EmbeddedSymbol(self._encoder, sketches, own.copy()), size)
+        return [known[key] for key in keys]
+
+    def card(self, symbols: Sequence[Sequence[Strokes]]) -> SymbolScorer:
+        embedded = tuple(self.embedded(symbols))
+        return self._cards.get(embedded) or self._cards.put(embedded, SymbolScorer(embedded))
 
 
-def with_average(drawings: Embeddings) -> Embeddings:
+def reranked(scores: Scores, places: NDArray[np.intp], closer: Scores) -> Scores:
+    """Some symbols ranked among themselves. Their best score stays, so no other, nor "none of these", gains by it."""
+    settled = scores.copy()
+    settled[places] = closer - closer.max() + scores[places].max()
+    return settled
+
+
+def _with_average(drawings: Embeddings) -> Embeddings:
     """Several drawings of a symbol, led by their average, in which each writer's quirks cancel out."""
+    if len(drawings) == 1:
+        return drawings
     average = drawings[:1]
     for _ in range(2):
         turns = odds_by_angle(drawings, average)[:, 0].argmax(1)

@@ -7,7 +7,6 @@ Several people's drawings can, so a drawing is laid over each of them to settle 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +20,7 @@ Gaps = NDArray[np.float32]
 
 _INK_POINTS, _ROUTE_POINTS = 40, 32
 _ALONG_INK = np.linspace(0, 1, _INK_POINTS)
+_UNTURNED = np.ones((1, 1, 1), np.complex64)
 _ROUNDING = 0.25  # how far a long, thin drawing is made rounder
 
 # Chosen on the alphabets that are kept out of training. A gap is in root-mean-square radii of the ink.
@@ -37,27 +37,15 @@ class Habits:
 
     sketches: list[Sketch]
     embeddings: Embeddings
-    ink: Marks
 
-    @classmethod
-    def of(cls, sketches: list[Sketch], embeddings: Embeddings) -> Self:
-        return cls(sketches, embeddings, np.array([*map(_ink, sketches)]))
+    @cached_property
+    def ink(self) -> Marks:
+        return np.array([*map(_ink, self.sketches)])
 
     @cached_property
     def routes(self) -> Marks:
         """The finger's whole way, hops included, so that a lift which the camera missed changes nothing."""
         return np.array([*map(_route, self.sketches)])
-
-    def distance(self, drawing: "Habits") -> float:
-        """How far one drawing strays from these, in units of likeness: as it lies, or at a toll turned to fit each."""
-        turns = _turns(drawing.embeddings, self.embeddings)
-        turned = self._gap(drawing.ink * turns, drawing.routes * turns)
-        return min(self._gap(drawing.ink, drawing.routes), turned + _TURNED_TOLL)
-
-    def _gap(self, ink: Marks, route: Marks) -> float:
-        by_ink = _least(_ink_gaps(ink, self.ink), _INK_SHARPNESS)
-        by_route = _least(_route_gaps(route, self.routes), _ROUTE_SHARPNESS)
-        return _INK_WEIGHT * by_ink + _ROUTE_WEIGHT * by_route
 
 
 class Lineup:
@@ -67,17 +55,25 @@ class Lineup:
     """
 
     def __init__(self, symbols: Sequence[Habits], drawing: Habits) -> None:
-        self._symbols = symbols
-        self._drawing = drawing
+        self._symbols, self._drawing = symbols, drawing
         self._ink = np.concatenate([habits.ink for habits in symbols])
         self._counts = np.array([len(habits.ink) for habits in symbols])
         self._firsts = self._counts.cumsum() - self._counts
+
+    def distances(self) -> Gaps:
+        """How far the drawing strays from theirs, in units of likeness: as it lies, or at a toll turned to fit each."""
+        as_it_lies, turned = (
+            _INK_WEIGHT * self._least(_ink_gaps(self._drawing.ink * turns, self._ink), _INK_SHARPNESS)
+            + _ROUTE_WEIGHT * self.route_gaps(turns)
+            for turns in (_UNTURNED, self._turns())
+        )
+        return np.minimum(as_it_lies, turned + _TURNED_TOLL)
 
     def ink_gaps(self, may_turn: NDArray[np.bool_]) -> Gaps:
         """How far the drawing's lines lie from theirs, whatever the order and direction of its strokes."""
         if not may_turn.any():
             return self._least(_ink_gaps(self._drawing.ink, self._ink), _INK_SHARPNESS)
-        turns = _turns(self._drawing.embeddings, np.concatenate([habits.embeddings for habits in self._symbols]))
+        turns = self._turns()
         far = np.flatnonzero((turns.real.ravel() < _WORTH_TURNING) & may_turn.repeat(self._counts))
         ways = np.concatenate([np.ones_like(turns), turns[far]])
         both = _ink_gaps(self._drawing.ink * ways, np.concatenate([self._ink, self._ink[far]]))
@@ -85,9 +81,9 @@ class Lineup:
         gaps[far] = np.minimum(gaps[far], both[len(turns) :] + _TURNED_TOLL)
         return self._least(gaps, _INK_SHARPNESS)
 
-    def route_gaps(self) -> Gaps:
+    def route_gaps(self, turns: Marks = _UNTURNED) -> Gaps:
         routes = np.concatenate([habits.routes for habits in self._symbols])
-        return self._least(_route_gaps(self._drawing.routes, routes), _ROUTE_SHARPNESS)
+        return self._least(_route_gaps(self._drawing.routes * turns, routes), _ROUTE_SHARPNESS)
 
     def backwards(self) -> Gaps:
         """About the share of the drawing's ink that runs against theirs, wherever it began."""
@@ -100,16 +96,16 @@ class Lineup:
         return shares
 
     def _least(self, gaps: Gaps, sharpness: float) -> Gaps:
+        """A soft minimum, which does not favour the symbol that has more examples."""
         odds = np.add.reduceat(np.exp(-sharpness * gaps.astype(np.float64)), self._firsts) / self._counts
         least: Gaps = (-np.log(odds) / sharpness).astype(np.float32)
         return least
 
-
-def _turns(drawing: Embeddings, examples: Embeddings) -> Marks:
-    """What to multiply a drawing by, to fit each example."""
-    turns = odds_by_angle(drawing, examples)[0] @ np.exp(-1j * ANGLES)
-    unit: Marks = np.exp(1j * np.angle(turns)).astype(np.complex64)[:, None, None]
-    return unit
+    def _turns(self) -> Marks:
+        """What to multiply the drawing by, to fit each example."""
+        examples = np.concatenate([habits.embeddings for habits in self._symbols])
+        turns = odds_by_angle(self._drawing.embeddings, examples)[0] @ np.exp(-1j * ANGLES)
+        return np.asarray(np.exp(1j * np.angle(turns)), np.complex64)[:, None, None]
 
 
 def _ink(sketch: Sketch) -> Marks:
@@ -161,8 +157,3 @@ def _squared_distances(first: Marks, second: Marks) -> Gaps:
     a, b = first.view(np.float32), second.view(np.float32)
     squares: Gaps = (a * a).sum(2)[:, :, None] + (b * b).sum(2)[:, None] - 2 * a @ b.transpose(0, 2, 1)
     return np.maximum(squares, 0)
-
-
-def _least(gaps: Gaps, sharpness: float) -> float:
-    """A soft minimum, which does not favour the symbol that has more examples."""
-    return float(-np.log(np.exp(-sharpness * gaps.astype(np.float64)).mean()) / sharpness)

@@ -43,13 +43,6 @@ class Cut:
         return np.array([1, whole, rest, np.log(self.share_before), np.log(self.strokes_before), self.gap, self.echo])
 
 
-@dataclass(frozen=True)
-class Restart:
-    log_odds: float
-    scores: Scores
-    """Of the second try alone."""
-
-
 class Fouls:
     def __init__(self, encoder: Encoder) -> None:
         self._encoder = encoder
@@ -63,16 +56,17 @@ class Fouls:
         needed = max(CODE_FROM, float(scores.max()) + CODE_LEAD)
         return needed < BEST_LIKENESS and bool(likeness(drawing, self._digits).max() > needed)
 
-    def restart(self, sketch: Sketch, symbols: SymbolScorer, scores: Scores) -> Restart | None:
-        """The likeliest restart, if any is suspected. The network is spared the cuts that no likeness could save."""
+    def restart(self, sketch: Sketch, symbols: SymbolScorer, scores: Scores) -> tuple[float, Scores] | None:
+        """If a restart is suspected: its log odds, and the scores of the second try alone."""
         whole = float(scores.max())
+        # The network is spared the cuts that no likeness could save.
         open_cuts = [cut for cut in cuts(sketch) if self._weights @ cut.evidence(whole, BEST_LIKENESS) > 0]
         if not open_cuts:
             return None
         tries = symbols.scores(self._encoder([cut.rest for cut in open_cuts]))
         odds = [self._weights @ cut.evidence(whole, rest.max()) for cut, rest in zip(open_cuts, tries, strict=True)]
         best = int(np.argmax(odds))
-        return Restart(float(odds[best]), tries[best]) if odds[best] > 0 else None
+        return (float(odds[best]), tries[best]) if odds[best] > 0 else None
 
 
 def cuts(sketch: Sketch) -> Iterator[Cut]:

@@ -34,16 +34,10 @@ WEAR = 0.45
 """What each earlier use counts against a symbol, in standard deviations of similarity."""
 
 
-@dataclass(frozen=True)
-class Grade:
-    alike: float
-    """The similarity to aim for on a card, as a quantile of that of all pairs."""
-    simplest: float
-    """The share of the symbols that may be used, simplest first."""
-
-
-GRADES = dict(zip(LEVELS, (Grade(0.2, 0.4), Grade(0.65, 0.7), Grade(0.92, 1), Grade(1, 1)), strict=True))
-ADDED_DECK = Grade(0.5, 1)
+Grade = tuple[float, float]
+"""The similarity to aim for on a card, as a quantile of all pairs', and the share of simplest symbols to use."""
+GRADES: dict[str, Grade] = dict(zip(LEVELS, ((0.2, 0.4), (0.65, 0.7), (0.92, 1), (1, 1)), strict=True))
+ADDED_DECK = 0.5, 1
 
 
 @dataclass(frozen=True)
@@ -78,10 +72,11 @@ class Dealer:
 
     def deal(self, count: int, grade: Grade, most_shared: int, with_one_of: Collection[int] = ()) -> list[Hand]:
         """Up to ``count`` cards, none of which has more than ``most_shared`` symbols of an earlier one."""
+        alike, simplest = grade
         pairs = self._similarity[np.triu_indices(len(self._uses), k=1)]
-        misfit = np.abs(self._similarity - np.quantile(pairs, grade.alike)) / (pairs.std() + 1e-6)
+        misfit = np.abs(self._similarity - np.quantile(pairs, alike)) / (pairs.std() + 1e-6)
         wear = np.full(len(self._uses), np.inf)
-        wear[self._simplest_first[: math.ceil(grade.simplest * len(wear))]] = 0
+        wear[self._simplest_first[: math.ceil(simplest * len(wear))]] = 0
         hands: list[Hand] = []
         failures = 0
         while len(hands) < count and failures < PATIENCE:
@@ -182,8 +177,7 @@ def deal_deck(old: Deck, symbols: Sequence[Symbol], matcher: Matcher) -> tuple[D
     count = max(CARDS_FOR_A_GAME, math.ceil(2 * len(symbols) / SYMBOLS_ON_A_CARD))
     hands += dealer.deal(count - len(kept), ADDED_DECK, most_shared=SYMBOLS_ON_A_CARD - 1)
     while unused := set(range(len(symbols))).difference(*hands):
-        more = dealer.deal(1, ADDED_DECK, most_shared=SYMBOLS_ON_A_CARD - 1, with_one_of=unused)
-        if not more:
+        if not (more := dealer.deal(1, ADDED_DECK, most_shared=SYMBOLS_ON_A_CARD - 1, with_one_of=unused)):
             break
         hands += more
     look_alikes = [(symbols[one], symbols[other]) for one, other in dealer.look_alikes()]

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ladon.datasets.cards.card import Card
 from ladon.datasets.strokes import Strokes
-from ladon.models.matcher.embedded_symbols import SymbolCache
+from ladon.models.matcher.embedded_symbols import CONTENDER, SymbolCache
 from ladon.models.matcher.encoder import SHIPPED, Encoder
+from ladon.models.matcher.example_habits import Habits
 from ladon.models.matcher.fouls import Fouls
 from ladon.models.matcher.likeness import CHANNELS, HARMONICS, SHARPNESS, Scores, likeness
 from ladon.models.matcher.ranking import Rankers
@@ -23,8 +24,9 @@ CLOSE_CALL = 0.07
 PLAIN_RESTART = 3.0
 """The log odds from which only the second try is read. Below that, stroke order counts only beside examples."""
 
-Readings = list[tuple[float, Strokes]]
+Readings = Sequence[tuple[float, Strokes]]
 Examples = Mapping[str, Sequence[Strokes]]
+_NO_EXAMPLES: Examples = {}
 
 
 class Matcher:
@@ -33,8 +35,8 @@ class Matcher:
     def __init__(self, encoder: Encoder) -> None:
         self.version = encoder.version
         self._encoder = encoder
-        self._symbols, self._mirrored_symbols = SymbolCache(encoder), SymbolCache(encoder.mirrored)
-        self._rankers = Rankers(encoder)
+        self._symbols = SymbolCache(encoder)
+        self._rankers = Rankers(encoder, self._symbols)
         self._fouls = Fouls(encoder)
 
     @classmethod
@@ -43,12 +45,7 @@ class Matcher:
         return cls(Encoder(path or SHIPPED))
 
     def match(
-        self,
-        card: Choices,
-        strokes: Strokes,
-        *,
-        alternatives: Sequence[tuple[float, Strokes]] = (),
-        examples: Mapping[str, Sequence[Strokes]] = {},
+        self, card: Choices, strokes: Strokes, *, alternatives: Readings = (), examples: Examples = _NO_EXAMPLES
     ) -> Recognition:
         """``alternatives`` are other readings of the drawing, each with its likelihood beside 1 for ``strokes``.
 
@@ -70,53 +67,41 @@ class Matcher:
         sketches = [to_sketch(drawn) for _, drawn in readings]
         ranker, embeddings = self._rankers.get(vocabulary, examples), self._encoder(sketches)
         scores, best = _weighed(ranker.symbols.scores(embeddings), [likelihood for likelihood, _ in readings])
-        ranking = ranker.rank(scores, sketches[best], embeddings[best])
-        probabilities, place, doubt = self._encoder.calibration.of_ranking(
-            ranking.scores, ranking.fit, vocabulary.meanings
-        )
+        scores, fit = ranker.rank(scores, sketches[best], embeddings[best])
+        probabilities, place, doubt = self._encoder.calibration.of_ranking(scores, fit, vocabulary.meanings)
         reason = "too_small" if is_point(sketches[best]) else "no_match" if vocabulary.symbols[place].reject else doubt
-        return self._recognition(vocabulary, probabilities, place, readings[best][1], [], reason)
+        name, strokes = vocabulary.symbols[place].name, readings[best][1]
+        return Recognition(place + 1, probabilities.tolist(), not reason, strokes, [], self.version, reason, name=name)
 
     def _match_card(self, card: Card, readings: Readings, examples: Examples) -> Recognition:
         sketches = [to_sketch(drawn) for _, drawn in readings]
         known = [[symbol.strokes, *filter(any, examples.get(symbol.name or "", ()))] for symbol in card.symbols]
 
-        symbols, embeddings = self._symbols.get(known), self._encoder(sketches)
+        symbols, embeddings = self._symbols.card(known), self._encoder(sketches)
         each = symbols.scores(embeddings)
         scores, best = _weighed(each, [likelihood for likelihood, _ in readings])
         runner_up, leader = np.sort(scores)[-2:]
         if leader - runner_up < CLOSE_CALL:
-            second_look = self._mirrored_symbols.get(known).scores(self._encoder.mirrored([sketches[best]]))
+            second_look = symbols.mirrored.scores(self._encoder.mirrored([sketches[best]]))
             scores = scores + (second_look[0] - each[best]) / 2
-        scores = symbols.settled(scores, sketches[best], embeddings[best])
+        contenders = np.flatnonzero(scores > scores.max() - CONTENDER)
+        scores = symbols.settled(scores, scores, contenders, Habits([sketches[best]], embeddings[best, None]))
 
         # Doubt is of all the ink: an asterisk ends as an X does, and must not be sure as an X begun again.
         reason = "too_small" if is_point(sketches[best]) else self._encoder.calibration.doubt(scores)
         fouls = []
         if restart := self._fouls.restart(sketches[best], symbols, each[best]):
             fouls.append("restart")
-            if restart.log_odds > PLAIN_RESTART and restart.scores.argmax() != scores.argmax():
-                scores, reason = restart.scores, reason or "ambiguous"
+            log_odds, second_try = restart
+            if log_odds > PLAIN_RESTART and second_try.argmax() != scores.argmax():
+                scores, reason = second_try, reason or "ambiguous"
         if self._fouls.is_code(embeddings[best, None], scores):
             fouls.append("code")
             reason = reason or "no_match"
 
-        probabilities = self._encoder.calibration.probabilities(scores)
-        return self._recognition(card, probabilities, int(probabilities.argmax()), readings[best][1], fouls, reason)
-
-    def _recognition(
-        self,
-        among: Choices,
-        probabilities: NDArray[np.float64],
-        best: int,
-        strokes: Strokes,
-        fouls: list[str],
-        reason: str | None,
-    ) -> Recognition:
-        name = among.symbols[best].name
-        return Recognition(
-            best + 1, probabilities.tolist(), not reason, strokes, fouls, self.version, reason, name=name
-        )
+        probabilities, place = self._encoder.calibration.probabilities(scores).tolist(), int(scores.argmax())
+        name, strokes = card.symbols[place].name, readings[best][1]
+        return Recognition(place + 1, probabilities, not reason, strokes, fouls, self.version, reason, name=name)
 
     def similarities(self, a: Sequence[Strokes], b: Sequence[Strokes]) -> Scores:
         """A row for each of ``a``. About a cosine: over 0.7 may be one symbol, and under 0.4 is unrelated."""

@@ -18,8 +18,7 @@ from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.cards.preview import CELL, WARNING
 from ladon.datasets.cards.printing import card_picture
-from ladon.datasets.tracing.difficulty import too_hard_to_draw
-from ladon.datasets.tracing.grid import fitted
+from ladon.datasets.tracing.grid import fitted, too_hard_to_draw
 from ladon.models.matcher.grading import cards_toml, grade_our_deck
 from ladon.models.matcher.matching import Matcher
 from tests.symbols import encoded, picture_of, strokes_of

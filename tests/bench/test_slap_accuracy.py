@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from ladon.bench.slap.slap_scenes import random_scene
+from ladon.bench.slap.slap_scenes import SlapScene
 from ladon.cli import build_app
 from tests.vision.slaps import cartoon_slap, write_video
 
 
 @pytest.mark.parametrize("seed", range(10))
 def test_each_hand_reaches_the_pile_when_its_scene_says_and_lies_on_those_before_it(seed):
-    scene = random_scene(seed)
+    scene = SlapScene(seed)
     for hand in scene.hands:
         assert hand.place(hand.lands) == pytest.approx(hand.end, abs=0.004)
         assert np.linalg.norm(hand.place(0) - hand.end) > 0.05
@@ -21,7 +21,7 @@ def test_each_hand_reaches_the_pile_when_its_scene_says_and_lies_on_those_before
 
 def test_the_benchmark_counts_right_and_wrong_calls_against_each_seeds_truth(tmp_path):
     for seed, honest in [(1, True), (2, False)]:
-        order = random_scene(seed).order[:: 1 if honest else -1]
+        order = SlapScene(seed).order[:: 1 if honest else -1]
         landings = [0.7 if seat == order[-1] else 0.4 for seat in range(len(order))]
         write_video(cartoon_slap(landings), tmp_path / f"{seed}.mp4")
     result = CliRunner().invoke(build_app(), ["bench", "slap", str(tmp_path), "--seed", "1", "--count", "2", "--json"])

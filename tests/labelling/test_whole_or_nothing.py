@@ -200,7 +200,7 @@ def test_a_full_disk_keeps_the_take_that_was_being_filmed_again(workspace, monke
 @needs_kill
 @pytest.mark.parametrize(
     ("owner", "name", "call", "left"),
-    [("ladon.labelling.video_cutting", "encode_clip", 2, 0), ("ladon.store.open_imports", "claim", 1, 3)],
+    [("ladon.labelling.video_cutting", "write_clip", 2, 0), ("ladon.store.open_imports", "claim", 1, 3)],
 )
 def test_a_kill_while_clips_are_cut_or_kept_leaves_no_file(workspace, video, owner, name, call, left):
     killed_at(owner, name, call, workspace, "gestures", "import", video, "--keep-clips", first=_SEEING_TWO)

@@ -8,7 +8,7 @@ from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.errors import BadInput
 from ladon.models.matcher import negatives
 from ladon.models.matcher.encoder import SHIPPED, Encoder
-from ladon.models.matcher.example_habits import Habits
+from ladon.models.matcher.example_habits import Habits, Lineup
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
 from ladon.models.matcher.sketch import to_sketch
@@ -177,12 +177,12 @@ def test_examples_tell_apart_symbols_that_differ_only_in_how_they_are_drawn(matc
 def test_a_turned_drawing_is_laid_over_the_examples_the_right_way_round(degrees):
     def habits(*drawings):
         sketches = [to_sketch(strokes) for strokes in drawings]
-        return Habits.of(sketches, Encoder(SHIPPED)(sketches))
+        return Habits(sketches, Encoder(SHIPPED)(sketches))
 
     known = habits(SHAPES["f"], dense(SHAPES["f"], 0.3))
-    upright, aslant = (known.distance(habits(turned(SHAPES["f"], angle))) for angle in (0, degrees))
+    upright, aslant = (Lineup([known], habits(turned(SHAPES["f"], angle))).distances()[0] for angle in (0, degrees))
     assert upright < 0.02
-    assert aslant < 0.15 < known.distance(habits(SHAPES["mirrored f"]))
+    assert aslant < 0.15 < Lineup([known], habits(SHAPES["mirrored f"])).distances()[0]
 
 
 @pytest.mark.parametrize("drawn", [[[[1, 1]]], SHAPES["dots"], SHAPES["level"]])

@@ -28,7 +28,7 @@ def photo_of(card, most_turn=15):
 def test_our_printed_cards_are_read_back_with_their_ids():
     """At 98%, fewer than six of eight happens with one seed in 2,400."""
     tally = measure("our printed cards", photos=8, seed=1)
-    assert min(tally.read, tally.named) >= 6 and tally.misnamed == 0
+    assert min(tally["read"], tally["named"]) >= 6 and tally["misnamed"] == 0
 
 
 def test_a_card_is_given_an_id_only_if_all_five_are_its_own_and_in_order():

@@ -1,4 +1,4 @@
-"""A picture of which symbols were taken for which, before and after training."""
+"""A picture of which symbols were taken for which, by one model or by several side by side."""
 
 import io
 import warnings
@@ -11,23 +11,24 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-_MOST_LABELS = 20
 _LONGEST_CAPTION = 26
 _PAPER, _INK, _RIGHT, _WRONG = "#fffcf5", "#2e211b", "#1d6a5a", "#b93f24"
 
 
-def confusion_picture(truth: Sequence[str], answers: Mapping[str, Sequence[str]]) -> bytes:
-    """A PNG with a matrix for each model, by its title. Of many symbols it shows those most often mistaken."""
+def confusion_picture(truth: Sequence[str], answers: Mapping[str, Sequence[str]], most: int = 20) -> bytes:
+    """A PNG with a matrix for each model, by its title. It shows the ``most`` symbols that are most often mistaken."""
     errors = Counter(dict.fromkeys(sorted(set(truth)), 0))
     for given in answers.values():
         errors.update(label for label, answer in zip(truth, given, strict=True) if label != answer)
-    labels = sorted(label for label, _ in errors.most_common(_MOST_LABELS))
+    labels = sorted(label for label, _ in errors.most_common(most))
     matrices = {title: confusion_matrix(labels, truth, given) for title, given in answers.items()}
-    worst = max(int(matrix[~_diagonal(matrix)].max()) for matrix in matrices.values())
+    is_error = ~np.eye(len(labels), len(labels) + 1, dtype=bool)
+    worst = max(int(matrix[is_error].max()) for matrix in matrices.values())
 
     side = 2.6 + 0.26 * len(labels)
     figure = Figure(figsize=(side * len(answers), side + 0.6), dpi=110, facecolor=_PAPER, layout="constrained")
-    for axes, (title, matrix) in zip(figure.subplots(1, len(answers), sharey=True), matrices.items(), strict=True):
+    [row] = figure.subplots(1, len(answers), sharey=True, squeeze=False)
+    for axes, (title, matrix) in zip(row, matrices.items(), strict=True):
         _draw(axes, title, matrix, labels, max(worst, 1))
     figure.supylabel("drawn", color=_INK)
     picture = io.BytesIO()
@@ -47,14 +48,9 @@ def confusion_matrix(labels: Sequence[str], truth: Sequence[str], answers: Seque
     return matrix
 
 
-def _diagonal(matrix: NDArray[np.int64]) -> NDArray[np.bool_]:
-    rows, columns = matrix.shape
-    return np.eye(rows, columns, dtype=np.bool_)
-
-
 def _draw(axes: Axes, title: str, matrix: NDArray[np.int64], labels: Sequence[str], worst: int) -> None:
     """Right answers are a pale green diagonal, so that the errors have the colour scale to themselves."""
-    shades = np.where(_diagonal(matrix), -0.2, 0.7 * np.sqrt(matrix / worst))
+    shades = np.where(np.eye(len(labels), len(labels) + 1), -0.2, 0.7 * np.sqrt(matrix / worst))
     colours = LinearSegmentedColormap.from_list("", [_RIGHT, _PAPER, _WRONG])
     axes.imshow(shades, cmap=colours, vmin=-1, vmax=1)
     for (row, column), count in np.ndenumerate(matrix):

@@ -1,7 +1,7 @@
 """Which gestures a model learns from, and which are held back to test it."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -31,15 +31,7 @@ class Split:
 
     def to_json(self) -> dict[str, object]:
         """Counts only. A report outlives a writer who asks to be deleted, so it names nobody."""
-        sides = {"learned": self.learned, "held_back": self.held_back}
-        return {"by": self.by} | {
-            side: {
-                "gestures": len(gestures),
-                "writers": len(set(map(_KEYS["writer"], gestures))),
-                "sittings": len(set(map(_KEYS["sitting"], gestures))),
-            }
-            for side, gestures in sides.items()
-        }
+        return {"by": self.by, "learned": _counts(self.learned), "held_back": _counts(self.held_back)}
 
 
 def labelled_gestures(store: GestureStore) -> list[Gesture]:
@@ -58,21 +50,18 @@ def labelled_gestures(store: GestureStore) -> list[Gesture]:
 def split(gestures: Sequence[Gesture]) -> Split:
     """By writer; with fewer than three, by sitting; with one sitting, by gesture. It needs two confirmed gestures."""
     confirmed = [gesture for gesture in gestures if gesture.state == "confirmed"]
-    by: SplitBy = "gesture"
-    if len(set(map(_KEYS["writer"], confirmed))) >= 3:
-        by = "writer"
-    elif len(set(map(_KEYS["sitting"], confirmed))) >= 2:
-        by = "sitting"
+    counts = _counts(confirmed)
+    by: SplitBy = "writer" if counts["writers"] >= 3 else "sitting" if counts["sittings"] >= 2 else "gesture"
     key = _KEYS[by]
-    sizes: dict[str, int] = defaultdict(int)
-    for gesture in confirmed:
-        sizes[key(gesture)] += 1
+    sizes = Counter(map(key, confirmed))
     teaching = sizes.keys() - _choose_held_back(sizes)
-    return Split(
-        by,
-        learned=[gesture for gesture in confirmed if key(gesture) in teaching],
-        held_back=[gesture for gesture in gestures if key(gesture) not in teaching],
-    )
+    learned = [gesture for gesture in confirmed if key(gesture) in teaching]
+    return Split(by, learned, held_back=[gesture for gesture in gestures if key(gesture) not in teaching])
+
+
+def _counts(gestures: Sequence[Gesture]) -> dict[str, int]:
+    writers, sittings = ({*map(key, gestures)} for key in (_KEYS["writer"], _KEYS["sitting"]))
+    return {"gestures": len(gestures), "writers": len(writers), "sittings": len(sittings)}
 
 
 def _choose_held_back(sizes: dict[str, int]) -> set[str]:

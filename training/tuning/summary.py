@@ -26,18 +26,13 @@ def summary(report: Mapping[str, Any]) -> str:
         ("  the tracker's", "", held_back["before"]["tracker_errors"], held_back["after"]["tracker_errors"]),
         ("general symbols", general["trials"], general["before"]["errors"], general["after"]["errors"]),
     ]
-    return "\n".join(
-        [
-            f"{_SPLITS[split['by']]}.",
-            f"Learned from {_side(split['learned'])}; held back {_side(split['held_back'])}.",
-            "",
-            *(f"{name:<20}{trials:>8}{before:>8}{after:>8}" for name, trials, before, after in rows),
-            "",
-            f"Of the general trials it mended {general['mended']} and broke {general['broken']}.",
-            f"The ONNX file differs from the trained network by at most {report['export_difference']:.1e}.",
-            _VERDICTS[report["verdict"]].format_map(report),
-        ]
-    )
+    table = "".join(f"{name:<20}{trials:>8}{before:>8}{after:>8}\n" for name, trials, before, after in rows)
+    return (
+        f"{_SPLITS[split['by']]}.\n"
+        f"Learned from {_side(split['learned'])}; held back {_side(split['held_back'])}.\n\n{table}\n"
+        f"Of the general trials it mended {general['mended']} and broke {general['broken']}.\n"
+        f"The ONNX file differs from the trained network by at most {report['export_difference']:.1e}.\n"
+    ) + _VERDICTS[report["verdict"]].format_map(report)
 
 
 def _side(counts: Mapping[str, int]) -> str:

@@ -4,14 +4,16 @@ import hashlib
 import importlib.util
 import math
 import time
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
+
 from ladon.datasets.errors import Conflict
 from ladon.datasets.installing import install_command
-from ladon.datasets.strokes import Strokes
 from ladon.models.matcher.encoder import SHIPPED
 from ladon.models.matcher.matching import Matcher
 from ladon.referee.workspace import Workspace
@@ -29,28 +31,8 @@ _CHANCE = 1.64
 """Standard deviations: one in twenty models that are just as good is refused."""
 
 
-@dataclass(frozen=True)
-class _Comparison:
-    trials: list[Trial]
-    before: list[str]
-    after: list[str]
-
-    def errors(self, given: list[str]) -> list[Trial]:
-        return [trial for trial, answer in zip(self.trials, given, strict=True) if trial.label != answer]
-
-    def to_json(self) -> dict[str, Any]:
-        sides = {"before": self.errors(self.before), "after": self.errors(self.after)}
-        right = [
-            (t.label == old, t.label == new) for t, old, new in zip(self.trials, self.before, self.after, strict=True)
-        ]
-        return {"trials": len(right), "mended": right.count((False, True)), "broken": right.count((True, False))} | {
-            side: {"errors": len(wrong), "tracker_errors": sum(trial.tracked_wrongly for trial in wrong)}
-            for side, wrong in sides.items()
-        }
-
-
 def has_pytorch() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("torch", "onnx", "filelock", "matplotlib"))
+    return all(importlib.util.find_spec(name) for name in ("torch", "onnx"))
 
 
 def check_ready(workspace: Workspace) -> None:
@@ -74,8 +56,6 @@ def train(
 ) -> Report:
     """A run that was stopped goes on from its checkpoint, if the gestures, seed and steps are the same."""
     check_ready(workspace)
-    from filelock import FileLock, Timeout
-
     folder = workspace.data_dir / "training"
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -95,30 +75,45 @@ def verdict(held_back: Mapping[str, Any], general: Mapping[str, Any]) -> str:
 
 
 def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, progress: Progress) -> Report:
+    """Always from the shipped model: one that was tuned before may know a writer who is now held back or deleted."""
+    from ladon.training.matcher.fine_tune import STEPS, fine_tune
     from ladon.training.tuning.confusion import confusion_picture
 
-    began = time.monotonic()
+    began, models = time.monotonic(), workspace.models
     progress(0, "reading")
     sides = split(labelled_gestures(workspace.gestures))
-    trials = held_back_trials(sides, workspace.library.symbols(), seed)
-    _check_testable(sides, trials)
-    models = workspace.models
-    version, model_file, checkpoint = (
-        models.next_version(),
-        folder / "model.onnx",
-        _checkpoint(folder, sides, seed, steps),
-    )
+    learned, trials = by_label(sides.learned), held_back_trials(sides, workspace.library.symbols(), seed)
+    if len(learned) < 2 or not trials:
+        raise Conflict(
+            f"split by {sides.by}, the gestures to learn from and those held back need symbols in common, "
+            "and two or more to learn: have everyone draw the same symbols",
+            code="no_symbols_in_common",
+        )
+    version, tuned, checkpoint = models.next_version(), folder / "model.onnx", _checkpoint(folder, sides, seed, steps)
     resumed = checkpoint.exists()
-    difference = _fine_tune(sides, model_file, version, seed, steps, checkpoint, progress)
 
-    old, new = workspace.recogniser.matcher, Matcher.load(model_file)
-    held_back, general = _test(old, new, sides, trials, seed, progress)
-    outcome = verdict(held_back.to_json(), general.to_json())
+    def learning(done: int, total: int) -> None:
+        progress(_LEARNING_SHARE * done / total, "learning")
+
+    tune = partial(fine_tune, version=version, seed=seed, steps=steps or STEPS, checkpoint=checkpoint)
+    difference = tune(SHIPPED, learned, tuned, progress=learning)
+    old, new = workspace.recogniser.matcher, Matcher.load(tuned)
+    examples, deck = examples_in_play(sides.learned, seed), general_trials(learned, seed)
+    asked, total = count(1), 2 * (len(trials) + len(deck))
+
+    def testing(given: Iterable[str]) -> Iterator[str]:
+        for answer in given:
+            progress(_LEARNING_SHARE + (1 - _LEARNING_SHARE) * next(asked) / total, "testing")
+            yield answer
+
+    before, after = ([*testing(answers(model, trials, examples))] for model in (old, new))
+    held_back = _compared(trials, before, after)
+    general = _compared(deck, *([*testing(answers(model, deck, {}))] for model in (old, new)))
+    outcome = verdict(held_back, general)
     titles = {
-        f"Before ({old.version}): {len(held_back.errors(held_back.before))} errors": held_back.before,
-        f"After ({version}): {len(held_back.errors(held_back.after))} errors": held_back.after,
+        f"Before ({old.version}): {held_back['before']['errors']} errors": before,
+        f"After ({version}): {held_back['after']['errors']} errors": after,
     }
-    picture = confusion_picture([trial.label for trial in trials], titles)
     report = {
         "format": REPORT_FORMAT,
         "version": version,
@@ -126,27 +121,26 @@ def _train(workspace: Workspace, folder: Path, seed: int, steps: int | None, pro
         "verdict": outcome,
         "promoted": outcome == "better",
         "split": sides.to_json(),
-        "held_back": held_back.to_json(),
-        "general": general.to_json(),
+        "held_back": held_back,
+        "general": general,
         "export_difference": difference,
         "seed": seed,
         "resumed": resumed,
         "seconds": round(time.monotonic() - began, 1),
     }
-    models.add(version, model_file, picture, report)
+    models.add(version, tuned, confusion_picture([trial.label for trial in trials], titles), report)
     if report["promoted"]:
         models.promote(version)
     checkpoint.unlink(missing_ok=True)
     return report
 
 
-def _check_testable(sides: Split, trials: Sequence[Trial]) -> None:
-    if len({gesture.label for gesture in sides.learned}) < 2 or not trials:
-        raise Conflict(
-            f"split by {sides.by}, the gestures to learn from and those held back need symbols in common, "
-            "and two or more to learn: have everyone draw the same symbols",
-            code="no_symbols_in_common",
-        )
+def _compared(trials: list[Trial], before: list[str], after: list[str]) -> Report:
+    old, new = ({at for at, trial in enumerate(trials) if trial.label != given[at]} for given in (before, after))
+    return {"trials": len(trials), "mended": len(old - new), "broken": len(new - old)} | {
+        side: {"errors": len(wrong), "tracker_errors": sum(trials[at].tracked_wrongly for at in wrong)}
+        for side, wrong in (("before", old), ("after", new))
+    }
 
 
 def _checkpoint(folder: Path, sides: Split, seed: int, steps: int | None) -> Path:
@@ -157,41 +151,3 @@ def _checkpoint(folder: Path, sides: Split, seed: int, steps: int | None) -> Pat
     for other in set(folder.glob("*.checkpoint")) - {path}:
         other.unlink()
     return path
-
-
-def _fine_tune(
-    sides: Split, out: Path, version: str, seed: int, steps: int | None, checkpoint: Path, progress: Progress
-) -> float:
-    """Always from the shipped model: one that was tuned before may know a writer who is now held back or deleted."""
-    from ladon.training.matcher.fine_tune import fine_tune
-
-    def report(done: int, total: int) -> None:
-        progress(_LEARNING_SHARE * done / total, "learning")
-
-    length = {} if steps is None else {"steps": steps}
-    examples = by_label(sides.learned)
-    return fine_tune(
-        SHIPPED, examples, out, version=version, seed=seed, checkpoint=checkpoint, progress=report, **length
-    )
-
-
-def _test(
-    old: Matcher, new: Matcher, sides: Split, trials: list[Trial], seed: int, progress: Progress
-) -> tuple[_Comparison, _Comparison]:
-    examples = examples_in_play(sides.learned, seed)
-    general = general_trials(examples.keys(), seed)
-    total, done = 2 * (len(trials) + len(general)), 0
-
-    def ask(matcher: Matcher, asked: list[Trial], known: Mapping[str, Sequence[Strokes]]) -> list[str]:
-        nonlocal done
-        given = []
-        for answer in answers(matcher, asked, known):
-            given.append(answer)
-            done += 1
-            progress(_LEARNING_SHARE + (1 - _LEARNING_SHARE) * done / total, "testing")
-        return given
-
-    return (
-        _Comparison(trials, ask(old, trials, examples), ask(new, trials, examples)),
-        _Comparison(general, ask(old, general, {}), ask(new, general, {})),
-    )

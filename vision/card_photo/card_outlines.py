@@ -63,15 +63,12 @@ class Outlines:
 
     def beside(self, view: View) -> Iterator[View]:
         """Of whole patches of about the view's size that lie apart from it. They may be other cards."""
-        return map(self._view, self._like(view.region)[:2] if view.region else [])
-
-    def _like(self, region: _Region) -> list[_Region]:
-        found = [region]
-        for other in self._regions:
-            is_like = not other.cut_off and other.marks >= FEWEST_MARKS and 0.4 < other.area / region.area < 2.5
+        found = [view.region] if view.region else []
+        for other in self._regions if found else ():
+            is_like = not other.cut_off and other.marks >= FEWEST_MARKS and 0.4 < other.area / found[0].area < 2.5
             if is_like and all(_overlap(other, each) < 0.1 for each in found):
                 found.append(other)
-        return found[1:]
+        return map(self._view, found[1:3])
 
     def _view(self, region: _Region) -> View:
         if region.corners is not None:
@@ -89,14 +86,12 @@ def is_a_sheet(ink: Grid) -> bool:
     parents = family[0, :, 3]
     is_mark = np.array([cv2.contourArea(contour) > 2e-5 * mask.size for contour in contours])
     marks = np.bincount(parents[is_mark & (parents >= 0)], minlength=len(contours))
-    frames = [
-        contours[index]
-        for index in np.flatnonzero(marks >= MARKS_IN_A_FRAME)
-        if SMALLEST_CARD < cv2.contourArea(contours[index]) / mask.size < 0.5
-        and cv2.contourArea(contours[index], oriented=True) > 0  # The inside of a frame, and not a blot with holes.
-        and cv2.contourArea(contours[index]) > 0.9 * cv2.contourArea(cv2.convexHull(contours[index]))
-    ]
-    return len(frames) > 1
+    return sum(_is_a_frame(contours[index], mask.size) for index in np.flatnonzero(marks >= MARKS_IN_A_FRAME)) > 1
+
+
+def _is_a_frame(contour: Grid, pixels: int) -> bool:
+    area = cv2.contourArea(contour, oriented=True)  # Above 0 for the inside of a frame, and not for a blot with holes.
+    return SMALLEST_CARD < area / pixels < 0.5 and area > 0.9 * cv2.contourArea(cv2.convexHull(contour))
 
 
 def _regions(small: Image) -> Iterator[_Region]:
@@ -114,11 +109,8 @@ def _regions(small: Image) -> Iterator[_Region]:
                 x, y, across, down = cv2.boundingRect(hull)
                 cut_off = min(x, y) == 0 or x + across == width or y + down == height
                 corners = _corners(hull)
-                yield _Region(hull[:, 0], corners, cut_off, _fit(area, corners), holes)
-
-
-def _fit(area: float, corners: Grid | None) -> float:
-    return 0 if corners is None else 1 - abs(area / cv2.contourArea(corners) - 1)
+                fit = 0 if corners is None else 1 - abs(area / cv2.contourArea(corners) - 1)
+                yield _Region(hull[:, 0], corners, cut_off, fit, holes)
 
 
 def _masks(small: Image) -> Iterator[Grid]:
@@ -128,10 +120,8 @@ def _masks(small: Image) -> Iterator[Grid]:
     steps = cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)).max(axis=2)
     for edge in (0.025, 0.04, 0.08, 0.16, 0.3, 0.5):
         yield cv2.morphologyEx((steps < edge).astype(np.uint8), cv2.MORPH_OPEN, np.ones((2, 2), np.uint8))
-    for channel in (
-        *cv2.split(cv2.cvtColor(smooth, cv2.COLOR_BGR2LAB)),
-        cv2.cvtColor(smooth, cv2.COLOR_BGR2HSV)[..., 1],
-    ):
+    saturation = cv2.cvtColor(smooth, cv2.COLOR_BGR2HSV)[..., 1]
+    for channel in (*cv2.split(cv2.cvtColor(smooth, cv2.COLOR_BGR2LAB)), saturation):
         level, _ = cv2.threshold(channel, 0, 1, cv2.THRESH_OTSU)
         for mask in (channel > level, channel <= level):
             yield cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))

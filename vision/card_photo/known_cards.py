@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from ladon.datasets.cards.card import Card
+from ladon.datasets.cards.card import Card, Symbol
 from ladon.datasets.tracing.grid import cloud, furthest
 
 FURTHEST = 15
@@ -15,18 +15,13 @@ def identified(read: Card, known: Iterable[Card]) -> Card:
     It has no level, so that saving it under another id makes a saved card like any other.
     """
     clouds = [cloud(symbol.strokes) for symbol in read.symbols]
-    measured: dict[tuple[int, int], float] = {}
+    gaps: dict[tuple[int, int], float] = {}
 
-    def misfit(card: Card) -> float | None:
-        for place, symbol in enumerate(card.symbols):
-            if (place, id(symbol)) not in measured:
-                measured[place, id(symbol)] = furthest(clouds[place], cloud(symbol.strokes))
-            if measured[place, id(symbol)] > FURTHEST:
-                return None
-        return sum(measured[place, id(symbol)] for place, symbol in enumerate(card.symbols))
+    def gap(place: int, symbol: Symbol) -> float:
+        if (place, id(symbol)) not in gaps:
+            gaps[place, id(symbol)] = furthest(clouds[place], cloud(symbol.strokes))
+        return gaps[place, id(symbol)]
 
-    fitting = [(gap, card) for card in list(known) if (gap := misfit(card)) is not None]
-    if not fitting:
-        return read
-    _, card = min(fitting, key=lambda pair: pair[0])
-    return Card(card.symbols, card.id)
+    fitting = [card for card in list(known) if all(gap(*each) <= FURTHEST for each in enumerate(card.symbols))]
+    best = min(fitting, key=lambda card: sum(gap(*each) for each in enumerate(card.symbols)), default=None)
+    return Card(best.symbols, best.id) if best else read

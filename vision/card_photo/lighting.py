@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from ladon.datasets.tracing.ink_map import closed
 from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.card_photo.card_outlines import View
 
@@ -16,20 +17,15 @@ COARSE = 4
 def ink_of(view: View) -> Grid:
     """How strong the print is at each pixel, from 0 to 255, whatever shadow lies on it."""
     image = cv2.GaussianBlur(view.image, (0, 0), 0.8)
-    coarse = cv2.resize(image, _coarse_size(image), interpolation=cv2.INTER_AREA)
+    coarse = cv2.resize(image, [max(side // COARSE, 1) for side in image.shape[1::-1]], interpolation=cv2.INTER_AREA)
     if _is_light_on_dark(coarse):
         image, coarse = 255 - image, 255 - coarse
-    paper = _closed(coarse, WIDEST_LINE)
-    wide_paper = _closed(coarse, WIDEST_SHAPE)
+    paper, wide_paper = (closed(coarse, round(share * max(coarse.shape)) | 1) for share in (WIDEST_LINE, WIDEST_SHAPE))
     shapes = _filled_shapes(_darkness(paper, wide_paper), _darkness(coarse, paper))
     paper[shapes] = wide_paper[shapes]
     ink = _darkness(image, cv2.resize(paper, image.shape[1::-1]))
     grain = np.full_like(ink, np.median(ink[::COARSE, ::COARSE]))
     return np.asarray(cv2.subtract(ink, grain) * view.inside, np.uint8)
-
-
-def _coarse_size(image: Grid) -> tuple[int, int]:
-    return max(image.shape[1] // COARSE, 1), max(image.shape[0] // COARSE, 1)
 
 
 def _is_light_on_dark(coarse: Grid) -> bool:
@@ -38,13 +34,6 @@ def _is_light_on_dark(coarse: Grid) -> bool:
     rim = min(grey.shape) // 10
     standing_out = grey.astype(np.float32) - cv2.medianBlur(grey, 31)
     return bool(np.sum(standing_out[rim : grey.shape[0] - rim, rim : grey.shape[1] - rim] ** 3) > 0)
-
-
-def _closed(image: Grid, share: float) -> Grid:
-    """The image without whatever is dark and narrower than this share of it. The edge of a shadow stays in place."""
-    reach = round(share * max(image.shape)) | 1
-    padded = cv2.copyMakeBorder(image, reach, reach, reach, reach, cv2.BORDER_REPLICATE)
-    return cv2.morphologyEx(padded, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))[reach:-reach, reach:-reach]
 
 
 def _darkness(image: Grid, paper: Grid) -> Grid:

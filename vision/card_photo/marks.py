@@ -7,6 +7,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
+from ladon.datasets.tracing.masks import filled
 from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.card_photo.card_outlines import View
 
@@ -49,9 +50,7 @@ class Mark:
 
     @cached_property
     def filled(self) -> Grid:
-        """The mask with its holes filled."""
-        outlines, _ = cv2.findContours(self.mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
-        return cv2.drawContours(np.zeros_like(self.mask), outlines, -1, (1,), cv2.FILLED)
+        return filled(self.mask)
 
     @cached_property
     def thickness(self) -> float:

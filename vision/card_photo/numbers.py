@@ -14,6 +14,7 @@ from itertools import product
 import cv2
 import numpy as np
 
+from ladon.datasets.tracing.masks import depth_within
 from ladon.datasets.tracing.skeleton import Grid
 from ladon.vision.card_photo.marks import FAINTEST_PRINT, Mark, clusters, gap, marks_in, together
 from ladon.vision.card_photo.printed_digits import ANGLES, digit_scores
@@ -75,11 +76,8 @@ def merit(five: Numbering) -> float:
 def _is_plausible(five: Numbering) -> bool:
     sizes = [number.size for number in five]
     used = [mark for number in five for mark in number.marks]
-    return (
-        max(sizes) < 1.5 * min(sizes)
-        and len(set(used)) == len(used)
-        and sum(number.score for number in five) > LEAST_MEAN_SCORE * len(five)
-    )
+    scores_well = sum(number.score for number in five) > LEAST_MEAN_SCORE * len(five)
+    return scores_well and max(sizes) < 1.5 * min(sizes) and len(set(used)) == len(used)
 
 
 def _glyphs(marks: Sequence[Mark]) -> list[list[Mark]]:
@@ -105,8 +103,7 @@ def _plate_faces(plate: Mark, marks: Sequence[Mark], ink: Grid) -> Iterator[_Fac
     if not 2 * SMALLEST_DIGIT < plate.size < 0.8 * marks[0].size:
         return
     held = [mark for mark in marks if plate.holds(mark)]
-    from_rim = cv2.distanceTransform(np.pad(plate.filled, 1), cv2.DIST_L2, cv2.DIST_MASK_5)[1:-1, 1:-1]
-    inner = from_rim > 0.14 * plate.size
+    inner = depth_within(plate.filled) > 0.14 * plate.size
     shades = plate.crop(ink).astype(np.float32)
     if plate.area > 0.6 * cv2.countNonZero(plate.filled):
         shades = (np.percentile(shades[plate.mask > 0], 75) - shades) * inner

@@ -28,6 +28,7 @@ CONVINCING = 0.87
 SMALLEST_SYMBOL = 0.05
 """As a share of the view's long side."""
 ADVICE = "Photograph one whole card from above, close up and in focus, on a plain surface"
+_SEVERAL_CARDS = f"the photo shows several cards. {ADVICE}"
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def read_card(photo: Image) -> Card:
         marks = find_marks(ink, view)
         candidate = _by_numbers(marks, ink, view)
         if best is None and (candidate is None or candidate.merit <= CONVINCING) and is_a_sheet(ink):
-            raise _several_cards()
+            raise BadInput(_SEVERAL_CARDS, code="photo_many_cards")
         # Once a card has shown another number of symbols, neither a part of it nor the table round it may make five.
         if candidate is None and best is None and seen < (SYMBOLS_ON_A_CARD if view.squared else 3):
             candidate = _by_places(marks, view)
@@ -59,17 +60,13 @@ def read_card(photo: Image) -> Card:
             if candidate.merit > CONVINCING:
                 break
     if best and any(map(_is_a_card, outlines.beside(best[2]))):
-        raise _several_cards()
+        raise BadInput(_SEVERAL_CARDS, code="photo_many_cards")
     if best is None and seen not in (0, SYMBOLS_ON_A_CARD):
         message = f"could not find five symbols in the photo: it seems to show {seen}. {ADVICE}"
         raise BadInput(message, code="photo_symbol_count", seen=seen)
     if best is None:
         raise BadInput(f"could not find five symbols in the photo. {ADVICE}", code="photo_no_card")
     return _traced(*best[:2])
-
-
-def _several_cards() -> BadInput:
-    return BadInput(f"the photo shows several cards. {ADVICE}", code="photo_many_cards")
 
 
 def _is_a_card(view: View) -> bool:

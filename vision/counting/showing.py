@@ -4,7 +4,6 @@ Tracking gets another try a thirtieth of a second later. A count gets one pictur
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import cast
 
@@ -54,14 +53,10 @@ def _close_views(image: Image) -> list[Crop]:
     return [Crop(np.array([x, y], np.float32), side, _DIRECTIONS[0]) for y in ys for x in xs]
 
 
-def _without_the_detector(image: Image) -> Iterator[Hand]:
+def _without_the_detector(image: Image) -> list[Hand]:
     """The first hand that the landmark network finds unaided. It reads curled hands that the detector passes over."""
-    for up in _DIRECTIONS:
-        for region in [whole(image), *tiles(image)]:
-            hand = confirm(image, replace(region, up=up))
-            if hand and hand.presence > _CERTAIN:
-                yield hand
-                return
+    tries = (confirm(image, replace(region, up=up)) for up in _DIRECTIONS for region in [whole(image), *tiles(image)])
+    return next(([hand] for hand in tries if hand and hand.presence > _CERTAIN), [])
 
 
 def _settled(hand: Hand, image: Image, lifted: Image) -> Hand:
@@ -71,13 +66,8 @@ def _settled(hand: Hand, image: Image, lifted: Image) -> Hand:
     """
     close = crop_round(hand.flat)
     wide = replace(close, side=1.3 * close.side)
-    readings = [
-        hand,
-        _read_in_a_mirror(image, close),
-        read_hand(lifted, close),
-        read_hand(image, wide),
-        _read_in_a_mirror(lifted, wide),
-    ]
+    readings = [hand, read_hand(lifted, close), read_hand(image, wide)]
+    readings += [_read_in_a_mirror(image, close), _read_in_a_mirror(lifted, wide)]
     presence = float(np.median([reading.presence for reading in readings]))
     joints = [reading.points for reading in readings if reading.presence >= min(presence, _LIKELY)]
     return replace(hand, points=np.median(joints, axis=0).astype(np.float32), presence=presence)

@@ -61,28 +61,18 @@ def list_cameras(working: int | None = None) -> list[CameraInfo]:
     ``working`` is one that has just been used, and need not be opened again.
     """
     devices = {int(path.name[5:]) for path in Path("/dev").glob("video*") if path.name[5:].isdecimal()}
-    numbers = sorted(devices.union(range(_PROBED)))
-    return [CameraInfo(number, _device_name(number)) for number in numbers if number == working or _opens(number)]
+    found = []
+    for number in sorted(devices.union(range(_PROBED))):
+        with suppress(ConnectionError):
+            if number != working:
+                _open(number).release()
+            found.append(CameraInfo(number, _device_name(number)))
+    return found
 
 
 def first_camera() -> int | None:
     """The one to use when none is named. Windows and macOS count from 0 with no gaps, and are slow to ask."""
     return 0 if SYSTEM in _SETTINGS else next((camera.number for camera in list_cameras()), None)
-
-
-def _opens(number: int) -> bool:
-    try:
-        _open(number).release()
-    except ConnectionError:
-        return False
-    return True
-
-
-def _capture(number: int) -> cv2.VideoCapture:
-    """OpenCV fills standard error with warnings about a missing camera, which we report better ourselves."""
-    logs: Any = getattr(cv2.utils, "logging", cv2)  # The switch moved between releases.
-    logs.setLogLevel(0)
-    return cv2.VideoCapture(number)
 
 
 def _device_name(number: int) -> str | None:
@@ -123,9 +113,12 @@ def _why_not(number: int, others_open: bool) -> str:
 
 
 def _open(number: int) -> cv2.VideoCapture:
+    """OpenCV fills standard error with warnings about a missing camera, which we report better ourselves."""
     if not 0 <= number < _MOST:
         raise ConnectionError
-    capture = _capture(number)
+    logs: Any = getattr(cv2.utils, "logging", cv2)  # The switch moved between releases.
+    logs.setLogLevel(0)
+    capture = cv2.VideoCapture(number)
     if not capture.isOpened():
         capture.release()
         raise ConnectionError

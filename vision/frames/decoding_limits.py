@@ -29,9 +29,8 @@ class Limits:
 
 def check_pixels(name: str, width: int, height: int, most: int) -> None:
     if width * height > most:
-        raise TooLarge(
-            f"{name}: {width} x {height} is more than the limit of {most:,} pixels", code="picture_too_large"
-        )
+        message = f"{name}: {width} x {height} is more than the limit of {most:,} pixels"
+        raise TooLarge(message, code="picture_too_large")
     if max(width, height) > LONGEST_SIDE:
         message = f"{name}: {width} x {height} has a side longer than the limit of {LONGEST_SIDE:,} pixels"
         raise TooLarge(message, code="picture_too_large")

@@ -44,9 +44,8 @@ class RisingClock:
 
     def tick(self, stamp: float | None) -> float:
         due = 0.0 if self._last is None else self._last + self._step
-        t = due if stamp is None else self._place(stamp, due)
-        self._last = t
-        return t
+        self._last = due if stamp is None else self._place(stamp, due)
+        return self._last
 
     def _place(self, stamp: float, due: float) -> float:
         if self._last is None or self._offset is None or stamp + self._offset < self._last - self.RESTART:

@@ -4,9 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from dataclasses import replace
-from typing import Self
 
 from ladon.datasets.errors import BadInput
 from ladon.vision.frames.backlog import Backlog
@@ -18,7 +17,7 @@ Connection = Generator[Frame, None, None]
 """Frames until the source ends (it returns) or breaks (it raises OSError). Closing it frees the device."""
 
 
-class LiveFeed(Iterator[Frame]):
+class LiveFeed(Iterator[Frame], AbstractContextManager["LiveFeed"]):
     """Reads on a thread of its own, so a slow reader skips frames instead of falling far behind.
 
     ``connect`` is called once here, so that a source which is not there is an error at once, and again
@@ -62,9 +61,6 @@ class LiveFeed(Iterator[Frame]):
         """Safe from any thread. A driver that hangs in a read is left to its daemon thread."""
         self._end()
         self._thread.join(timeout=2)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

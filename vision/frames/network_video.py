@@ -5,7 +5,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 import av
 from av.container import InputContainer
@@ -34,7 +34,8 @@ def open_url(url: str, name: str) -> Iterator[Iterator[Frame]]:
     if url.partition(":")[0] not in SCHEMES:
         raise UnreadableFormat(f"{name}: a stream's URL must start with one of {', '.join(SCHEMES)}")
     container = _connect_to_video(url, name)
-    if not _is_recording(container):
+    is_recording = (container.size or 0) > 0 or (container.format.name == "hls" and container.duration)
+    if not is_recording:
         unread = [container]
         with LiveFeed(name, lambda: _live(unread.pop() if unread else _connect_to_video(url, name), name)) as feed:
             yield feed
@@ -63,25 +64,15 @@ def _connect_to_video(url: str, name: str) -> InputContainer:
 
 
 def _connect(url: str, name: str, container_format: str | None = None) -> InputContainer:
+    how = {"container_options": _OPTIONS, "timeout": (OPENING_SECONDS, SILENT_SECONDS), **LENIENT_TAGS}
     try:
-        return av.open(
-            url,
-            "r",
-            container_format,
-            container_options=_OPTIONS,
-            timeout=(OPENING_SECONDS, SILENT_SECONDS),
-            **LENIENT_TAGS,
-        )
+        return cast(InputContainer, av.open(url, "r", container_format, **how))
     except (av.InvalidDataError, av.ArgumentError, av.EOFError) as error:
         raise UnreadableFormat(f"{name}: not a video stream that we can read") from error
     except av.ExitError as error:
         raise NotFound(f"{name}: no answer in {OPENING_SECONDS:g} seconds") from error
     except av.FFmpegError as error:
         raise NotFound(f"{name}: the stream cannot be opened ({error.strerror})") from error
-
-
-def _is_recording(container: InputContainer) -> bool:
-    return (container.size or 0) > 0 or (container.format.name == "hls" and bool(container.duration))
 
 
 @contextmanager

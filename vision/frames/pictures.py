@@ -49,16 +49,19 @@ def is_mjpeg(file: BinaryIO) -> bool:
 
 def decode_picture(data: bytes, *, max_pixels: int = MAX_PICTURE_PIXELS, name: str = "the picture") -> Image:
     """The picture at its full size. The limit is checked on its header, before any memory is spent."""
-    return read_picture(io.BytesIO(data), _format_of(data, name), name, max_pixels, shrink=False).image
+    return read_picture(io.BytesIO(data), data[:HEAD], name, max_pixels, shrink=False).image
 
 
 def decode_shrunk(data: bytes, *, name: str = "the picture") -> Frame:
     """The picture no larger than a video's frames, which costs a phone's photo far less than its full size."""
-    return read_picture(io.BytesIO(data), _format_of(data, name), name, MAX_PICTURE_PIXELS)
+    return read_picture(io.BytesIO(data), data[:HEAD], name, MAX_PICTURE_PIXELS)
 
 
-def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrink: bool = True) -> Frame:
-    """A picture of the format ``kind``, as the only frame of a stream."""
+def read_picture(file: BinaryIO, head: bytes, name: str, max_pixels: int, *, shrink: bool = True) -> Frame:
+    """The picture that starts with the bytes ``head``, as the only frame of a stream."""
+    if (kind := picture_format(head, [*_FORMATS, "GIF"])) is None:
+        message = f"{name}: not a picture in a format that we read (JPEG, PNG, HEIC, WebP, BMP, TIFF)"
+        raise UnreadableFormat(message, code="picture_unreadable")
     try:
         with PIL.Image.open(file, formats=[kind, *_FORMATS]) as picture:
             full_width = picture.width
@@ -76,20 +79,11 @@ def read_picture(file: BinaryIO, kind: str, name: str, max_pixels: int, *, shrin
     except PIL.Image.DecompressionBombError:
         raise TooLarge(f"{name}: more than the limit of {max_pixels:,} pixels", code="picture_too_large") from None
     except PILLOW_DAMAGE as error:
-        raise UnreadableFormat(
-            f"{name}: the {kind} picture is damaged or cut short", code="picture_unreadable"
-        ) from error
+        message = f"{name}: the {kind} picture is damaged or cut short"
+        raise UnreadableFormat(message, code="picture_unreadable") from error
     if scale < drafted:
         image = cast(Image, cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
     return Frame(image, 0.0, scale)
-
-
-def _format_of(data: bytes, name: str) -> str:
-    kind = picture_format(data[:HEAD], [*_FORMATS, "GIF"])
-    if kind is None:
-        message = f"{name}: not a picture in a format that we read (JPEG, PNG, HEIC, WebP, BMP, TIFF)"
-        raise UnreadableFormat(message, code="picture_unreadable")
-    return kind
 
 
 def _reduced(picture: PIL.Image.Image, factor: int) -> PIL.Image.Image:

@@ -96,8 +96,8 @@ def _decode(file: BinaryIO, head: bytes, name: str, limits: Limits | None) -> It
     if not head:
         raise UnreadableFormat(f"{name}: the file is empty")
     mjpeg = is_mjpeg(file)
-    if not mjpeg and (kind := picture_format(head)):
-        yield iter([read_picture(file, kind, name, limits.picture_pixels if limits else MAX_PICTURE_PIXELS)])
+    if not mjpeg and picture_format(head):
+        yield iter([read_picture(file, head, name, limits.picture_pixels if limits else MAX_PICTURE_PIXELS)])
         return
     from ladon.vision.frames.video import decode_video, open_video
 

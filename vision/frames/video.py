@@ -6,7 +6,7 @@ Import this only when there is a video to read: beside OpenCV, PyAV prints warni
 import logging
 import struct
 from collections.abc import Generator, Iterator
-from typing import BinaryIO, TypedDict, cast
+from typing import Any, BinaryIO, cast
 
 import av
 import cv2
@@ -24,40 +24,29 @@ CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,h264,hevc,ivf,yuv4mpe
 """Formats that hold their own pictures. Playlists and scripts, which name other files or hosts, are left out."""
 _BARE = {"framerate": "15"}  # A row of JPEGs has no times, and small cameras send about so many.
 
-
-class _Tags(TypedDict, total=False):
-    metadata_errors: str
-
-
-class _Threads(TypedDict, total=False):
-    threads: int
-
-
 _RELEASE = int(av.__version__.partition(".")[0])
-LENIENT_TAGS: _Tags = {"metadata_errors": "replace"} if _RELEASE < 19 else {}
+LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _RELEASE < 19 else {}
 """Before release 19, PyAV refuses a file whose title is not UTF-8 unless told this. From 19 it has no such option."""
-_ONE_THREAD: _Threads = {"threads": 1} if _RELEASE >= 17 else {}
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if _RELEASE >= 17 else {}
 """From release 17, PyAV converts colours on every core unless told this."""
 
 
 def open_video(file: BinaryIO, name: str, limits: Limits | None = None, mjpeg: bool = False) -> InputContainer:
     """Open a video by its content alone. FFmpeg may read this file and nothing else."""
+    allowed = {"format_whitelist": CONTAINERS, "protocol_whitelist": "none"}
     try:
-        return av.open(
+        opened: InputContainer = av.open(
             file,
             "r",
             "mjpeg" if mjpeg else None,
-            container_options={
-                "format_whitelist": CONTAINERS,
-                "protocol_whitelist": "none",
-                **(_BARE if mjpeg else {}),
-            },
+            container_options=allowed | _BARE if mjpeg else allowed,
             # FFmpeg decodes a frame or two while it opens a file, before we can look at their size.
             options={"max_pixels": str(2 * limits.pixels)} if limits else {},
             **LENIENT_TAGS,
         )
     except (av.FFmpegError, OSError, ValueError, OverflowError) as error:
         raise UnreadableFormat(f"{name}: not a video or picture that we can read, or it is damaged") from error
+    return opened
 
 
 def decode_video(container: InputContainer, name: str, limits: Limits | None = None) -> Generator[Frame, None, None]:
@@ -69,7 +58,9 @@ def decode_video(container: InputContainer, name: str, limits: Limits | None = N
     decoder.thread_count = 2 if limits is None and shrinkage(decoder.width or 1, decoder.height or 1) < 1 else 1
     if limits:
         check_pixels(name, decoder.width, decoder.height, limits.pixels)
-        limits.check_length(name, _stated_seconds(stream), 0)
+        # Only this header can be believed. A browser's WebM states no length, or nonsense.
+        if "mov" in container.format.name.split(",") and stream.duration and stream.time_base:
+            limits.check_length(name, float(stream.duration * stream.time_base), 0)
         decoder.options = {"max_pixels": str(2 * limits.pixels)}
     return _upright_frames(container, stream, name, limits)
 
@@ -84,25 +75,19 @@ def _moving_pictures(container: InputContainer, name: str) -> av.VideoStream:
     raise UnreadableFormat(f"{name}: it has no video track")
 
 
-def _stated_seconds(stream: av.VideoStream) -> float:
-    """The length in the header, where a header can be believed. A browser's WebM states none, or nonsense."""
-    if "mov" in stream.container.format.name.split(",") and stream.duration and stream.time_base:
-        return float(stream.duration * stream.time_base)
-    return 0.0
-
-
 def _upright_frames(
     container: InputContainer, stream: av.VideoStream, name: str, limits: Limits | None
 ) -> Generator[Frame, None, None]:
     rate = float(stream.average_rate or 0)
     clock = RisingClock(1 / rate if 1 <= rate <= 240 else 1 / 30)
-    converter = None
+    converter = shape = None
     for count, frame in enumerate(_frames(container, stream, name), 1):
         t = clock.tick(_stamp(frame, stream))
         if limits:
             check_pixels(name, frame.width, frame.height, limits.pixels)
             limits.check_length(name, t, count)
-        if converter is None or not converter.suits(frame):
+        if converter is None or shape != (frame.width, frame.height, frame.rotation):
+            shape = frame.width, frame.height, frame.rotation
             converter = _Converter(frame, float(stream.sample_aspect_ratio or 1))
         try:
             image = converter.convert(frame)
@@ -151,7 +136,6 @@ class _Converter:
     """
 
     def __init__(self, frame: av.VideoFrame, pixel_aspect: float) -> None:
-        self._shape = (frame.width, frame.height, frame.rotation)
         stretched = 0.02 < abs(pixel_aspect - 1) < 3
         width = frame.width * (pixel_aspect if stretched else 1)
         self.scale = shrinkage(width, frame.height)
@@ -159,13 +143,9 @@ class _Converter:
         self._turn, self._flip = _orientation(frame)
         self._reformatter = VideoReformatter()
 
-    def suits(self, frame: av.VideoFrame) -> bool:
-        return (frame.width, frame.height, frame.rotation) == self._shape
-
     def convert(self, frame: av.VideoFrame) -> Image:
-        image = self._reformatter.reformat(
-            frame, *self._size, "bgr24", interpolation="AREA", **_ONE_THREAD
-        ).to_ndarray()
+        converted = self._reformatter.reformat(frame, *self._size, "bgr24", interpolation="AREA", **_ONE_THREAD)
+        image = converted.to_ndarray()
         if self._turn is not None:
             image = cast(Image, cv2.rotate(image, self._turn))
         if self._flip:

@@ -1,9 +1,10 @@
 """Saving frames as a video or a picture, under any name that the file system allows."""
 
+import math
 from contextlib import ExitStack
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import IO, cast
 
 import av
 import cv2
@@ -15,7 +16,8 @@ from ladon.vision.frames.frame import Image
 
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".bmp")
 _X264 = ("libx264", {"preset": "veryfast", "crf": "22"})
-_VP8 = ("libvpx", {"deadline": "realtime", "b": "3M"})
+_VP8 = ("libvpx", {"deadline": "realtime", "cpu-used": "8", "threads": "1", "g": "30", "b": "3M"})
+"""Its threads spin, and on a busy machine take twenty times as long. Key frames let a page step through a clip."""
 VIDEO_FORMATS = {
     ".mp4": ("mp4", *_X264),
     ".m4v": ("mp4", *_X264),
@@ -23,7 +25,7 @@ VIDEO_FORMATS = {
     ".mkv": ("matroska", *_X264),
     ".webm": ("webm", *_VP8),
 }
-_TICKS = 1000
+_TICK = Fraction(1, 1000)
 
 
 def write_picture(path: Path, image: Image) -> None:
@@ -32,46 +34,37 @@ def write_picture(path: Path, image: Image) -> None:
     write_whole(path, cv2.imencode(path.suffix.lower(), image)[1].tobytes())
 
 
-class VideoWriter:
+class VideoWriter(ExitStack):
     """Keeps each frame's own time. The first frame sets the size, and frames of another shape are boxed into it."""
 
-    def __init__(self, path: Path) -> None:
-        if path.suffix.lower() not in VIDEO_FORMATS:
-            raise BadInput(f"{path}: a video's name must end in one of {', '.join(VIDEO_FORMATS)}")
-        self._path = path
-        self._open = ExitStack()
+    def __init__(self, out: Path | IO[bytes], longest_side: int | None = None, **options: str) -> None:
+        """An open file gets WebM. An older file of that name stays until the new one is whole."""
+        super().__init__()
+        if (suffix := out.suffix.lower() if isinstance(out, Path) else ".webm") not in VIDEO_FORMATS:
+            raise BadInput(f"{out}: a video's name must end in one of {', '.join(VIDEO_FORMATS)}")
+        self._format, self._codec, usual = VIDEO_FORMATS[suffix]
+        self._out, self._longest_side, self._options = out, longest_side, usual | options
         self._stream: av.VideoStream | None = None
         self._tick = -1
 
     def write(self, image: Image, t: float) -> None:
-        stream = self._stream = self._stream or self._begin(image)
+        stream = self._stream = self._stream or self._begin(*image.shape[:2])
         frame = av.VideoFrame.from_ndarray(_boxed(image, stream.width, stream.height), "bgr24")
-        frame.pts = self._tick = max(round(t * _TICKS), self._tick + 1)
-        frame.time_base = Fraction(1, _TICKS)
-        self._encode(stream, frame)
-
-    def _begin(self, image: Image) -> av.VideoStream:
-        """An older file of this name stays until the new one is whole."""
-        container_format, codec, options = VIDEO_FORMATS[self._path.suffix.lower()]
-        self._path.parent.mkdir(parents=True, exist_ok=True)
-        draft = self._open.enter_context(written_whole(self._path))
-        file = self._open.enter_context(draft.open("wb"))
-        self._container = self._open.enter_context(av.open(file, "w", format=container_format))
-        stream = cast(av.VideoStream, self._container.add_stream(codec, rate=30, options=options))
-        stream.height, stream.width = (side + side % 2 for side in image.shape[:2])  # 4:2:0 needs even sides.
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.time_base = Fraction(1, _TICKS)
-        self._open.callback(self._encode, stream, None)
-        return stream
-
-    def _encode(self, stream: av.VideoStream, frame: av.VideoFrame | None) -> None:
+        frame.pts = self._tick = max(round(t * 1000), self._tick + 1)
+        frame.time_base = _TICK
         self._container.mux(stream.encode(frame))
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *error: Any) -> None:
-        self._open.__exit__(*error)
+    def _begin(self, *sides: int) -> av.VideoStream:
+        if isinstance(file := self._out, Path):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file = self.enter_context(self.enter_context(written_whole(file)).open("wb"))
+        self._container = self.enter_context(av.open(file, "w", format=self._format))
+        stream = cast(av.VideoStream, self._container.add_stream(self._codec, rate=30, options=self._options))
+        scale = min(1, (self._longest_side or max(sides)) / max(sides))
+        stream.height, stream.width = (2 * math.ceil(round(side * scale, 3) / 2) for side in sides)  # 4:2:0 needs even.
+        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", _TICK
+        self.callback(lambda: self._container.mux(stream.encode()))
+        return stream
 
 
 def _boxed(image: Image, width: int, height: int) -> Image:

@@ -49,14 +49,8 @@ class Slap:
 
 def judge_slap(frames: Iterable[Frame], bearings: Sequence[float]) -> Slap:
     """Judge the fullest slap in the frames. ``bearings`` say where each seat is, as a `Seating` does."""
-    return _judge(_slap_among(_steps(frames)), bearings)
-
-
-def _judge(steps: list[Step], bearings: Sequence[float]) -> Slap:
-    nothing = Slap([None] * len(bearings), "no_slap")
-    if not steps:
-        return nothing
-    arms = find_arms(steps[-1].image, [step.image for step in steps[::4]], bearings)
+    steps, nothing = _slap_among(_steps(frames)), Slap([None] * len(bearings), "no_slap")
+    arms = find_arms(steps[-1].image, [step.image for step in steps[::4]], bearings) if steps else []
     if not arms:
         return nothing
     times = landing_times(steps, arms)

@@ -70,12 +70,11 @@ class MotionMeter:
         flow = -self._flow.calc(_grey(after), _grey(before), None)  # type: ignore[call-overload]
         shake = np.median(flow[::4, ::4].reshape(-1, 2), axis=0)
         flow -= shake
-        change = _change(_shifted(before, shake), after)
+        change = _change(shifted(before, shake), after)
         rows, columns = np.nonzero((change > NOISE) & (cv2.magnitude(*cv2.split(flow)) > SLOWEST))
         weights = np.minimum((change[rows, columns].astype(np.float32) - NOISE) / CLEAR_CHANGE, 1)
-        return Step(
-            after, start, end, np.column_stack([columns, rows]).astype(np.float32), flow[rows, columns], weights
-        )
+        places = np.column_stack([columns, rows]).astype(np.float32)
+        return Step(after, start, end, places, flow[rows, columns], weights)
 
 
 def _in_the_light_of(model: Image, image: Image) -> Image:
@@ -93,6 +92,6 @@ def _grey(image: Image) -> Image:
     return np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
 
 
-def _shifted(image: Image, by: Floats) -> Image:
+def shifted(image: Image, by: Floats) -> Image:
     size = image.shape[1], image.shape[0]
     return np.asarray(cv2.warpAffine(image, np.column_stack([np.eye(2), by]), size, borderMode=cv2.BORDER_REPLICATE))

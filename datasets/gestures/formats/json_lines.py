@@ -28,13 +28,11 @@ def read(lines: Iterator[Line], context: ReadContext) -> Iterator[Gesture]:
                 raise BadInput('a gesture must be a JSON object with "strokes"')
             record = {key.strip().lower(): item for key, item in value.items()}
             rows = label_studio.rows_of(record, context) if label_studio.is_task(record) else [record]
-            gestures = [parse_gesture(_from_quick_draw(row) if "drawing" in row else row) for row in rows]
-        yield from gestures
+            yield from (parse_gesture(_from_quick_draw(row) if "drawing" in row else row) for row in rows)
 
 
 def write(gestures: Iterable[Gesture]) -> Iterator[str]:
-    for gesture in gestures:
-        yield dump_json(gesture.to_json()) + "\n"
+    return (dump_json(gesture.to_json()) + "\n" for gesture in gestures)
 
 
 def write_quick_draw(gestures: Iterable[Gesture]) -> Iterator[str]:
@@ -53,8 +51,7 @@ def _values(lines: Iterator[Line]) -> Iterator[tuple[int, object]]:
             yield from _document(number, line, lines)
         elif text and not text.startswith(_REMARKS):
             with on_line(number):
-                value = load_json(text.removesuffix(","))
-            yield number, value
+                yield number, load_json(text.removesuffix(","))
 
 
 def _document(number: int, first: str, lines: Iterator[Line]) -> Iterator[tuple[int, object]]:

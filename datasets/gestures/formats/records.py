@@ -5,7 +5,7 @@ import re
 import unicodedata
 from contextlib import AbstractContextManager
 from dataclasses import replace
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, get_args
 
 from ladon.datasets.cards.card import LONGEST_NAME, SYMBOLS_ON_A_CARD
 from ladon.datasets.errors import BadInput, errors_within
@@ -172,5 +172,5 @@ def _choice(value: object, choices: tuple[Word, ...], what: str) -> Word | None:
     if value is None or value == "":
         return None
     if isinstance(value, str) and (word := value.strip().lower()) in choices:
-        return cast(Word, word)
+        return word
     raise BadInput(f"{what} must be one of {', '.join(choices)}")
