@@ -51,12 +51,12 @@ def bench_symbols(
     as_json: JsonOption = False,
 ) -> None:
     """Measure accuracy, honesty and time among any number of symbols, beside $P."""
-    from ladon.bench.strokes.vocabulary_accuracy import measure_vocabulary, vocabulary_table
+    from ladon.bench.strokes.vocabulary_accuracy import measure_vocabulary
     from ladon.referee.recogniser import Recogniser
 
     (_, rows), recogniser = of_split(read_rows(strokes), strokes), Recogniser()
     columns = [measure_vocabulary(rows, recogniser, size, count, seed) for size in sizes]
-    print_result(as_json, columns, vocabulary_table(columns))
+    print_result(as_json, columns, tables("Your own symbols", {f"among {each['symbols']}": each for each in columns}))
 
 
 @bench.command("air")
@@ -90,11 +90,11 @@ def bench_landmarks(
 @bench.command("cards")
 def bench_cards(photos: Count = 300, seed: SeedOption = 1, as_json: JsonOption = False) -> None:
     """Read printed cards back from simulated photos."""
-    from ladon.bench.card_photos.photo_accuracy import KINDS, measure, tally_table
+    from ladon.bench.card_photos.photo_accuracy import KINDS, measure
 
     with progress_bar() as show:
         tallies = list(shown((measure(kind, photos, seed) for kind in KINDS), len(KINDS), "Reading photos", show))
-    print_result(as_json, tallies, tally_table(tallies))
+    print_result(as_json, tallies, tables("Simulated photos of", dict(zip(KINDS, tallies, strict=True))))
 
 
 @bench.command("slap")

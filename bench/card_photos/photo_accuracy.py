@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
 from ladon.bench.card_photos.designs import printed, random_design
 from ladon.bench.card_photos.photos import photograph
-from ladon.bench.figures import percent, table
+from ladon.bench.figures import Figures
 from ladon.datasets.cards.card import Card
 from ladon.datasets.cards.deck import our_cards, our_symbols
 from ladon.datasets.cards.printing import card_picture
@@ -28,8 +28,6 @@ UPRIGHT_ENOUGH = 20
 Trial = tuple[Image, list[Strokes]]
 """A photo, and the symbols on the card in it."""
 Outcome = Literal["read", "refused", "misread"]
-_COUNTS = {"read": "All five in order", "refused": "Refused", "misread": "Misread"}
-_COUNTS |= {"named": "Its id", "misnamed": "Another id"}
 
 
 def our_card(chance: np.random.Generator) -> Trial:
@@ -70,9 +68,9 @@ KINDS: dict[str, Callable[[np.random.Generator], Trial]] = {
 }
 
 
-def measure(kind: str, photos: int, seed: int) -> dict[str, Any]:
-    """How many photos had each outcome, and the processor time to read one."""
-    counts, seconds = dict.fromkeys(_COUNTS, 0), 0.0
+def measure(kind: str, photos: int, seed: int) -> Figures:
+    """How many photos had each outcome, how many were ``named`` by the right id, and the CPU time to read one."""
+    counts, seconds = dict.fromkeys(("read", "refused", "misread", "named", "misnamed"), 0), 0.0
     for index in range(photos):
         photo, symbols = KINDS[kind](np.random.default_rng([seed, index]))
         started = time.process_time()
@@ -83,14 +81,6 @@ def measure(kind: str, photos: int, seed: int) -> dict[str, Any]:
         if known and known.id:
             counts["named" if [symbol.strokes for symbol in known.symbols] == symbols else "misnamed"] += 1
     return {"cards": kind, "photos": photos, **counts, "seconds_each": round(seconds / photos, 3)}
-
-
-def tally_table(tallies: list[dict[str, Any]]) -> str:
-    rows = [
-        (t["cards"], t["photos"], *(percent(t[key] / t["photos"]) for key in _COUNTS), f"{t['seconds_each']:.2f} s")
-        for t in tallies
-    ]
-    return table(["Simulated photos of", "Photos", *_COUNTS.values(), "CPU each"], rows)
 
 
 def outcome(photo: Image, symbols: list[Strokes]) -> Outcome:

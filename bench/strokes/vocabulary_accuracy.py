@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ladon.bench.dollar_p import cloud, dollar_p
-from ladon.bench.figures import percent, rate, sureness, table
+from ladon.bench.figures import Figures, rate, sureness
 from ladon.datasets.cards.library import CardLibrary
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.episodes import FEWEST_DRAWINGS, Row, by_group, is_usable
@@ -18,17 +18,6 @@ from ladon.referee.recogniser import Recogniser
 DOLLAR_P_COMPARISONS = 20_000
 """$P's time grows with the vocabulary, so it gets only the first drawings of a large one: 100 among 200 symbols."""
 
-_ROWS = {
-    "accuracy": "Right",
-    "dollar_p": "Right, by $P",
-    "probability": "Mean probability of the best symbol",
-    "sure": "Sure",
-    "right_when_sure": "Right when sure",
-    "stranger_sure": "Sure of a symbol that is not among them",
-    "scribble_sure": "Sure of a scribble",
-}
-
-Figures = dict[str, float | None]
 _Deal = tuple[list[Row], list[tuple[int, Row]], list[Row]]
 """The symbols, drawings of them with their numbers, and drawings of other symbols."""
 
@@ -64,12 +53,6 @@ def measure_vocabulary(rows: Sequence[Row], recogniser: Recogniser, size: int, c
         "scribble_sure": rate(scribbles),
         "time_ratio": round(ours / theirs, 3) if theirs else None,
     }
-
-
-def vocabulary_table(columns: Sequence[Figures]) -> str:
-    shares = [(title, *(percent(column[key]) for column in columns)) for key, title in _ROWS.items()]
-    speed = ("CPU time, as a share of $P's", *(column["time_ratio"] for column in columns))
-    return table(["Symbols", *(str(column["symbols"]) for column in columns)], [*shares, speed])
 
 
 def _deals(rows: Sequence[Row], size: int, seed: int) -> Iterator[_Deal]:

@@ -97,15 +97,9 @@ def _parse_deck(value: object) -> tuple[str, Deck]:
     name, symbols, hands = map(_checked(value, FORMAT, FORMAT_WITH_WITHDRAWN_CARDS).get, ("name", "symbols", "cards"))
     if not (isinstance(name, str) and isinstance(symbols, list) and isinstance(hands, list)):
         raise BadInput('a deck needs "name", "symbols" and "cards"')
-    if not all(_is_hand(hand, len(symbols)) for hand in hands):
-        raise BadInput("each card must list the places of five of the deck's symbols")
+    for hand in hands:
+        is_five = isinstance(hand, list) and len(hand) in (len(WITHDRAWN), SYMBOLS_ON_A_CARD)
+        if not (is_five and all(isinstance(place, int) and 0 <= place < len(symbols) for place in hand)):
+            raise BadInput("each card must list the places of five of the deck's symbols")
     name = check_name(name, "a deck's name")
     return name, Deck(name, tuple(parse_symbol(symbol) for symbol in symbols), tuple(tuple(hand) for hand in hands))
-
-
-def _is_hand(value: object, symbols: int) -> bool:
-    return (
-        isinstance(value, list)
-        and len(value) in (len(WITHDRAWN), SYMBOLS_ON_A_CARD)
-        and all(isinstance(place, int) and 0 <= place < symbols for place in value)
-    )

@@ -31,12 +31,12 @@ def fitted(strokes: Strokes, turn: float = 0.0) -> Strokes:
 
 
 def length(stroke: Stroke) -> float:
-    return float(_along(stroke)[-1])
+    return sum(map(math.dist, stroke, stroke[1:]))
 
 
 def evenly(stroke: Stroke, count: int) -> NDArray[np.float64]:
     """So many points of a stroke of [x, y], equally far apart."""
-    along = _along(stroke)
+    along = np.cumsum([0, *map(math.dist, stroke, stroke[1:])])
     stops = np.linspace(0, along[-1], count)
     return np.column_stack([np.interp(stops, along, axis) for axis in np.array(stroke).T])
 
@@ -64,7 +64,3 @@ def too_hard_to_draw(strokes: Strokes) -> list[str]:
         f"{scraps} of its strokes are too short to feel": scraps > 1,
     }
     return [reason for reason, holds in reasons.items() if holds]
-
-
-def _along(stroke: Stroke) -> NDArray[np.float64]:
-    return np.append(0.0, np.cumsum(np.linalg.norm(np.diff(np.array(stroke, float), axis=0), axis=1)))

@@ -28,7 +28,7 @@ MOST_TIMES_PACKED = 50
 """All members together may unpack to this many times the archive's size, or to one JSON file's limit."""
 
 _CLIP_LIMITS = Limits(seconds=120, pixels=LARGEST_SIDE**2, frames=MOST_FRAMES)
-_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, NotImplementedError, OverflowError, UnicodeError)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, RuntimeError, OverflowError, ValueError, OSError)
 
 
 @dataclass(frozen=True)
@@ -73,9 +73,11 @@ class _Archive:
 
     def __init__(self, file: IO[bytes]) -> None:
         size = file.seek(0, io.SEEK_END)
-        self._file = _Guarded(file, size)
+        self._file = _Guarded(file)
         try:
             self._zip = zipfile.ZipFile(self._file)
+        except TooLarge:
+            raise
         except _DAMAGE as error:
             raise UnreadableFormat("not a ZIP archive, or it is damaged or cut short") from error
         self._file.most = None
@@ -113,29 +115,17 @@ class _Archive:
             raise UnreadableFormat(f"{name} is damaged") from error
 
 
-class _Guarded(io.RawIOBase):
-    """``zipfile`` reads its list of members at one go, however long, and seeks wherever the archive tells it to."""
+class _Guarded:
+    """``zipfile`` reads its list of members at one go, however long."""
 
-    def __init__(self, file: IO[bytes], size: int) -> None:
-        self._file, self._size = file, size
+    def __init__(self, file: IO[bytes]) -> None:
+        self.seek, self.tell, self.seekable, self._read = file.seek, file.tell, file.seekable, file.read
         self.most: int | None = LARGEST_LIST
 
     def read(self, size: int = -1) -> bytes:
         if self.most is not None and size > self.most:
             raise TooLarge(f"its list of members is longer than the limit of {self.most:,} bytes")
-        return self._file.read(size)
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        place = offset + {io.SEEK_SET: 0, io.SEEK_CUR: self.tell(), io.SEEK_END: self._size}[whence]
-        if not 0 <= place <= self._size:
-            raise zipfile.BadZipFile
-        return self._file.seek(place)
-
-    def tell(self) -> int:
-        return self._file.tell()
-
-    def seekable(self) -> bool:
-        return True
+        return self._read(size)
 
 
 def _takes(archive: _Archive, sitting: Sitting, numbers: list[int]) -> Iterator[tuple[Take, bytes | None]]:

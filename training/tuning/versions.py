@@ -6,9 +6,8 @@ from ladon.referee.workspace import Workspace
 
 def use(workspace: Workspace, version: str) -> None:
     """The file is loaded first, so a corrupt one is refused and nothing changes."""
-    models = workspace.models
-    load_model(models, version)
-    models.promote(version)
+    load_model(workspace.models, version)
+    workspace.models.promote(version)
 
 
 def roll_back(workspace: Workspace, active: str | None = None) -> str:
