@@ -3,6 +3,7 @@
 import os
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from os.path import isfile
 from pathlib import Path
 from typing import Any, Self
 
@@ -23,6 +24,7 @@ from ladon.referee.recogniser import Recogniser
 from ladon.referee.ruling import Ruling, check_die, recognised
 from ladon.referee.workspace import Workspace
 from ladon.vision.counting import fingers
+from ladon.vision.counting.fingers import CountedHand
 from ladon.vision.drawing import PAUSE, Air, Surface, Trigger
 from ladon.vision.frames.frame import Frame, Image, RisingClock
 from ladon.vision.frames.pictures import decode_picture
@@ -89,9 +91,8 @@ class Referee:
         """The longest drawing of a recording, or the first from a camera. With none, ``symbol`` is ``None``."""
         among = self._among(card, symbols, directed)
         with _frames(video) as frames:
-            return (
-                find_drawings(frames, surface, mirror, Air(trigger, pause)).recognised(self._recogniser, among).longest
-            )
+            found = find_drawings(frames, surface, mirror, Air(trigger, pause))
+        return found.recognised(self._recogniser, among).longest
 
     def watch(
         self,
@@ -184,7 +185,7 @@ class Referee:
         return choose(self._library, self._recogniser, None, card, directed)
 
 
-def count_fingers(picture: str | Path | bytes | Image) -> list[fingers.CountedHand]:
+def count_fingers(picture: str | Path | bytes | Image) -> list[CountedHand]:
     """The hands in a picture, largest first. Give a file, its bytes, or a BGR array as OpenCV makes."""
     if isinstance(picture, str | Path):
         try:
@@ -200,18 +201,11 @@ def find_card(library: CardLibrary, card: CardLike) -> Card:
     """Text is a file if there is such a file or it looks like the name of one, and otherwise an id."""
     if isinstance(card, Card):
         return parse_card(card.to_json())
-    if isinstance(card, str) and not (card.lower().endswith(".json") or os.sep in card or _is_file(card)):
+    if isinstance(card, str) and not (card.lower().endswith(".json") or os.sep in card or isfile(card)):  # noqa: PTH113
         return library.get(card)
     if isinstance(card, str | Path):
         return read_card_file(Path(card))
     return parse_card(dict(card) if isinstance(card, Mapping) else card)
-
-
-def _is_file(text: str) -> bool:
-    try:
-        return Path(text).is_file()
-    except OSError:  # Too long for a name.
-        return False
 
 
 def _frames(video: Video | None) -> AbstractContextManager[Iterator[Frame]]:

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ladon.bench.figures import commonest, confusion_lines, percent, share, table
+from ladon.bench.figures import commonest, confusion_lines, percent, rate, table
 from ladon.datasets.errors import BadInput
 from ladon.vision.counting.fingers import count_fingers
 from ladon.vision.frames.pictures import decode_picture
@@ -20,6 +20,10 @@ class Count:
     counted: int | None
     """``None`` where no hand was found, which counts as wrong."""
 
+    @property
+    def right(self) -> bool:
+        return self.counted == self.shown
+
 
 @dataclass(frozen=True)
 class CountingReport:
@@ -29,23 +33,20 @@ class CountingReport:
         return {
             "kind": "counting",
             "pictures": len(self.counts),
-            "accuracy": _accuracy(self.counts),
+            "accuracy": rate(count.right for count in self.counts),
             "confusions": commonest(self._confusions()),
-            "wrong": [asdict(count) for count in self.counts if count.counted != count.shown],
+            "wrong": [asdict(count) for count in self.counts if not count.right],
         }
 
     def to_text(self) -> str:
         groups = {str(shown): [count for count in self.counts if count.shown == shown] for shown in range(6)}
         groups["all"] = self.counts
-        rows = [(name, len(counts), percent(_accuracy(counts))) for name, counts in groups.items() if counts]
+        rows = [(name, len(own), percent(rate(one.right for one in own))) for name, own in groups.items() if own]
         return f"{table(['Fingers shown', 'pictures', 'right'], rows)}\n\n{confusion_lines(self._confusions())}"
 
     def _confusions(self) -> Counter[tuple[str, str]]:
-        return Counter(
-            (str(count.shown), "no hand" if count.counted is None else str(count.counted))
-            for count in self.counts
-            if count.counted != count.shown
-        )
+        wrong = (count for count in self.counts if not count.right)
+        return Counter((str(one.shown), "no hand" if one.counted is None else str(one.counted)) for one in wrong)
 
 
 def evaluate_counting(pictures: Iterable[Path]) -> CountingReport:
@@ -56,7 +57,3 @@ def evaluate_counting(pictures: Iterable[Path]) -> CountingReport:
         hands = count_fingers(decode_picture(picture.read_bytes(), name=str(picture)))
         counts.append(Count(picture.name, int(picture.name[0]), hands[0].fingers if hands else None))
     return CountingReport(counts)
-
-
-def _accuracy(counts: list[Count]) -> float | None:
-    return share(sum(count.counted == count.shown for count in counts), len(counts))

@@ -10,7 +10,7 @@ from functools import cache
 from itertools import chain, zip_longest
 from typing import Any
 
-from ladon.bench.figures import commonest, percent, share, table
+from ladon.bench.figures import commonest, percent, rate, table
 from ladon.bench.strokes.stroke_accuracy import StrokeReport, evaluate_episodes
 from ladon.bench.strokes.variants import Question
 from ladon.datasets.cards.deck import DECK_NAME
@@ -69,22 +69,18 @@ class GestureReport:
 
     def to_text(self) -> str:
         writers = self._by_writer()
-        head = ["With the examples" if self.examples else "By writer", "episodes", "right", "with none", "sure"]
+        columns = {"right": "accuracy", "with none": "accuracy_without_examples", "sure": "sure"}
+        if not self.examples:
+            del columns["with none"]
+        head = ["With the examples" if self.examples else "By writer", "episodes", *columns]
         rows = [
-            (name, len(own), *map(percent, list(_figures(own).values())[:3]))
+            (name, len(own), *(percent(_figures(own)[figure]) for figure in columns.values()))
             for name, own in [("all", self.answers), *writers[:WRITERS_SHOWN]]
         ]
-        if not self.examples:
-            head, rows = [*head[:3], *head[4:]], [(*row[:3], *row[4:]) for row in rows]
         used = f"The tables above are the model's alone. Below, it has {self.examples:,} confirmed examples."
         more = f"The {WRITERS_SHOWN} who were read worst are shown; --json has all {len(writers):,}."
-        parts = [
-            self.alone.to_text(),
-            used * bool(self.examples),
-            table(head, rows),
-            more * (len(writers) > WRITERS_SHOWN),
-        ]
-        return "\n\n".join(filter(None, [*parts, *self.remarks]))
+        parts = used * bool(self.examples), table(head, rows), more * (len(writers) > WRITERS_SHOWN)
+        return "\n\n".join(filter(None, [self.alone.to_text(), *parts, *self.remarks]))
 
     def _by_writer(self) -> list[tuple[str, list[Answer]]]:
         """Those who were read worst come first."""
@@ -181,10 +177,9 @@ class _Helping:
 
 
 def _figures(answers: Sequence[Answer]) -> dict[str, float | None]:
-    sure = [answer for answer in answers if answer.sure]
     return {
-        "accuracy": share(sum(answer.right for answer in answers), len(answers)),
-        "accuracy_without_examples": share(sum(answer.right_alone for answer in answers), len(answers)),
-        "sure": share(len(sure), len(answers)),
-        "right_when_sure": share(sum(answer.right for answer in sure), len(sure)),
+        "accuracy": rate(answer.right for answer in answers),
+        "accuracy_without_examples": rate(answer.right_alone for answer in answers),
+        "sure": rate(answer.sure for answer in answers),
+        "right_when_sure": rate(answer.right for answer in answers if answer.sure),
     }

@@ -40,27 +40,22 @@ Seat = Annotated[int, Mark.SEAT]
 Line = Annotated[str, Mark.LINE]
 
 
-@dataclass(frozen=True)
-class Field:
-    name: str
-    hint: Any
-    default: object
-    """``dataclasses.MISSING`` if it must be given."""
-
-
 @cache
-def asked_for(kind: type) -> tuple[Field, ...]:
-    """The fields of a dataclass that a client may send."""
+def asked_for(kind: type) -> dict[str, tuple[Any, object]]:
+    """The fields of a dataclass that a client may send, each with its type and its default, or ``...`` for none."""
     hints = get_type_hints(kind, include_extras=True)
-    every = (Field(field.name, hints[field.name], field.default) for field in dataclasses.fields(kind))
-    return tuple(field for field in every if Mark.FOUND not in _unwrapped(field.hint)[1])
+    return {
+        field.name: (hints[field.name], ... if field.default is dataclasses.MISSING else field.default)
+        for field in dataclasses.fields(kind)
+        if Mark.FOUND not in _unwrapped(hints[field.name])[1]
+    }
 
 
 def read(kind: type[Typed], value: Mapping[str, object], players: int) -> Typed:
     """Raises `Malformed`, naming the field."""
     plain: type = kind
-    wanted = (field for field in asked_for(plain) if given(value, field.name) or field.default is dataclasses.MISSING)
-    return kind(**{field.name: _checked(value.get(field.name), field.name, field.hint, players) for field in wanted})
+    wanted = {name: hint for name, (hint, default) in asked_for(plain).items() if given(value, name) or default is ...}
+    return kind(**{name: _checked(value.get(name), name, hint, players) for name, hint in wanted.items()})
 
 
 def written(typed: object) -> dict[str, Any]:

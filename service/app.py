@@ -19,25 +19,16 @@ from ladon.service.http.pages import add_pages
 from ladon.service.http.problems import answer_with_problems
 from ladon.service.http.services import Services
 from ladon.service.http.unknown_fields import refuse_unknown_fields
-from ladon.service.labelling import (
-    file_routes,
-    gesture_routes,
-    jobs,
-    recording,
-    sitting_camera,
-    sitting_routes,
-    symbol_routes,
-    training_routes,
-)
+from ladon.service.labelling import file_routes, gesture_routes, jobs, sitting_routes, symbol_routes, training_routes
 from ladon.service.palm import table_routes
 from ladon.service.palm.room import Rooms
-from ladon.service.pools import Pools, move_threads
+from ladon.service.pools import Pools
 from ladon.service.settings import Settings
 from ladon.service.smileys import slap_routes
 from ladon.store.keys import Keys, link_key
 
 _GENERAL = (recognition_routes, stream, game_routes, card_routes, seating, monitoring)
-_LABELLING = (symbol_routes, gesture_routes, recording, file_routes, sitting_routes, sitting_camera, training_routes)
+_LABELLING = (symbol_routes, gesture_routes, file_routes, sitting_routes, training_routes, jobs)
 _GAMES = (table_routes, slap_routes)
 
 # FastAPI can export to OpenTelemetry, and an environment variable is enough to start it. Nothing leaves this machine.
@@ -53,10 +44,9 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
             opened = stack.enter_context(workspace or Workspace(settings.data_dir, settings.db_url))
             opened.database.patience = settings.limits.database_seconds or None
             running = stack.enter_context(closing(Games(opened)))
-            pools = stack.enter_context(closing(Pools(settings.limits)))
-            movers = stack.enter_context(move_threads(opened.database))
+            pools = stack.enter_context(closing(Pools(settings.limits, opened.database)))
             keys = Keys(opened.database, link_key(opened.data_dir))
-            app.state.services = Services(settings, opened, running, keys, pools, movers)
+            app.state.services = Services(settings, opened, running, keys, pools)
             app.state.jobs, app.state.rooms, app.state.recordings = jobs.Jobs(), Rooms(), {}
             stack.push_async_callback(app.state.jobs.close)
             with housekeeping(app.state.services):
@@ -74,7 +64,7 @@ def create_app(settings: Settings, workspace: Workspace | None = None) -> FastAP
         strict_content_type=False,  # Access control keeps other sites out, so JSON with no Content-Type is harmless.
         telemetry=_NO_TELEMETRY,
     )
-    for routes in (*_GENERAL, *_LABELLING, jobs, *_GAMES):
+    for routes in (*_GENERAL, *_LABELLING, *_GAMES):
         app.include_router(routes.router)
     answer_with_problems(app)
     add_pages(app)

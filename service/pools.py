@@ -49,7 +49,7 @@ class Lane:
 class Pools:
     """Each lane raises ``Busy`` when it is full. ``Workers.run`` says what a worker's job may be."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, database: Database) -> None:
         cores = min(usable_cores(), _MOST_CORES)
         self.frames = Lane("frames", cores, limits.waiting_pictures)
         # A few milliseconds each, which is too little to send to another process.
@@ -59,6 +59,8 @@ class Pools:
         self.requests = Lane("requests", spare, limits.waiting_pictures)
         self.videos = Lane("videos", spare, limits.waiting_videos)
         self.lanes = (self.frames, self.drawings, self.requests, self.videos)
+        # Just enough to work while others wait on the database. More would only fight for the interpreter, out of turn.
+        self.movers = ThreadPoolExecutor(8 if database.shared else 2, thread_name_prefix="ladon-moves")
         self.workers = Workers(spare + 1, limits.worker_seconds or None)
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -70,14 +72,10 @@ class Pools:
         return await self.videos.run(lambda: self.workers.run(job, *args, **kwargs))
 
     def close(self) -> None:
+        self.movers.shutdown()
         for lane in self.lanes:
             lane.close()
         self.workers.close()
-
-
-def move_threads(database: Database) -> ThreadPoolExecutor:
-    """Just enough to work while others wait on the database. More would only fight for the interpreter, out of turn."""
-    return ThreadPoolExecutor(8 if database.shared else 2, thread_name_prefix="ladon-moves")
 
 
 def usable_cores() -> int:

@@ -60,7 +60,10 @@ def serve(settings: Settings, page: str = "/", *, browser: bool = True) -> None:
         http = ConnectionLimiter(settings.limits).protocol()
         listeners = [(_Server(_config(app, settings, http=http)), plain)]
         if secure:
-            config = _config(app, settings, http=http, lifespan="off", **_tls_files(workspace))
+            from ladon.service.tls import certificate  # cryptography is slow to import, and only --lan needs it.
+
+            certfile, keyfile = map(str, certificate(workspace.data_dir))
+            config = _config(app, settings, http=http, lifespan="off", ssl_certfile=certfile, ssl_keyfile=keyfile)
             listeners.append((_Server(config), secure))
 
         def announce() -> None:
@@ -169,13 +172,6 @@ def _try_camera(source: str) -> None:
             pass
 
 
-def _tls_files(workspace: Workspace) -> dict[str, str]:
-    from ladon.service.tls import certificate  # cryptography is slow to import, and only --lan needs it.
-
-    certfile, keyfile = certificate(workspace.data_dir)
-    return {"ssl_certfile": str(certfile), "ssl_keyfile": str(keyfile)}
-
-
 def allow_many_sockets(sockets: int) -> None:
     """The usual soft limit is 256 or 1,024 open files, which a café's phones would pass."""
     if sys.platform != "win32":
@@ -191,10 +187,8 @@ def allow_many_sockets(sockets: int) -> None:
 def _greet(settings: Settings, page: str, browser: bool) -> None:
     url = f"http://127.0.0.1:{settings.port}"
     print(f"Ladon is at {url}{page}\nThat link signs a browser in as the owner, now and after a restart.", flush=True)
-    for address in lan_addresses()[:1] if settings.lan else ():
-        print(
-            f"Phones reach it at http://{address}:{settings.port}, or for their cameras https on {settings.https_port}"
-        )
+    for ip in lan_addresses()[:1] if settings.lan else ():
+        print(f"Phones reach it at http://{ip}:{settings.port}, or for their cameras https on {settings.https_port}")
     print(f"The API is described at {url}/docs. Ctrl+C stops it.", flush=True)
     # With no desktop, Python would start a text browser in this very terminal.
     has_desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))

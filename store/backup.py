@@ -96,7 +96,11 @@ def back_up(archive: Path, data_dir: Path, db_url: str | None = None, *, replace
 
 def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Contents:
     """Into an empty or missing folder, and with ``db_url`` into a database that has no tables."""
-    with _open(archive) as packed, _one_restore(data_dir):
+    if not archive.is_file():
+        raise NotFound(f"{archive}: no such file")
+    with _damage_in(archive):
+        packed = zipfile.ZipFile(archive)
+    with packed, _one_restore(data_dir):
         with _damage_in(archive):
             created, members = _read_index(packed, archive)
         if not data_dir.exists() and not db_url:
@@ -117,22 +121,20 @@ def restore(archive: Path, data_dir: Path, db_url: str | None = None) -> Content
 
 def _snapshot_or_blank(database: Database, file: Path) -> None:
     """A folder may hold decks and cards, and no database yet."""
-    if database.shared or Path(str(database)).exists():
-        try:
-            with database.engine.connect() as connection:
-                revision = revision_of(connection)
-            if revision in known_revisions():
-                write_snapshot(database.engine, file)
-        except (sql.DBAPIError, sqlite3.DatabaseError) as error:
-            raise BadInput(f"cannot back up the database {database}: {cause(error)}") from error
-        if revision is not None and revision not in known_revisions():
-            raise BadInput(f"the database {database} was written by a newer release of Ladon: back it up with that")
-        if revision is None:
-            raise BadInput(f"the database {database} is empty: it holds none of Ladon's tables")
-        if not is_sound(file, "integrity_check"):
-            raise BadInput(f"nothing was backed up from {database}: {DAMAGED}")
-    else:
+    if not (database.shared or Path(str(database)).exists()):
         Database.open(file.parent).close()
+        return
+    try:
+        with database.engine.connect() as connection:
+            if (revision := revision_of(connection)) is None:
+                raise BadInput(f"the database {database} is empty: it holds none of Ladon's tables")
+        if revision not in known_revisions():
+            raise BadInput(f"the database {database} was written by a newer release of Ladon: back it up with that")
+        write_snapshot(database.engine, file)
+    except (sql.DBAPIError, sqlite3.DatabaseError) as error:
+        raise BadInput(f"cannot back up the database {database}: {cause(error)}") from error
+    if not is_sound(file, "integrity_check"):
+        raise BadInput(f"nothing was backed up from {database}: {DAMAGED}")
 
 
 def _is_same_store(archive: Path, snapshot: Path, files: list[str]) -> bool:
@@ -195,13 +197,6 @@ def _identities(snapshot: Path) -> set[object]:
     """Two stores that imported one file have the same ids of gestures, hence their times too."""
     columns = {"games": "id", "gestures": "id, json_extract(record, '$.created')", "api_keys": "digest"}
     return set(chain(*_select(snapshot, columns)))
-
-
-def _open(archive: Path) -> zipfile.ZipFile:
-    if not archive.is_file():
-        raise NotFound(f"{archive}: no such file")
-    with _damage_in(archive):
-        return zipfile.ZipFile(archive)
 
 
 @contextmanager

@@ -22,14 +22,11 @@ def note_deletion(connection: Connection, writer: str) -> None:
 
 def refuse_deleted(connection: Connection, writers: Iterable[str], since: int) -> None:
     """``since`` is the store's revision when the work began."""
-    if deleted := set(connection.scalars(select(deleted_writers.c.checksum).where(deleted_writers.c.revision > since))):
-        for writer in writers:
-            if _checksum(writer) in deleted:
-                raise WriterDeleted(
-                    f"{writer!r} was deleted for good meanwhile, so nothing was stored",
-                    code="writer_deleted",
-                    writer=writer,
-                )
+    deleted = set(connection.scalars(select(deleted_writers.c.checksum).where(deleted_writers.c.revision > since)))
+    for writer in writers if deleted else ():
+        if _checksum(writer) in deleted:
+            detail = f"{writer!r} was deleted for good meanwhile, so nothing was stored"
+            raise WriterDeleted(detail, code="writer_deleted", writer=writer)
 
 
 def _checksum(writer: str) -> str:

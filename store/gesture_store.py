@@ -54,9 +54,6 @@ class Added:
     added: int = 0
     already: int = 0
 
-    def __add__(self, other: "Added") -> "Added":
-        return Added(self.added + other.added, self.already + other.already)
-
 
 @dataclass(frozen=True)
 class Correction:
@@ -135,7 +132,7 @@ class GestureStore:
                         recount(connection, added=counts)
                         if import_id:
                             open_imports.finish(connection, import_id)
-                result, batch = result + Added(len(new), len(batch) - len(new)), following
+                result, batch = Added(result.added + len(new), result.already + len(batch) - len(new)), following
         except BaseException:
             if import_id:
                 with suppress(SQLAlchemyError), self._database.write() as connection:

@@ -18,15 +18,13 @@ _last_ticket = 0
 @dataclass(frozen=True)
 class Learning:
     revision: int
-    checked: int
-    """The revision that was last searched for mislabels and duplicates."""
     promoted: tuple[str, ...]
     """The model versions that took over, in order. With none, the shipped model serves."""
 
 
 def read_learning(connection: Connection) -> Learning:
     row = connection.execute(select(learning)).one()
-    return Learning(row.revision, row.checked, tuple(json.loads(row.promoted)))
+    return Learning(row.revision, tuple(json.loads(row.promoted)))
 
 
 @contextmanager

@@ -89,15 +89,10 @@ class ModelStore:
         with changing(self._database) as connection:
             promoted = read_learning(connection).promoted
             if not promoted:
-                raise Conflict(
-                    "there is nothing to roll back: the shipped model is serving", code="nothing_to_roll_back"
-                )
+                raise Conflict("there is nothing to roll back: the shipped model serves", code="nothing_to_roll_back")
             if active not in (None, promoted[-1]):
-                raise Conflict(
-                    f"the active model is {promoted[-1]} by now, so nothing was rolled back",
-                    code="model_changed",
-                    active=promoted[-1],
-                )
+                detail = f"the active model is {promoted[-1]} by now, so nothing was rolled back"
+                raise Conflict(detail, code="model_changed", active=promoted[-1])
             _set_promoted(connection, promoted[:-1])
 
 

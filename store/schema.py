@@ -3,19 +3,8 @@
 JSON is kept as ASCII text, which every database returns byte for byte. Times are Unix seconds.
 """
 
-from sqlalchemy import (
-    BigInteger,
-    Boolean,
-    Column,
-    Double,
-    ForeignKey,
-    Index,
-    Integer,
-    MetaData,
-    Table,
-    Text,
-    UniqueConstraint,
-)
+from sqlalchemy import Column, ForeignKey, Index, MetaData, Table, UniqueConstraint
+from sqlalchemy.types import BigInteger, Boolean, Double, Integer, Text
 
 metadata = MetaData()
 

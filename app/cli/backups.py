@@ -5,11 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import (
-    JsonOption,
-    Stored,
-)
+from ladon.cli.options import JsonOption
 from ladon.cli.output import print_result
+from ladon.cli.providing import Stored
 from ladon.cli.root import app
 
 Archive = Annotated[Path, typer.Argument(metavar="FILE", help="The archive, such as ladon.zip.")]

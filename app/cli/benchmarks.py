@@ -7,12 +7,7 @@ from typing import Annotated
 import typer
 
 from ladon.bench.figures import shown, tables
-from ladon.cli.options import (
-    JsonOption,
-    SeedOption,
-    StepsOption,
-    train_extra,
-)
+from ladon.cli.options import JsonOption, SeedOption, StepsOption, train_extra
 from ladon.cli.output import print_figures, print_report, print_result, progress_bar, tell
 from ladon.cli.root import bench
 from ladon.datasets.gestures.episodes import episodes, of_split, read_rows

@@ -1,8 +1,6 @@
 """Drawings in a terminal, side by side, in Braille dots."""
 
-import math
 from collections.abc import Sequence
-from itertools import pairwise
 
 from ladon.datasets.strokes import Strokes
 
@@ -18,21 +16,13 @@ def sketch(drawings: Sequence[Strokes]) -> str:
 
 
 def _panel(strokes: Strokes) -> list[str]:
-    cells = [[_BLANK] * (DOTS // 2) for _ in range(DOTS // 4)]
-    for x, y in _dots(strokes):
-        cells[y // 4][x // 2] |= _BITS[y % 4][x % 2]
-    return ["".join(map(chr, row)) for row in cells]
+    import numpy as np
+    from PIL import Image, ImageDraw
 
-
-def _dots(strokes: Strokes) -> set[tuple[int, int]]:
-    if not strokes:
-        return set()
-    xs, ys = ([point[axis] for stroke in strokes for point in stroke] for axis in (0, 1))
-    scale = (DOTS - 1) / (max(max(xs) - min(xs), max(ys) - min(ys)) or 1)
-    dots = set()
-    for stroke in strokes:
-        line = [((point[0] - min(xs)) * scale, (point[1] - min(ys)) * scale) for point in stroke]
-        for (x0, y0), (x1, y1) in pairwise([line[0], *line]):
-            steps = math.ceil(math.hypot(x1 - x0, y1 - y0)) + 1
-            dots |= {(round(x0 + (x1 - x0) * k / steps), round(y0 + (y1 - y0) * k / steps)) for k in range(steps + 1)}
-    return dots
+    picture, lines = Image.new("1", (DOTS, DOTS)), [np.array([point[:2] for point in stroke]) for stroke in strokes]
+    for line in lines:
+        points = np.concatenate(lines)
+        dots = np.round((line - points.min(axis=0)) * (DOTS - 1) / (np.ptp(points, axis=0).max() or 1))
+        ImageDraw.Draw(picture).line([*dots[0], *dots.ravel()], fill=1)  # The first point twice, so that a dot shows.
+    cells = np.einsum("iyjx,yx->ij", np.asarray(picture).reshape(DOTS // 4, 4, DOTS // 2, 2), _BITS)
+    return ["".join(chr(_BLANK + cell) for cell in row) for row in cells]

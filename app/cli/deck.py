@@ -9,13 +9,9 @@ from unicodedata import normalize
 import typer
 
 from ladon.bench.figures import percent, table
-from ladon.cli.options import (
-    InFolder,
-    JsonOption,
-    YesOption,
-    confirm,
-)
+from ladon.cli.options import JsonOption, YesOption, confirm
 from ladon.cli.output import print_result, progress_bar, tell
+from ladon.cli.providing import InFolder
 from ladon.cli.root import group
 from ladon.datasets.cards.card_store import Deck
 from ladon.datasets.cards.dealing import CARDS_FOR_A_GAME

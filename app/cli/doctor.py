@@ -4,11 +4,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import (
-    InFolder,
-    JsonOption,
-)
+from ladon.cli.options import JsonOption
 from ladon.cli.output import print_json
+from ladon.cli.providing import InFolder
 from ladon.cli.root import app
 from ladon.doctor.installation import examine
 

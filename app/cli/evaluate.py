@@ -6,16 +6,9 @@ from typing import Annotated
 import typer
 
 from ladon.cli.file_options import Reading
-from ladon.cli.options import (
-    DataOption,
-    DirectedOption,
-    JsonOption,
-    MirrorOption,
-    SurfaceIfGiven,
-    SymbolsOption,
-    stored,
-)
+from ladon.cli.options import DataOption, DirectedOption, JsonOption, MirrorOption, SurfaceIfGiven, SymbolsOption
 from ladon.cli.output import print_report, progress_bar, tell
+from ladon.cli.providing import stored
 from ladon.cli.root import app
 from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import BadInput

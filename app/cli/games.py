@@ -7,13 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.bench.figures import table
-from ladon.cli.options import (
-    JsonOption,
-    Stored,
-    YesOption,
-)
+from ladon.cli.options import JsonOption, YesOption
 from ladon.cli.output import print_json, tell, when
-from ladon.cli.providing import with_provided
+from ladon.cli.providing import Stored, with_provided
 from ladon.cli.root import group
 from ladon.datasets.errors import BadInput
 from ladon.referee.workspace import Workspace
@@ -51,10 +47,9 @@ def list_games(workspace: Stored, limit: Limit = LISTED, as_json: JsonOption = F
     if not listed:
         return tell("There are no games yet. `ladon serve` starts a table.")
     rows = [(game.id, game.game, game.phase, when(game.started), when(game.updated)) for game in listed]
-    head, *lines = table(["Id", "game", "phase", "started", "last move"], rows).splitlines()
-    print(f"{head}  players")
-    for line, game in zip(lines, listed, strict=True):
-        print(f"{line}  {', '.join(game.players)}")
+    lines = table(["Id", "game", "phase", "started", "last move"], rows).splitlines()
+    for line, players in zip(lines, [["players"], *(game.players for game in listed)], strict=True):
+        print(f"{line}  {', '.join(players)}")
     return tell("There are older ones: raise --limit.") if more else None
 
 

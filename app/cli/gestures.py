@@ -8,18 +8,9 @@ from typing import Annotated, Literal
 import typer
 
 from ladon.cli.file_options import Reading
-from ladon.cli.options import (
-    DataOption,
-    DbOption,
-    JsonOption,
-    MaybeEmpty,
-    MirrorOption,
-    Stored,
-    YesOption,
-    confirm,
-    to_add_to,
-)
+from ladon.cli.options import DataOption, DbOption, JsonOption, MirrorOption, YesOption, confirm
 from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.providing import MaybeEmpty, Stored, to_add_to
 from ladon.cli.root import group
 from ladon.datasets.data_folder import check_output
 from ladon.datasets.errors import NotFound

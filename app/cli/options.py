@@ -1,4 +1,4 @@
-"""What the commands share: the same options, spelled the same way, and what they open."""
+"""What the commands share: the same options, spelled the same way."""
 
 import sys
 from collections.abc import Iterator
@@ -8,11 +8,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from ladon.cli.providing import From
-from ladon.datasets.data_folder import make_data_folder
 from ladon.datasets.errors import BadInput
 from ladon.datasets.installing import install_command
-from ladon.referee.workspace import Workspace
 
 DataOption = Annotated[
     Path | None,
@@ -56,33 +53,6 @@ DirectedOption = Annotated[
         help="The direction of travel and the angle count. [default: where nothing else tells symbols apart]",
     ),
 ]
-
-
-def stored(data: DataOption = None, db: DbOption = None) -> Workspace:
-    """Nothing in it is opened until it is needed, and a mistyped folder is not made."""
-    return Workspace(data, db, "refuse")
-
-
-def _maybe_empty(data: DataOption = None, db: DbOption = None) -> Workspace:
-    return Workspace(data, db, "empty")
-
-
-def _in_folder(data: DataOption = None) -> Workspace:
-    return stored(data)
-
-
-Stored = Annotated[Workspace, From(stored)]
-MaybeEmpty = Annotated[Workspace, From(_maybe_empty)]
-"""For a command that lists things, to which a missing database is an empty one."""
-InFolder = Annotated[Workspace, From(_in_folder)]
-"""For a command that takes no ``--db``."""
-
-
-def to_add_to(data: Path | None, db: str | None) -> Workspace:
-    """The folder is made, so a command checks its other arguments first."""
-    workspace = Workspace(data, db)
-    make_data_folder(workspace.data_dir)
-    return workspace
 
 
 def confirm(question: str, yes: bool) -> None:

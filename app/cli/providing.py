@@ -5,7 +5,12 @@ from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass
 from functools import wraps
 from inspect import Parameter, Signature, signature
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+from ladon.cli.options import DataOption, DbOption
+from ladon.datasets.data_folder import make_data_folder
+from ladon.referee.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -33,3 +38,30 @@ def with_provided(command: Callable[..., None]) -> Callable[..., None]:
     options += [each for provide in providers.values() for each in signature(provide).parameters.values()]
     run.__signature__ = Signature([each.replace(kind=Parameter.KEYWORD_ONLY) for each in options])  # type: ignore[attr-defined]
     return run
+
+
+def stored(data: DataOption = None, db: DbOption = None) -> Workspace:
+    """Nothing in it is opened until it is needed, and a mistyped folder is not made."""
+    return Workspace(data, db, "refuse")
+
+
+def _maybe_empty(data: DataOption = None, db: DbOption = None) -> Workspace:
+    return Workspace(data, db, "empty")
+
+
+def _in_folder(data: DataOption = None) -> Workspace:
+    return stored(data)
+
+
+Stored = Annotated[Workspace, From(stored)]
+MaybeEmpty = Annotated[Workspace, From(_maybe_empty)]
+"""For a command that lists things, to which a missing database is an empty one."""
+InFolder = Annotated[Workspace, From(_in_folder)]
+"""For a command that takes no ``--db``."""
+
+
+def to_add_to(data: Path | None, db: str | None) -> Workspace:
+    """The folder is made, so a command checks its other arguments first."""
+    workspace = Workspace(data, db)
+    make_data_folder(workspace.data_dir)
+    return workspace

@@ -5,15 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from ladon.cli.options import (
-    DirectedOption,
-    InFolder,
-    JsonOption,
-    MirrorOption,
-    SurfaceIfGiven,
-    SymbolsOption,
-)
+from ladon.cli.options import DirectedOption, JsonOption, MirrorOption, SurfaceIfGiven, SymbolsOption
 from ladon.cli.output import print_json, print_result, tell
+from ladon.cli.providing import InFolder
 from ladon.cli.root import app
 from ladon.datasets.cards.card import read_json_file
 from ladon.datasets.errors import BadInput, errors_within, refuse_unknown

@@ -9,13 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.cli.braille import sketch
-from ladon.cli.options import (
-    InFolder,
-    JsonOption,
-    MirrorOption,
-    SurfaceOption,
-)
+from ladon.cli.options import JsonOption, MirrorOption, SurfaceOption
 from ladon.cli.output import print_json, progress_bar, tell
+from ladon.cli.providing import InFolder
 from ladon.cli.recognize import describe
 from ladon.cli.root import app
 from ladon.datasets.cards.card import Card, read_card_file

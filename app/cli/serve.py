@@ -6,17 +6,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import (
-    DataOption,
-    DbOption,
-    JsonOption,
-    MaybeEmpty,
-    NoBrowserOption,
-    PortOption,
-    Stored,
-    to_add_to,
-)
+from ladon.cli.options import DataOption, DbOption, JsonOption, NoBrowserOption, PortOption
 from ladon.cli.output import print_result, tell, when
+from ladon.cli.providing import MaybeEmpty, Stored, to_add_to
 from ladon.cli.root import app, group
 from ladon.datasets.errors import BadInput
 from ladon.service.settings import Limits, Settings

@@ -8,18 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ladon.bench.figures import table
-from ladon.cli.options import (
-    DataOption,
-    DbOption,
-    InFolder,
-    JsonOption,
-    MaybeEmpty,
-    Stored,
-    YesOption,
-    confirm,
-    to_add_to,
-)
+from ladon.cli.options import DataOption, DbOption, JsonOption, YesOption, confirm
 from ladon.cli.output import print_json, print_result, progress_bar, tell
+from ladon.cli.providing import InFolder, MaybeEmpty, Stored, to_add_to
 from ladon.cli.root import group
 from ladon.datasets.data_folder import check_output
 from ladon.datasets.files import written_whole

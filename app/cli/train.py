@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.cli.options import JsonOption, MaybeEmpty, SeedOption, StepsOption, Stored, train_extra
+from ladon.cli.options import JsonOption, SeedOption, StepsOption, train_extra
 from ladon.cli.output import print_json, print_result, progress_bar, tell, when
+from ladon.cli.providing import MaybeEmpty, Stored
 from ladon.cli.root import app, group
 from ladon.datasets.data_folder import check_output
 from ladon.training.tuning.summary import summary

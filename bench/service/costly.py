@@ -71,7 +71,7 @@ def refused_request() -> Request:
 async def cost_of(server: Running, request: Request) -> tuple[int, bytes, Cost]:
     """The reply's status and body, and what it cost the server."""
     async with server.connect() as client:
-        reply, cost = await server.cost_of(_send(server, client, await _made_ready(client, request)))
+        reply, cost = await server.cost_of(client.ask(*await _made_ready(server, client, request)))
     return *reply, cost
 
 
@@ -83,7 +83,7 @@ async def sent_meanwhile(server: Running, lines: list[list[Request]]) -> AsyncIt
     async def keep_sending(line: list[Request]) -> None:
         async with server.connect() as client:
             for request in cycle(line):
-                status, _ = await _send(server, client, await _made_ready(client, request))
+                status, _ = await client.ask(*await _made_ready(server, client, request))
                 answered[request.name] += status < 300
 
     async with asyncio.TaskGroup() as group:
@@ -93,18 +93,14 @@ async def sent_meanwhile(server: Running, lines: list[list[Request]]) -> AsyncIt
             sender.cancel()
 
 
-async def _send(server: Running, client: Client, request: Request) -> tuple[int, bytes]:
-    return await client.ask(request.method, request.path, request.body, request.headers or server.owner)
-
-
-async def _made_ready(client: Client, request: Request) -> Request:
-    """A move needs a game in which it is time to draw."""
+async def _made_ready(server: Running, client: Client, request: Request) -> tuple[str, str, bytes, Mapping[str, str]]:
+    """The arguments of ``Client.ask``. A move needs a game in which it is time to draw."""
     if request.path != _MOVES:
-        return request
+        return request.method, request.path, request.body, request.headers or server.owner
     game = await client.json("POST", "/v1/games", {"game": "ladon", "players": ["A", "B"]})
     path = f"/v1/games/{game['id']}"
     first = (await client.json("GET", path, headers={"Authorization": f"Bearer {game['host_token']}"}))["first"]
     headers = {"Authorization": f"Bearer {game['seats'][first]['token']}"}
     die = (await client.json("GET", path, headers=headers))["die"]
     await client.json("POST", f"{path}/moves", {"type": "ready", "symbol": 1 if die == "?" else die}, headers)
-    return Request(request.name, f"{path}/moves", request.body, headers)
+    return "POST", f"{path}/moves", request.body, headers

@@ -76,12 +76,8 @@ class Client:
 
 def multipart(parts: Mapping[str, bytes]) -> tuple[bytes, dict[str, str]]:
     """A form's body and its header. Each part is sent as a file."""
-    body = b"".join(
-        f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="{name}"; filename="{name}"\r\n\r\n'.encode()
-        + content
-        + b"\r\n"
-        for name, content in parts.items()
-    )
+    head = f'--{_BOUNDARY}\r\nContent-Disposition: form-data; name="%b"; filename="upload"\r\n\r\n'.encode()
+    body = b"".join(head % name.encode() + content + b"\r\n" for name, content in parts.items())
     return body + f"--{_BOUNDARY}--\r\n".encode(), {"Content-Type": f"multipart/form-data; boundary={_BOUNDARY}"}
 
 

@@ -36,10 +36,6 @@ def choose(view: SmileysView, moves: list[str], seat: int, version: int) -> Self
     return None
 
 
-def most_pressing(wishes: list[SelfMove]) -> SelfMove | None:
-    return min(wishes, key=lambda wish: PRESSING.index(wish.move.type), default=None)
-
-
 def _silent_player(view: SmileysView, me: int) -> int:
     holding_one = (seat for seat, count in enumerate(view["counts"]) if count == 1)
     return next(seat for seat in holding_one if seat != me and seat not in view["called"])

@@ -61,7 +61,7 @@ class SmileysGame(Game[SmileysState, SmileysOptions, object]):
     def self_move(self, state: SmileysState, version: int) -> SelfMove | None:
         seats = sorted(state.bots | state.left)
         wishes = (bots.choose(view(state, seat), legality.open_moves(state, seat), seat, version) for seat in seats)
-        return bots.most_pressing([wish for wish in wishes if wish])
+        return min(filter(None, wishes), key=lambda wish: bots.PRESSING.index(wish.move.type), default=None)
 
     def bots(self, state: SmileysState) -> frozenset[int]:
         return state.bots

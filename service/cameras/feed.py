@@ -134,12 +134,10 @@ def pen_report(frame: Frame, observation: Observation) -> Report:
 async def serve_new_feed(socket: WebSocket, make: Callable[[Services], Feed[W]]) -> None:
     """The whole life of a socket whose first message is its wishes."""
     async with refusing(socket):
-        feed = make(services_of(socket))
-        feed.wish(await first_message(socket))
-        await serve_feed(socket, feed)
+        await serve_feed(socket, make(services_of(socket)), await first_message(socket))
 
 
-async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
+async def serve_feed(socket: WebSocket, feed: Feed[W], wishes: object) -> None:
     """Each report's ``taken`` counts the frames dealt with, so that the page stays only seconds ahead of us."""
     waiting: Backlog[tuple[int, ReadFrame]] = Backlog()
     arrived, received, taken = asyncio.Event(), 0, 0
@@ -179,6 +177,7 @@ async def serve_feed(socket: WebSocket, feed: Feed[W]) -> None:
                 await asyncio.wait_for(feed.changed.wait(), _RECHECK_SECONDS)
 
     with closing(feed):
+        feed.wish(wishes)
         await until_one_ends(listen(), look(), tell(), _follow_server_camera(feed, queue))
 
 

@@ -13,7 +13,7 @@ from ladon.referee.choosing import choose
 from ladon.referee.found_drawings import check_view
 from ladon.referee.landmark_frames import LandmarkReader
 from ladon.referee.workspace import Workspace
-from ladon.service.http.access import Role, require, role_of_secret
+from ladon.service.http.access import Role, holder_of, require
 from ladon.service.http.dependencies import role_of
 from ladon.service.http.problems import Busy
 from ladon.service.http.services import services_of
@@ -126,9 +126,8 @@ async def recognize_live(socket: WebSocket) -> None:
         opening = await first_message(socket)
         # A browser cannot put a header on a socket, so its key comes in the first message.
         key = opening.get("key")
-        require(
-            max(role_of(socket), await role_of_secret(services, key if isinstance(key, str) else None)), Role.CALLER
-        )
+        holder = await holder_of(services, key if isinstance(key, str) else None)
+        require(max(role_of(socket), holder.role), Role.CALLER)
         shape_of(LiveOpening).check(opening)
         stream = await services.pools.drawings.run(Stream, services.workspace, opening)
         replies = [{"type": "ready"}]

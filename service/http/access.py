@@ -83,11 +83,7 @@ def too_many_headers() -> Problem:
     return Problem(431, f"the URL and headers are larger than the limit of {MAX_HEADER_BYTES:,} bytes")
 
 
-async def role_of_secret(services: Services, secret: str | None) -> Role:
-    return (await _holder_of(services, secret)).role
-
-
-async def _holder_of(services: Services, secret: str | None) -> Caller:
+async def holder_of(services: Services, secret: str | None) -> Caller:
     """Looked up every time, so that a key stops working the moment it is revoked."""
     if not secret:
         return Caller(Role.STRANGER)
@@ -146,7 +142,7 @@ class AccessControl:
         needed = role_needed(scope.get("method", "GET"), path)
         # A game's routes look their own tokens up, and do it without the database.
         if caller.role < needed or secret.startswith(PREFIX):
-            holder = await _holder_of(scope["app"].state.services, secret)
+            holder = await holder_of(scope["app"].state.services, secret)
             caller = holder if holder.role >= caller.role else caller
         require(caller.role, needed)
         if "\0" in path or b"%00" in scope["query_string"]:
@@ -158,7 +154,7 @@ class AccessControl:
     def _check_host(self, host: str) -> None:
         """Another site can point a name of its own at this machine (DNS rebinding). An address cannot be borrowed."""
         name = host_name(host)
-        if name not in self.names and not name.endswith(".localhost") and _address(name) is None:
+        if name not in self.names and not name.endswith(".localhost") and address_in(name) is None:
             raise Problem(403, "the Host header is not a name of this server; --allow-host adds one", "unknown-host")
 
     def _check_origin(self, headers: Headers, path: str) -> None:
@@ -209,7 +205,7 @@ def bearer_of(headers: Headers) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+def address_in(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
     try:
         address = ipaddress.ip_address(text)
     except ValueError:
@@ -218,5 +214,4 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def _is_loopback(text: str) -> bool:
-    address = _address(text)
-    return address is not None and address.is_loopback
+    return (address := address_in(text)) is not None and address.is_loopback

@@ -10,7 +10,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from ladon.service.http.access import COUNT_REQUESTS, Role, bearer_of, role_of_secret
+from ladon.service.http.access import COUNT_REQUESTS, Role, bearer_of, holder_of
 from ladon.service.http.problems import Problem, as_problem
 from ladon.service.settings import MB, Limits
 
@@ -100,13 +100,12 @@ class _Body:
     async def _ask_for_a_token(self) -> None:
         """A game's routes check the token themselves, but only once the body has been parsed."""
         try:
-            self._role = await role_of_secret(self._scope["app"].state.services, bearer_of(self.headers))
+            self._role = (await holder_of(self._scope["app"].state.services, bearer_of(self.headers))).role
         except Exception as error:  # FastAPI would report any other error here as a malformed body.
             raise as_problem(error) from None
         if self._role == Role.STRANGER:
-            raise Problem(
-                401, f"a body of over {SMALL_BYTES:,} bytes needs a valid token, as Authorization: Bearer TOKEN"
-            )
+            detail = f"a body of over {SMALL_BYTES:,} bytes needs a valid token, as Authorization: Bearer TOKEN"
+            raise Problem(401, detail)
 
 
 async def admit_json(text: bytes, scope: Scope, limits: Limits) -> None:

@@ -14,7 +14,7 @@ from ladon.rules.refusals import NotYours
 from ladon.service.http import game_schemas as schemas
 from ladon.service.http.access import Role
 from ladon.service.http.dependencies import GameId, GamesDep, HostDep, TokenDep, owner_only, role_of
-from ladon.service.http.problems import Problem, refuse_if_not_json
+from ladon.service.http.problems import Problem
 from ladon.service.http.schemas import described_as, json_reply
 from ladon.service.http.services import services_of
 from ladon.service.http.socket_schemas import GameOpening
@@ -48,7 +48,6 @@ Prefer = Annotated[
 @router.post("", status_code=201, response_model=schemas.GameCreated, summary="Start a game")
 async def create_game(request: NewGameBody, games: GamesDep) -> Response:
     """Give each seat's token to its player, and the host's to the table screen."""
-    refuse_if_not_json(request)
     return _with_tokens(*await run_in_threadpool(games.create, request))
 
 
@@ -84,7 +83,6 @@ def reissue_tokens(game_id: GameId, games: GamesDep) -> Response:
 )
 def rematch(host: HostDep, games: GamesDep, request: RematchBody = None) -> Response:
     """This game ends, and its tokens work in the next. Whatever the body leaves out stays as it was."""
-    refuse_if_not_json(request)
     new = games.rematch(host.game_id, {} if request is None else request)
     seats = [
         {"name": name, "was": was, "token": new.tokens.get(seat)}
@@ -124,10 +122,9 @@ async def make_move(
     prefer: Prefer = None,
 ) -> Response:
     """The move is stored before the new View is sent. A refused move changes nothing."""
-    refuse_if_not_json(move)
     services = services_of(request)
     view = await asyncio.get_running_loop().run_in_executor(
-        services.movers, lambda: services.games.move(services.games.authorise(game_id, token), move, retry_key)
+        services.pools.movers, lambda: services.games.move(services.games.authorise(game_id, token), move, retry_key)
     )
     if prefer and "return=minimal" in prefer.lower():
         return Response(status_code=204, headers={"Preference-Applied": "return=minimal"})

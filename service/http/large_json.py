@@ -10,8 +10,8 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ValidationError
 
 from ladon.service.http.access import COUNT_REQUESTS
-from ladon.service.http.bodies import SMALL_BYTES, is_json, parse_json
-from ladon.service.http.problems import as_problem, refuse_if_not_json
+from ladon.service.http.bodies import SMALL_BYTES, parse_json
+from ladon.service.http.problems import as_problem
 from ladon.service.http.services import services_of
 from ladon.service.http.unknown_fields import shape_of
 from ladon.service.pools import Pools
@@ -43,8 +43,6 @@ class _Unparsed(Request):
 async def answer_json(request: Request, kind: type[BaseModel], job: Callable[..., Response], *more: object) -> Response:
     """The reply of ``job(body, workspace, *more)``, with the body parsed. ``kind`` says which fields it may have."""
     services, text = services_of(request), await request.body()
-    if not is_json(request.headers):
-        refuse_if_not_json(text)
     reply: Response = await runner_for(text, services.pools)(_answer, text, kind, job, services.workspace, *more)
     return reply
 

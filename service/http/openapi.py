@@ -1,16 +1,16 @@
 """What every route shares in the OpenAPI document: its problems and who may call it. And the sockets."""
 
-from copy import deepcopy
 from typing import Any, get_args
 
 from fastapi import FastAPI
-from pydantic import TypeAdapter
+from pydantic import BaseModel, Field, TypeAdapter
 
 from ladon.service.http.access import Role, role_needed
 from ladon.service.http.game_schemas import View
 from ladon.service.http.generator_fixes import reword_for_generators
 from ladon.service.http.problems import KINDS, MEDIA_TYPE, Kind, Problem
 from ladon.service.http.socket_schemas import CameraReport, GameOpening, LiveReply, LiveRequest, Ping, Pong
+from ladon.service.http.typed_schemas import words
 from ladon.service.labelling.recording import RecordingWishes
 from ladon.service.labelling.sitting_camera import SittingWishes
 from ladon.service.palm.practice import PracticeWishes
@@ -58,29 +58,22 @@ _REFUSALS = {
     429: "Too many requests from this address.",
     503: "Busy, or the storage has failed.",
 }
-_PROBLEM_SCHEMA = {
-    "title": "Problem",
-    "type": "object",
-    "required": ["type", "title", "status", "detail"],
-    "properties": {
-        "type": {
-            "type": "string",
-            "enum": [f"urn:ladon:problem:{kind}" for kind in sorted({*KINDS.values(), *get_args(Kind)})],
-            "description": "Stable: branch on this.",
-        },
-        "title": {"type": "string"},
-        "status": {"type": "integer"},
-        "detail": {"type": "string", "description": "The cause, in English."},
-        "code": {"type": "string", "description": "Where there is one: a stable name for the cause."},
-        "params": {"type": "object", "description": "With a `code`: the values that `detail` mentions."},
-    },
-}
+_TYPES: Any = words(*(f"urn:ladon:problem:{kind}" for kind in sorted({*KINDS.values(), *get_args(Kind)})))
 _KEY_SCHEME = {
     "type": "apiKey",
     "in": "header",
     "name": "X-API-Key",
     "description": "From `ladon keys create`. `Authorization: Bearer KEY` works too.",
 }
+
+
+class _ProblemOut(BaseModel, title="Problem"):
+    type: _TYPES = Field(description="Stable: branch on this.")
+    title: str
+    status: int
+    detail: str = Field(description="The cause, in English.")
+    code: str = Field(default_factory=str, description="Where there is one: a stable name for the cause.")
+    params: dict[str, Any] = Field({}, description="With a `code`: the values that `detail` mentions.")
 
 
 def document_shared_parts(app: FastAPI) -> None:
@@ -98,7 +91,7 @@ def document_shared_parts(app: FastAPI) -> None:
 
 def _complete(document: dict[str, Any]) -> None:
     components = document["components"]
-    components["schemas"]["Problem"] = deepcopy(_PROBLEM_SCHEMA)
+    components["schemas"]["Problem"] = _ProblemOut.model_json_schema()
     for unused in ("HTTPValidationError", "ValidationError"):
         components["schemas"].pop(unused, None)
     components["responses"] = {f"Problem{status}": _refusal(status) for status in _REFUSALS}

@@ -21,7 +21,6 @@ from ladon.store.tokens import UnknownToken
 MEDIA_TYPE = "application/problem+json"
 RETRY_SECONDS = 2
 _LONGEST_DETAIL = 1000
-_SEND_JSON = "send the body as JSON, with Content-Type: application/json"
 
 Kind = Literal["foreign-origin", "unknown-host", "failed", "stopping", "storage", "installation"]
 """Those that do not follow from the status, as the rest do."""
@@ -134,12 +133,6 @@ def answer_with_problems(app: FastAPI) -> None:
         app.add_exception_handler(kind, handle)
 
 
-def refuse_if_not_json(body: object) -> None:
-    """FastAPI hands a body of any other type over as bytes."""
-    if isinstance(body, bytes):
-        raise Problem(415, _SEND_JSON)
-
-
 def _framework_refusal(error: HTTPException) -> Problem:
     if error.status_code == 404:
         return Problem(404, "there is nothing at this path; /docs lists the routes")
@@ -161,8 +154,6 @@ def _invalid_request(error: RequestValidationError) -> Problem:
         return as_problem(reason)
     if fault["type"] == "json_invalid":
         return Problem(422, f"the body is not JSON: {reason} at character {fault['loc'][1]}")
-    if isinstance(error.body, bytes):
-        return Problem(415, _SEND_JSON)
     where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"][1:]).lstrip(".")
     return Problem(422, f"{where or 'the body'}: {fault['msg']}")
 

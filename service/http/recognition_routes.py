@@ -4,7 +4,6 @@ import json
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, File, Form, Request, Response, UploadFile
-from pydantic import BaseModel, Field
 from starlette.datastructures import UploadFile as UploadedPart
 
 from ladon.datasets.errors import BadInput
@@ -12,64 +11,25 @@ from ladon.datasets.strokes import parse_strokes
 from ladon.models.vocabulary import Choices
 from ladon.referee.choosing import choose
 from ladon.referee.found_drawings import FoundDrawings, find_drawings, find_in_upload
-from ladon.referee.landmark_frames import MOST_FRAMES, read_track
+from ladon.referee.landmark_frames import read_track
 from ladon.referee.workspace import Workspace
+from ladon.service.http import schemas
 from ladon.service.http.bodies import check_json, parse_json, read_picture, read_upload
+from ladon.service.http.dependencies import PoolsDep
 from ladon.service.http.large_json import UnparsedJson, answer_json, runner_for, validated
-from ladon.service.http.schemas import (
-    DIRECTED,
-    EXAMPLE_CARD,
-    EXAMPLE_STROKES,
-    MIRROR,
-    PAUSED,
-    TRIGGER,
-    Among,
-    Doubt,
-    HandsSeen,
-    RecognitionOut,
-    StrokesShape,
-    VideoRecognitionOut,
-    Watching,
-    described_as,
-    json_reply,
-)
+from ladon.service.http.schemas import Among, StrokesToRecognize, TrackToRecognize, described_as, json_reply
 from ladon.service.http.services import services_of
 from ladon.service.http.unknown_fields import shape_of
 from ladon.vision.drawing import LONGEST_PAUSE, PAUSE, Air, Surface, Trigger
 
+StrokesBody = Annotated[object, described_as(StrokesToRecognize), Body()]
+TrackBody = Annotated[object, described_as(TrackToRecognize), Body()]
+
 router = APIRouter(tags=["recognition"], route_class=UnparsedJson)
 
 
-class StrokesToRecognize(Among, json_schema_extra={"examples": [{"card": EXAMPLE_CARD, "strokes": EXAMPLE_STROKES}]}):
-    """Give either `card` or `symbols`."""
-
-    strokes: Annotated[object, described_as(StrokesShape)]
-
-
-class TrackToRecognize(
-    Watching, json_schema_extra={"examples": [{"card": "blue-07", "frames": [{"t": 0.0, "hands": []}]}]}
-):
-    """Give either `card` or `symbols`."""
-
-    frames: Annotated[object, described_as(Annotated[list[HandsSeen], Field(max_length=MOST_FRAMES)])]
-
-
-class TrackRecognitionOut(BaseModel):
-    drawings: list[RecognitionOut] = Field(description="In order.")
-    reason: Doubt | None = Field(None, description="When there are none: what was most often wrong with the view.")
-
-
-class CountedHandOut(BaseModel):
-    fingers: int = Field(ge=0, le=5, examples=[3])
-    box: list[int] = Field(min_length=4, max_length=4, description="x0, y0, x1, y1", examples=[[120, 80, 310, 360]])
-
-
-class CountOut(BaseModel):
-    hands: list[CountedHandOut] = Field(description="Largest first.")
-
-
-@router.post("/v1/recognize", response_model=RecognitionOut, summary="Which symbol is this drawing?")
-async def recognize(body: Annotated[object, described_as(StrokesToRecognize), Body()], request: Request) -> Response:
+@router.post("/v1/recognize", response_model=schemas.RecognitionOut, summary="Which symbol is this drawing?")
+async def recognize(body: StrokesBody, request: Request) -> Response:
     """The symbols can be any: the matcher need not have seen them."""
     return await answer_json(request, StrokesToRecognize, _recognize)
 
@@ -81,10 +41,8 @@ def _recognize(body: object, workspace: Workspace) -> Response:
     return json_reply(recogniser.recognize(among, strokes).to_json())
 
 
-@router.post("/v1/recognize/track", response_model=TrackRecognitionOut, summary="Which symbols do these hands draw?")
-async def recognize_track(
-    body: Annotated[object, described_as(TrackToRecognize), Body()], request: Request
-) -> Response:
+@router.post("/v1/recognize/track", response_model=schemas.TrackRecognitionOut, summary="What do these hands draw?")
+async def recognize_track(body: TrackBody, request: Request) -> Response:
     """For an app that runs MediaPipe itself: no picture leaves the device, and the server runs no hand network."""
     return await answer_json(request, TrackToRecognize, _recognize_track)
 
@@ -97,7 +55,7 @@ def _recognize_track(body: object, workspace: Workspace) -> Response:
     return json_reply(found.recognised(recogniser, among).of_track())
 
 
-@router.post("/v1/recognize/video", response_model=VideoRecognitionOut, summary="Which symbol is drawn in this video?")
+@router.post("/v1/recognize/video", response_model=schemas.VideoRecognitionOut, summary="What is drawn in this video?")
 async def recognize_video(
     request: Request,
     video: Annotated[UploadFile, File(description="MP4, MOV, WebM, MKV, AVI and the like.")],
@@ -107,11 +65,11 @@ async def recognize_video(
     symbols: Annotated[
         object, described_as(str), Form(description="In place of `card`: a list of symbols, as JSON text.")
     ] = None,
-    directed: Annotated[bool | None, Form(description=DIRECTED)] = None,
+    directed: Annotated[bool | None, Form(description=schemas.DIRECTED)] = None,
     surface: Annotated[Surface, Form(description="With `air` the path is the fingertip's in the picture.")] = "palm",
-    mirror: Annotated[bool | None, Form(description=MIRROR)] = None,
-    trigger: Annotated[Trigger, Form(description=TRIGGER)] = "point",
-    pause: Annotated[float, Form(ge=0, le=LONGEST_PAUSE, description=PAUSED)] = PAUSE,
+    mirror: Annotated[bool | None, Form(description=schemas.MIRROR)] = None,
+    trigger: Annotated[Trigger, Form(description=schemas.TRIGGER)] = "point",
+    pause: Annotated[float, Form(ge=0, le=LONGEST_PAUSE, description=schemas.PAUSED)] = PAUSE,
 ) -> Response:
     """A video in which nothing is drawn gives `symbol: null`, and `reason` says what was wrong with the view."""
     services = services_of(request)
@@ -140,12 +98,12 @@ def _recognize_seen(workspace: Workspace, seen: FoundDrawings, among: Choices) -
     return seen.recognised(workspace.recogniser, among).of_video()
 
 
-@router.post("/v1/count", response_model=CountOut, summary="How many fingers does each hand show?")
+@router.post("/v1/count", response_model=schemas.CountOut, summary="How many fingers does each hand show?")
 async def count(
-    request: Request, image: Annotated[UploadFile, File(description="JPEG, PNG, HEIC or WebP.")]
+    image: Annotated[UploadFile, File(description="JPEG, PNG, HEIC or WebP.")], pools: PoolsDep
 ) -> Response:
     """Boxes are in the pixels of the upright picture."""
-    return json_reply({"hands": await services_of(request).pools.run(_count_hands, await read_picture(image))})
+    return json_reply({"hands": await pools.run(_count_hands, await read_picture(image))})
 
 
 def _count_hands(picture: bytes) -> list[dict[str, Any]]:

@@ -13,7 +13,7 @@ from typing_extensions import TypeAliasType
 from ladon.datasets.strokes import Strokes, parse_strokes
 from ladon.models.recognition import Reason
 from ladon.models.vocabulary import FEWEST_SYMBOLS, MOST_SYMBOLS
-from ladon.referee.landmark_frames import JOINTS, LARGEST_SIDE, MOST_HANDS
+from ladon.referee.landmark_frames import JOINTS, LARGEST_SIDE, MOST_FRAMES, MOST_HANDS
 from ladon.vision.drawing import LONGEST_PAUSE, PAUSE, Surface, Trigger, Trouble
 
 EXAMPLE_STROKES = [[[0, 100], [50, 0], [100, 100], [0, 100]]]
@@ -181,3 +181,31 @@ class RecognitionOut(BaseModel):
 class VideoRecognitionOut(RecognitionOut):
     drawings: int = Field(description="How many drawings the video held. The longest is the one recognised.")
     all: list[RecognitionOut] = Field(description="Every drawing, in order.")
+
+
+class StrokesToRecognize(Among, json_schema_extra={"examples": [{"card": EXAMPLE_CARD, "strokes": EXAMPLE_STROKES}]}):
+    """Give either `card` or `symbols`."""
+
+    strokes: Annotated[object, described_as(StrokesShape)]
+
+
+class TrackToRecognize(
+    Watching, json_schema_extra={"examples": [{"card": "blue-07", "frames": [{"t": 0.0, "hands": []}]}]}
+):
+    """Give either `card` or `symbols`."""
+
+    frames: Annotated[object, described_as(Annotated[list[HandsSeen], Field(max_length=MOST_FRAMES)])]
+
+
+class TrackRecognitionOut(BaseModel):
+    drawings: list[RecognitionOut] = Field(description="In order.")
+    reason: Doubt | None = Field(None, description="When there are none: what was most often wrong with the view.")
+
+
+class CountedHandOut(BaseModel):
+    fingers: int = Field(ge=0, le=5, examples=[3])
+    box: list[int] = Field(min_length=4, max_length=4, description="x0, y0, x1, y1", examples=[[120, 80, 310, 360]])
+
+
+class CountOut(BaseModel):
+    hands: list[CountedHandOut] = Field(description="Largest first.")

@@ -1,7 +1,6 @@
 """Setting a table up: what the service offers, and seating phones by QR code, for any game."""
 
 from collections import Counter
-from ipaddress import ip_address
 
 import segno
 from fastapi import APIRouter, Request
@@ -10,7 +9,7 @@ from starlette.datastructures import URL
 
 from ladon.rules.palm.state import ROUNDS
 from ladon.rules.refusals import NotNow
-from ladon.service.http.access import Role
+from ladon.service.http.access import Role, address_in
 from ladon.service.http.dependencies import GamesDep, HostDep, PlayerDep, SettingsDep, WorkspaceDep, role_of
 from ladon.service.lan import lan_addresses
 from ladon.service.settings import Settings
@@ -102,8 +101,6 @@ def address_for_phones(called: URL, settings: Settings, secure: bool) -> str:
 
 
 def _is_local(host: str) -> bool:
-    try:
-        address = ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
+    if address := address_in(host):
+        return address.is_loopback or address.is_unspecified
+    return host == "localhost" or host.endswith(".localhost")

@@ -1,6 +1,5 @@
 """What one running app holds, as ``app.state.services``."""
 
-from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from starlette.requests import HTTPConnection
@@ -19,7 +18,6 @@ class Services:
     games: Games
     keys: Keys
     pools: Pools
-    movers: Executor
 
 
 def services_of(connection: HTTPConnection) -> Services:

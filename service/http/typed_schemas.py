@@ -1,6 +1,5 @@
 """OpenAPI models made from the rules' own types: see `ladon.rules.fields` for what their annotations say."""
 
-import dataclasses
 import inspect
 import operator
 from collections.abc import Sequence
@@ -35,11 +34,9 @@ def shape(hint: Any) -> Any:
     origin, inner = get_origin(hint), get_args(hint)
     if origin is Annotated:
         base, *marks = inner
-        foreign = [_FOREIGN[mark.name] for mark in marks if isinstance(mark, Foreign)]
-        shown = foreign[0] if foreign else shape(base)
-        for mark in marks:
-            shown = shown if isinstance(mark, Foreign) else Annotated[shown, _constraint(mark)]
-        return shown
+        foreign = next((_FOREIGN[mark.name] for mark in marks if isinstance(mark, Foreign)), None)
+        limits = [_constraint(mark) for mark in marks if not isinstance(mark, Foreign)]
+        return reduce(lambda shown, limit: Annotated[shown, limit], limits, foreign or shape(base))
     if origin in (Union, UnionType):
         return any_of(*map(shape, inner))
     if origin in (list, Sequence):
@@ -65,10 +62,7 @@ def replied(record: type) -> Fields:
 
 def requested(kind: type) -> Fields:
     """The fields of a move or of a game's options that a client may send."""
-    return {
-        field.name: (shape(field.hint), ... if field.default is dataclasses.MISSING else field.default)
-        for field in fields.asked_for(kind)
-    }
+    return {name: (shape(hint), default) for name, (hint, default) in fields.asked_for(kind).items()}
 
 
 def model(name: str, members: Fields, like: type | None = None) -> type[BaseModel]:

@@ -14,7 +14,9 @@ from pydantic import TypeAdapter
 from starlette.requests import HTTPConnection
 
 from ladon.datasets.errors import refuse_unknown
+from ladon.service.http.bodies import is_json
 from ladon.service.http.game_schemas import ListedGame
+from ladon.service.http.problems import Problem
 from ladon.service.http.schemas import CardOut, VideoRecognitionOut
 from ladon.service.http.typed_schemas import LinkOut
 from ladon.service.labelling.gesture_schemas import GestureOut, ModelOut
@@ -114,10 +116,14 @@ async def refuse_unknown_fields(connection: HTTPConnection) -> None:
     route = connection.scope["route"]
     if connection.query_params:
         refuse_unknown(connection.query_params, [each.alias for each in get_flat_params(route.dependant)])
-    if declared := route.body_field and route.body_field.field_info:
-        # Starlette keeps the body there once FastAPI has parsed it. Asking for it would parse one of another type too.
-        body = getattr(connection, "_form" if isinstance(declared, params.Form) else "_json", None)
-        _body_shape(declared).check(dict.fromkeys(body or ()) if isinstance(declared, params.Form) else body)
+    # Starlette keeps the body in these once FastAPI has read it. Asking for it would parse one of another type too.
+    form, text, parsed = (getattr(connection, kept, None) for kept in ("_form", "_body", "_json"))
+    if isinstance(declared := route.body_field and route.body_field.field_info, params.Form):
+        _body_shape(declared).check(dict.fromkeys(form or ()))
+    elif declared and text and not is_json(connection.headers):
+        raise Problem(415, "send the body as JSON, with Content-Type: application/json")
+    elif declared:
+        _body_shape(declared).check(parsed)
 
 
 @cache

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Query, Response, WebSocket
 from fastapi.responses import FileResponse
 
 from ladon.datasets.errors import NotFound
@@ -12,10 +12,12 @@ from ladon.datasets.gestures.gesture import Verdict
 from ladon.labelling import collecting, maintenance, review
 from ladon.labelling.kept_clips import clip_path
 from ladon.labelling.known_names import label_offers, writer_offers
+from ladon.service.cameras.feed import serve_new_feed
 from ladon.service.http.dependencies import PoolsDep, WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import GIVES_CLIP, json_reply
 from ladon.service.labelling import gesture_schemas as schemas
 from ladon.service.labelling.jobs import Job, JobsDep, Result
+from ladon.service.labelling.recording import RecordingFeed
 from ladon.store.gesture_store import Entry, Listing, Selection
 
 GestureId = Annotated[str, id_in_path("gesture", "[0-9a-f]{28}")]
@@ -34,6 +36,11 @@ def add_gesture(gesture: schemas.GestureIn, workspace: WorkspaceDep) -> Response
     entry = collecting.record(workspace, dict(gesture), prompted=gesture.prompted)
     offered = {key: name for key, offers in known.items() for name in offers.values()}
     return json_reply(_view(entry) | offered, 201, Location=f"{router.prefix}/{entry.gesture.id}")
+
+
+@router.websocket("/camera")
+async def recording_camera(socket: WebSocket) -> None:
+    await serve_new_feed(socket, RecordingFeed)
 
 
 @router.post("/queue", summary="Put a game's drawings in the review queue", status_code=201)

@@ -15,6 +15,7 @@ from ladon.service.labelling.gesture_schemas import JobOut
 
 Kind = Literal["video", "check", "training"]
 Result = dict[str, Any]
+Work = Callable[["Job"], Awaitable[Result]]
 
 _REMEMBERED = 100
 
@@ -24,11 +25,12 @@ class Stopped(Exception):
 
 
 class Job:
-    def __init__(self, kind: Kind) -> None:
+    def __init__(self, kind: Kind, work: Work) -> None:
         self.status = JobOut(
             id=secrets.token_hex(8), kind=kind, state="running", stage=None, progress=0, result=None, error=None
         )
         self.stopping = threading.Event()
+        self.task = asyncio.create_task(self._run(work))
 
     def report(self, progress: float, stage: str | None = None) -> None:
         """For the work to call as it goes. This is also where it is stopped."""
@@ -36,23 +38,30 @@ class Job:
             raise Stopped
         self.status.progress, self.status.stage = round(progress, 3), stage
 
+    async def _run(self, work: Work) -> None:
+        status = self.status
+        try:
+            status.result = await work(self)
+            status.state, status.progress = "done", 1
+        except Stopped:
+            status.state = "stopped"
+        except Exception as error:
+            problem = as_failure(error, "a job", kind=status.kind)
+            status.state, status.error, status.problem = "failed", problem.detail, problem.to_json()
+
 
 class Jobs:
     """Used from the event loop only."""
 
     def __init__(self) -> None:
         self._jobs: dict[str, Job] = {}
-        self._tasks: set[asyncio.Task[None]] = set()
 
-    def start(self, kind: Kind, work: Callable[[Job], Awaitable[Result]]) -> Job:
+    def start(self, kind: Kind, work: Work) -> Job:
         finished = [key for key, job in self._jobs.items() if job.status.state != "running"]
         for key in finished[:-_REMEMBERED]:
             del self._jobs[key]
-        job = Job(kind)
+        job = Job(kind, work)
         self._jobs[job.status.id] = job
-        task = asyncio.create_task(self._run(job, work))
-        self._tasks.add(task)
-        task.add_done_callback(self._tasks.discard)
         return job
 
     def all(self) -> list[Job]:
@@ -69,18 +78,7 @@ class Jobs:
     async def close(self) -> None:
         for job in self._jobs.values():
             job.stopping.set()
-        await asyncio.gather(*self._tasks)
-
-    async def _run(self, job: Job, work: Callable[[Job], Awaitable[Result]]) -> None:
-        status = job.status
-        try:
-            status.result = await work(job)
-            status.state, status.progress = "done", 1
-        except Stopped:
-            status.state = "stopped"
-        except Exception as error:
-            problem = as_failure(error, "a job", kind=status.kind)
-            status.state, status.error, status.problem = "failed", problem.detail, problem.to_json()
+        await asyncio.gather(*(job.task for job in self._jobs.values()))
 
 
 JobsDep = Annotated[Jobs, from_state("jobs")]

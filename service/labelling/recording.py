@@ -2,14 +2,9 @@
 
 import secrets
 
-from fastapi import APIRouter, WebSocket
-
-from ladon.service.cameras.feed import Feed, Report, Wishes, pen_report, serve_new_feed
-from ladon.service.http.dependencies import owner_only
+from ladon.service.cameras.feed import Feed, Report, Wishes, pen_report
 from ladon.service.http.services import Services
 from ladon.vision.frames.frame import Frame
-
-router = APIRouter(prefix="/v1/gestures", dependencies=[owner_only])
 
 
 class RecordingWishes(Wishes):
@@ -33,8 +28,3 @@ class RecordingFeed(Feed[RecordingWishes]):
     def report(self) -> Report:
         is_new = self.result is not None and self.result["id"] != self.wishes.received
         return {**self.seen, "drawing": self.result if is_new else None, "error": self.error}
-
-
-@router.websocket("/camera")
-async def recording_camera(socket: WebSocket) -> None:
-    await serve_new_feed(socket, RecordingFeed)

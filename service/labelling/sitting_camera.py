@@ -2,21 +2,17 @@
 
 from typing import TYPE_CHECKING
 
-from fastapi import APIRouter, WebSocket
 from pydantic import BaseModel, Field
 
 from ladon.datasets.errors import NotFound
 from ladon.labelling.sittings.sitting_folders import Sittings
-from ladon.service.cameras.feed import Feed, Wishes, pen_report, serve_new_feed
-from ladon.service.http.dependencies import owner_only
+from ladon.service.cameras.feed import Feed, Wishes, pen_report
 from ladon.service.http.problems import as_problem
 from ladon.service.http.services import Services
 from ladon.vision.frames.frame import Frame
 
 if TYPE_CHECKING:
     from ladon.labelling.sittings.filming import Filming
-
-router = APIRouter(prefix="/v1/sittings", dependencies=[owner_only])
 
 
 class DueTake(BaseModel):
@@ -69,8 +65,3 @@ class SittingFeed(Feed[SittingWishes]):
             take, clip = filming.cut(self.services.workspace.recogniser, unfinished, is_cropped)
             self._sittings.keep(due.sitting, take, clip)
             self.result = {"attempt": due.attempt, "right": take.right, "reading": take.reading.model_dump()}
-
-
-@router.websocket("/camera")
-async def sitting_camera(socket: WebSocket) -> None:
-    await serve_new_feed(socket, SittingFeed)

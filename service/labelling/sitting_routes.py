@@ -1,15 +1,15 @@
 """Sittings: beginning one, its report, correcting its takes, and its archive."""
 
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from random import Random
 from typing import Annotated
 
-from fastapi import APIRouter, File, Path, Query, Response, UploadFile
+from fastapi import APIRouter, File, Path, Query, Response, UploadFile, WebSocket
 from fastapi.responses import FileResponse, StreamingResponse
 from pydantic import BaseModel, Field, StrictBool, ValidationError
+from starlette.background import BackgroundTask
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.gestures.formats.records import require_name
@@ -20,10 +20,12 @@ from ladon.labelling.sittings.sitting_plan import make_plan
 from ladon.labelling.sittings.sitting_report import SittingReport, report_on
 from ladon.labelling.sittings.takes import ID_PATTERN, MOST_TAKES, Prompt, Take, TakeSummary, refusal
 from ladon.referee.workspace import Workspace
+from ladon.service.cameras.feed import serve_new_feed
 from ladon.service.http.dependencies import WorkspaceDep, id_in_path, owner_only
 from ladon.service.http.schemas import GIVES_CLIP, CardIn, described_as, gives_file
 from ladon.service.labelling.file_routes import upload_name
 from ladon.service.labelling.gesture_schemas import Name, Writer
+from ladon.service.labelling.sitting_camera import SittingFeed
 
 SittingId = Annotated[str, id_in_path("sitting", ID_PATTERN)]
 TakeNumber = Annotated[int, Path(ge=1, le=MOST_TAKES)]
@@ -104,6 +106,11 @@ def list_sittings(workspace: WorkspaceDep) -> list[SittingLineOut]:
     ]
 
 
+@router.websocket("/camera")
+async def sitting_camera(socket: WebSocket) -> None:
+    await serve_new_feed(socket, SittingFeed)
+
+
 @router.post("/import", summary="Import a sitting's archive")
 def import_sitting(
     file: Annotated[UploadFile, File(description="The ZIP file of an export.")], workspace: WorkspaceDep
@@ -134,18 +141,11 @@ def export_sitting(
     with ExitStack() as opened:
         file = opened.enter_context(tempfile.TemporaryFile())
         export_archive(workspace, sitting_id, file, whole=whole)
-        opened.pop_all()
-
-    def pieces() -> Iterator[bytes]:
-        with file:
-            file.seek(0)
-            yield from iter(lambda: file.read(_PIECE), b"")
-
-    headers = {
-        "Content-Disposition": f'attachment; filename="sitting-{sitting_id}.zip"',
-        "Content-Length": str(file.tell()),
-    }
-    return StreamingResponse(pieces(), media_type="application/zip", headers=headers)
+        close = BackgroundTask(opened.pop_all().close)
+    name, size = f'attachment; filename="sitting-{sitting_id}.zip"', file.tell()
+    file.seek(0)
+    headers = {"Content-Disposition": name, "Content-Length": str(size)}
+    return StreamingResponse(iter(lambda: file.read(_PIECE), b""), 200, headers, "application/zip", close)
 
 
 @router.get("/{sitting_id:sitting}/takes/{number}", summary="Get a take, with its frames")

@@ -39,9 +39,7 @@ class RecordingOut(BaseModel):
     state: Literal["waiting", "receiving", "watching", "done"] = "waiting"
     progress: float = Field(default=0, description="Of receiving or watching, from 0 to 1.")
     problem: dict[str, Any] | None = Field(default=None, description="Why the last video was refused.")
-    drawings: list[dict[str, Any]] = Field(
-        default=[], description="The `strokes`, `start` and `end` of each one found."
-    )
+    drawings: list[dict[str, Any]] = Field(default=[], description="Each one's `strokes`, `start` and `end`.")
     why_nothing: str | None = Field(default=None, description="With no drawing: what was wrong with the view.")
     card: CardOut | None = Field(default=None, description="The demo's.")
     die: SymbolNumber | None = Field(default=None, description="The demo's.")

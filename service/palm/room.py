@@ -70,10 +70,6 @@ class Room:
             raise Problem(503, detail, code="too_many_cameras", params={"limit": MOST_FEEDS})
         self.feeds.add(feed)
 
-    def leave(self, feed: "GameFeed") -> None:
-        self.feeds.discard(feed)
-        self.announce()
-
     def announce(self) -> None:
         for feed in self.feeds:
             feed.changed.set()
@@ -121,6 +117,11 @@ class GameFeed(Feed[GameWishes]):
 
     def announce(self) -> None:
         self.room.announce()
+
+    def close(self) -> None:
+        super().close()
+        self.room.feeds.discard(self)
+        self.announce()
 
     def report(self) -> Report:
         report = {**self.room.report(), "error": self.error}
@@ -178,6 +179,4 @@ class Rooms:
         return feed
 
     def _end(self, key: object) -> None:
-        feed, _ = self._posted.pop(key)
-        if isinstance(feed, GameFeed):
-            feed.room.leave(feed)
+        self._posted.pop(key)[0].close()

@@ -37,12 +37,7 @@ async def game_camera(socket: WebSocket, game_id: str, games: GamesDep, rooms: R
         hello = await first_message(socket)
         token = hello.pop("token", None)
         player = await run_in_threadpool(games.authorise, game_id, token if isinstance(token, str) else None)
-        feed = rooms.enter(socket, player)
-        try:
-            feed.wish(hello)
-            await serve_feed(socket, feed)
-        finally:
-            feed.room.leave(feed)
+        await serve_feed(socket, rooms.enter(socket, player), hello)
 
 
 @router.post("/games/{game_id}/camera/frames", summary="Send a camera's frame without a WebSocket")
