@@ -5,7 +5,7 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from os.path import isfile
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,7 @@ Video = Source | Iterable[Frame]
 StrokesLike = Sequence[Sequence[Sequence[float]] | NDArray[Any]] | NDArray[Any]
 
 
-class Referee:
+class Referee(AbstractContextManager["Referee"]):
     """Recognises drawings and scores rounds. One may be shared between threads.
 
     With ``data``, the folder of a Ladon installation, it uses that folder's decks, gestures and active model.
@@ -168,9 +168,6 @@ class Referee:
         """Let go of the data folder's database, if one was opened."""
         if self._workspace:
             self._workspace.close()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.close()

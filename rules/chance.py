@@ -3,7 +3,6 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 Aids = TypeVar("Aids", covariant=True)
@@ -27,17 +26,13 @@ class LiveChance(Chance[Aids]):
     """Draws from a seed, and keeps each result for the log."""
 
     def __init__(self, seed: str, aids: Aids) -> None:
-        self._seed = seed
+        self._source = random.Random(seed)
         self._aids = aids
         self.results: list[object] = []
 
     def take(self, draw: "Callable[[random.Random, Aids], Result]") -> Result:
         self.results.append(result := draw(self._source, self._aids))
         return result
-
-    @cached_property
-    def _source(self) -> random.Random:
-        return random.Random(self._seed)
 
 
 class LoggedChance(Chance[Aids]):

@@ -6,13 +6,14 @@ secrets, and are never shown to a player.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ladon.rules import fields, table
 from ladon.rules.chance import Chance, LiveChance, LoggedChance
 from ladon.rules.engine import HOST, Actor, Game, Json, Move, SelfMove, World
 from ladon.rules.palm.game import PalmGame
-from ladon.rules.refusals import Malformed, NotNow, Refused, Stale
+from ladon.rules.refusals import Malformed, NotNow, Stale
 from ladon.rules.smileys.game import SmileysGame
 from ladon.rules.table import Table, TableView
 
@@ -138,15 +139,11 @@ class Match:
         return match
 
     def _admit(self, actor: Actor, kind: type[Move]) -> None:
-        objection: Refused | None = None
-        if kind.type in table.MOVES:
-            objection = table.objection(self.table, self.state, actor, kind.type)
-        elif self.table.paused and not kind.of_the_table:
-            objection = NotNow("paused", "the game is paused")
-        elif kind.type not in table.NOTES:
-            objection = self._rules.objection(self.state, actor, kind.type)
-        if objection:
-            raise objection
+        if self.table.paused and not kind.of_the_table:
+            raise NotNow("paused", "the game is paused")
+        objection = partial(table.objection, self.table) if kind.type in table.MOVES else self._rules.objection
+        if kind.type not in table.NOTES and (refusal := objection(self.state, actor, kind.type)):
+            raise refusal
 
     def _check_and_make(self, actor: Actor, move: Move, world: World) -> tuple["Match", Json]:
         aids = world.aids.get(self.game)

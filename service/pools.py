@@ -29,7 +29,7 @@ class Lane:
         self.name = name
         self.capacity = threads + waiting
         self.jobs: set[Future[Any]] = set()
-        self._executor = ThreadPoolExecutor(threads, thread_name_prefix=f"ladon-{name}")
+        self.threads = ThreadPoolExecutor(threads, thread_name_prefix=f"ladon-{name}")
 
     def refuse_if_full(self) -> None:
         if len(self.jobs) >= self.capacity:
@@ -37,13 +37,10 @@ class Lane:
 
     async def run(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         self.refuse_if_full()
-        self.jobs.add(future := self._executor.submit(job, *args, **kwargs))
+        self.jobs.add(future := self.threads.submit(job, *args, **kwargs))
         # A place is freed when the work ends, not when its caller stops waiting.
         future.add_done_callback(self.jobs.discard)
         return await asyncio.wrap_future(future)
-
-    def close(self) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
 
 
 class Pools:
@@ -74,7 +71,7 @@ class Pools:
     def close(self) -> None:
         self.movers.shutdown()
         for lane in self.lanes:
-            lane.close()
+            lane.threads.shutdown(wait=False, cancel_futures=True)
         self.workers.close()
 
 

@@ -45,29 +45,25 @@ async def measure_crowd(games: int, seconds: float, pace: float, db_url: str | N
 async def measure_service(games: int, seconds: float, db_url: str | None, progress: Progress) -> Figures:
     """Recognition, moves, video and a live camera."""
     with server_for(games, db_url) as server:
-        return await _measure(server, games, seconds, progress)
+        progress("Recognising, beside $P")
+        rates, requests = {}, round(REQUESTS_FOR_EACH_SECOND * seconds)
+        with python_server(["ladon.bench.service.baseline"]) as baseline:
+            for name, fresh in (("known_cards", False), ("fresh_cards", True)):
+                ours, theirs = await compare_rates([server, baseline], requests, fresh)
+                ratio = ours.per_second / theirs.per_second
+                rates[name] = {"ladon": asdict(ours), "dollar_p": asdict(theirs), "ratio": ratio}
 
+        progress(f"Playing one game, then {games}, and then the same while videos are uploaded")
+        one = await live_games.play_alone(server, seconds)
+        async with live_games.seated(server, games) as crowd:
+            many = await live_games.play(server, crowd, seconds)
+            await costly.cost_of(server, clip := video_cost.upload_of(1))  # A worker starts, and loads its models.
+            async with costly.sent_meanwhile(server, [[clip]] * UPLOADERS):
+                during_uploads = await live_games.play(server, crowd, seconds)
 
-async def _measure(server: Running, games: int, seconds: float, progress: Progress) -> Figures:
-    progress("Recognising, beside $P")
-    rates = {}
-    with python_server(["ladon.bench.service.baseline"]) as baseline:
-        for name, fresh in (("known_cards", False), ("fresh_cards", True)):
-            ours, theirs = await compare_rates([server, baseline], round(REQUESTS_FOR_EACH_SECOND * seconds), fresh)
-            ratio = ours.per_second / theirs.per_second
-            rates[name] = {"ladon": asdict(ours), "dollar_p": asdict(theirs), "ratio": ratio}
-
-    progress(f"Playing one game, then {games}, and then the same while videos are uploaded")
-    one = await live_games.play_alone(server, seconds)
-    async with live_games.seated(server, games) as crowd:
-        many = await live_games.play(server, crowd, seconds)
-        await costly.cost_of(server, clip := video_cost.upload_of(1))  # A worker starts, and loads its models.
-        async with costly.sent_meanwhile(server, [[clip]] * UPLOADERS):
-            during_uploads = await live_games.play(server, crowd, seconds)
-
-    progress("Watching a short video and a long one, and a camera alone and beside uploads")
-    video = await video_cost.compare_lengths(server)
-    frame_delays, camera_cores = await measure_camera(server, seconds)
+        progress("Watching a short video and a long one, and a camera alone and beside uploads")
+        video = await video_cost.compare_lengths(server)
+        frame_delays, camera_cores = await measure_camera(server, seconds)
     return {
         "recognize": rates,
         "games": beside_the_first(one=one, many=many, many_during_uploads=during_uploads),
