@@ -1,63 +1,50 @@
-"""Finds a drawing finger's tip: one network looks over the whole palm, and its twin then looks closely.
+"""Finds a palm and the finger that draws on it: one network looks over the whole hand, and its twin at one fingertip.
 
 Each is shown the picture beside a memory of the same palm with no finger on it. A crease is in both; a finger is not.
+Places are complex numbers, in the pixels of the picture that was shown.
 """
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from ladon.models.runtime import WEIGHTS, open_session
+from ladon.models.runtime import tracker_session
 
 Picture = NDArray[np.uint8]
+Places = NDArray[np.complex128]
 
-CANVAS = 144
-PIXELS_A_PALM = 60
-"""The palm is kept on a canvas: in its middle, fingers up, and this long from the wrist to the middle knuckle."""
-MIDDLE = (CANVAS - 1) / 2 * (1 + 1j)
+SIZE = 64
 STRIDE = 4
-"""A network answers once for each square of this many pixels."""
+"""A network answers once for each cell of this many pixels a side."""
 LIFT_SCALE = 0.13
 """``lift`` is taught as tanh(height / this), the height in palm lengths."""
 
 LOGIT, OFFSET, DIRECTION, LIFT, SPREAD, HAND, SHADOW = 0, slice(1, 3), slice(3, 5), 5, 6, 7, 8
 ANSWERS = 9
 
-_folder = ContextVar("folder", default=WEIGHTS)
+_LINE = np.arange(STRIDE / 2 - 0.5, SIZE, STRIDE)
+CELLS: Places = (_LINE + 1j * _LINE[:, None]).ravel()
 
 
-@dataclass(frozen=True)
-class Lens:
+class Lens(NamedTuple):
     """What one of the two networks is shown."""
 
     name: str
-    size: int
     pixels_a_palm: int
     aim: complex
-    """The pixel for the palm's centre; or in a close-up, for the expected tip, with the hand pointing up."""
-
-    @property
-    def cells(self) -> NDArray[np.float64]:
-        return _cells(self.size)
+    """The pixel for the palm's centre, fingers up; or in a close-up, for the expected tip, its hand pointing up."""
 
 
-OVERVIEW = Lens("fingertip", 64, 30, 31.5 + 31.5j)
-CLOSE_UP = Lens("close_up", 64, 42, 31.5 + 21.5j)
+OVERVIEW = Lens("overview", 24, 31.5 + 35.5j)
+CLOSE_UP = Lens("close_up", 42, 31.5 + 21.5j)
 
 
-@dataclass(frozen=True)
-class Fingertip:
-    """In the pixels of the picture that was shown."""
-
+class Fingertip(NamedTuple):
     at: complex
     direction: complex
     """Where the hand points, with a length of 1."""
@@ -66,65 +53,58 @@ class Fingertip:
     """0 on the skin and 1 well above it, by its shadow in this one picture."""
     spread: float
     """How far off ``at`` is likely to be."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    presence: float
+    """The chance that the picture is of a palm at all."""
+    palm: Places
+    drawer: Places
+    """Each is 21 joints, in MediaPipe's order."""
+    tips: list[Fingertip]
     hand: NDArray[np.float32]
     """For each cell, the share that the drawing hand covers."""
     shadow: NDArray[np.float32]
 
 
-def find_fingertip(lens: Lens, picture: Picture, memory: Picture, expected: complex | None = None) -> Fingertip:
-    """The likeliest tip in a BGR picture; of two as likely, the nearer to ``expected``. It may not be confident."""
-    pair = np.array([[*cv2.split(picture), *cv2.split(memory)]], np.float32)
-    ((answers,),) = _session(_folder.get(), lens.name).run(None, {"pictures": pair})
-    (centres, neighbours), logit = _grid(lens.size), answers[LOGIT].astype(np.float64)
-    favoured = logit
-    if expected is not None:
-        favoured = logit - np.minimum(np.abs(centres - expected) / (0.2 * lens.pixels_a_palm), 3)
-    near = neighbours[favoured.argmax()]
-    top = max(logit.max(), 0.0)  # "no finger" has the fixed logit 0
-    odds = np.exp(logit - top) + 1e-30
-    share = odds[near].sum()
-    weights = odds[near] / share
-    found = (answers[:, near] @ weights).tolist()
-    direction = complex(*found[DIRECTION])
-    hand, shadow = _chance(answers[HAND:]).reshape(2, lens.size // STRIDE, -1)
-    return Fingertip(
-        at=complex(weights @ centres[near]) + STRIDE * complex(*found[OFFSET]),
-        direction=direction / abs(direction) if direction else 1,
-        confidence=float(share / (odds.sum() + math.exp(-top))),
-        lift=float(_chance(found[LIFT])),
-        spread=STRIDE * math.exp(found[SPREAD]),
-        hand=hand,
-        shadow=shadow,
-    )
+def overview(picture: Picture, memory: Picture, tips: int) -> Overview:
+    """Of two BGR pictures. It gives so many tips, the likeliest first, however unlikely they are."""
+    answers, joints, presence = _run(OVERVIEW, picture, memory)
+    hand, shadow = chance(answers[HAND:]).reshape(2, SIZE // STRIDE, -1)
+    palm, drawer = joints[:, 0] + 1j * joints[:, 1].astype(float)
+    return Overview(float(chance(presence[0])), palm, drawer, _peaks(answers, tips), hand, shadow)
 
 
-@contextmanager
-def networks_in(folder: Path) -> Iterator[None]:
-    """Within the block, this thread uses the two networks in a folder, and not the shipped ones."""
-    before = _folder.set(folder)
-    try:
-        yield
-    finally:
-        _folder.reset(before)
+def close_up(picture: Picture, memory: Picture) -> Fingertip:
+    return _peaks(_run(CLOSE_UP, picture, memory)[0], 1)[0]
 
 
-def _chance(logit: Any) -> Any:
+def chance(logit: Any) -> Any:
     return (1 + np.tanh(logit / 2)) / 2
 
 
-@cache
-def _cells(size: int) -> NDArray[np.float64]:
-    centres = np.arange(STRIDE / 2 - 0.5, size, STRIDE)
-    return np.array([(x, y) for y in centres for x in centres])
+def _run(lens: Lens, picture: Picture, memory: Picture) -> list[Any]:
+    pair = np.array([[*cv2.split(picture), *cv2.split(memory)]], np.float32)
+    return [output[0] for output in tracker_session(lens.name).run(None, {"pictures": pair})]
+
+
+def _peaks(answers: NDArray[np.float32], count: int) -> list[Fingertip]:
+    """Each is the mean of a cell and those that touch it."""
+    top = max(float(answers[LOGIT].max()), 0.0)  # "no finger" has the fixed logit 0
+    odds = np.exp(answers[LOGIT].astype(float) - top) + 1e-30
+    total, peaks = odds.sum() + math.exp(-top), []
+    for _ in range(count):
+        near = _neighbours(int(odds.argmax()))
+        share = odds[near].sum()
+        weights, odds[near] = odds[near] / share, 0
+        found = (answers[:, near] @ weights).tolist()
+        at, direction = complex(weights @ CELLS[near]) + STRIDE * complex(*found[OFFSET]), complex(*found[DIRECTION])
+        lift, spread = float(chance(found[LIFT])), STRIDE * math.exp(found[SPREAD])
+        peaks.append(Fingertip(at, direction / abs(direction) if direction else 1, float(share / total), lift, spread))
+    return peaks
 
 
 @cache
-def _grid(size: int) -> tuple[NDArray[np.complex128], list[NDArray[np.intp]]]:
-    """The cells' centres; and for each cell, it and those that touch it."""
-    cells = _cells(size)
-    return cells @ [1, 1j], [np.flatnonzero(np.abs(cells - cell).max(axis=1) <= STRIDE) for cell in cells]
-
-
-@cache
-def _session(folder: Path, name: str) -> Any:
-    return open_session(folder / f"{name}.onnx")
+def _neighbours(cell: int) -> NDArray[np.intp]:
+    return np.flatnonzero(np.abs(CELLS - CELLS[cell]) < 2 * STRIDE)

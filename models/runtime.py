@@ -1,6 +1,10 @@
 """onnxruntime, set up to stay offline and to leave the other cores alone. Import it from here only."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,3 +26,21 @@ def open_session(model: Path | bytes) -> Any:
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     content = model if isinstance(model, bytes) else model.read_bytes()
     return onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
+
+
+def tracker_session(name: str) -> Any:
+    """One of the tracker's networks: the shipped one, unless ``networks_in`` names a folder."""
+    return _shared_session(_folder.get() / f"{name}.onnx")
+
+
+@contextmanager
+def networks_in(folder: Path) -> Iterator[None]:
+    """Within the block, this thread's tracker uses the networks in a folder."""
+    before = _folder.set(folder)
+    try:
+        yield
+    finally:
+        _folder.reset(before)
+
+
+_folder, _shared_session = ContextVar("folder", default=WEIGHTS), cache(open_session)

@@ -14,6 +14,7 @@ import numpy as np
 from ladon.datasets.cards.card import Card
 from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.stage.clip_files import record
+from ladon.datasets.stage.finger_path import fingertip_path
 from ladon.datasets.stage.mesh_film import Stage
 from ladon.datasets.stage.rig import Rig
 from ladon.datasets.stage.scene import Scene
@@ -50,7 +51,7 @@ def main() -> None:
         strokes = unsteady(card.symbols[symbol - 1].strokes, np.random.default_rng(link))
         with tempfile.TemporaryDirectory() as scratch:
             clip = Path(scratch, f"link-{link}.mp4")
-            record(stage, strokes, Scene.random(link), clip)
+            record(stage, fingertip_path(strokes, scene := Scene.random(link)), scene, clip)
             (ROUND / clip.name).write_bytes(clip.read_bytes())
             if link == 1:
                 FIRST_LINK_TRUTH.write_bytes(gzip.compress(clip.with_suffix(".json").read_bytes(), mtime=0))

@@ -6,6 +6,7 @@ import cv2
 
 from ladon.datasets.demo_round import CLIPS
 from ladon.datasets.stage.collage import Collage
+from ladon.datasets.stage.finger_path import fingertip_path
 from ladon.datasets.stage.people import scene_of
 from ladon.training.tracker.cutouts import cut_out_hands
 from ladon.vision.frames.frame import Frame
@@ -22,5 +23,5 @@ def collage_of(strokes, folder):
         cv2.imwrite(str(folder / kind / "hand.png"), picture)
     cut_out_hands(folder, folder / "cutouts", lambda *_: None)
     scene = scene_of("plain", 1)
-    filmed = Collage(folder / "cutouts").film(strokes, scene)
+    filmed = Collage(folder / "cutouts").film(fingertip_path(strokes, scene), scene)
     return [Frame(image, number / scene.fps) for number, (image, _) in enumerate(filmed)]

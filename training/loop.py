@@ -38,7 +38,7 @@ class Schedule:
 
 def optimise(
     network: nn.Module,
-    loss_of: Callable[[Generator], Tensor],
+    loss_of: Callable[[Generator, int], Tensor],
     schedule: Schedule,
     checkpoint: Path | None,
     progress: Progress | None,
@@ -47,7 +47,7 @@ def optimise(
     optimiser = Optimiser(network, schedule.rate, schedule.decay)
     first = _restore(checkpoint, network, optimiser) if checkpoint and checkpoint.exists() else 0
     for done in range(first + 1, schedule.steps + 1):
-        loss_of(np.random.default_rng([schedule.seed, done])).backward()
+        loss_of(np.random.default_rng([schedule.seed, done]), done).backward()
         optimiser.step(schedule.pace(done - 1))
         if checkpoint and (done % SAVE_EVERY == 0 or done == schedule.steps):
             _save(checkpoint, network, optimiser, done)

@@ -11,18 +11,22 @@ from itertools import pairwise
 from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.vision.drawing import Surface, Trouble
 from ladon.vision.frames.crops import Points
 
-VERSION = 2
+VERSION = 3
 MOST_SAMPLES = 72_000
 FARTHEST = 1e6
 """Pixels."""
 
-_SHAPES = {"palm": (21, 2), "drawer": (21, 2), "tip": (2,), "step": (2,)}
-_CUES = ("lift", "spread", "nearness", "facing")
+_MOST_CANDIDATES = 8
+_DIGITS = {"palm": 1, "drawer": 1, "tip": 2, "step": 2, "finger_step": 2, "palm_flow": 5, "candidates": 3}
+_SHAPES = dict(zip(_DIGITS, [(21, 2), (21, 2), (2,), (2,), (2,), (2, 3), (-1, 5)], strict=True))
+_CUES = ("log_size", "facing")
+_DOUBTED = 0.4  # the confidence that a doubted tip of version 2 is given
 
 
 @dataclass(frozen=True)
@@ -36,16 +40,19 @@ class Sample:
     pointing: bool = False
     """The tip is of a hand that is set to draw."""
     trouble: Trouble | None = None
-    lift: float | None = None
-    """0 on the skin and 1 well above it, by the look of this frame alone."""
-    spread: float | None = None
-    """How far off the tip is likely to be, in palm lengths."""
-    nearness: float | None = None
-    """The logarithm of the drawing hand's size in the picture. Only its changes mean anything."""
+    candidates: Points | None = None
+    """What may be the tip, the likeliest first. Each row has x, y, the confidence, the likely error in palm lengths,
+    and the lift: 0 on the skin and 1 well above it, by the look of this frame alone."""
     step: Points | None = None
     """The tip's move over the palm since the frame before, by optical flow, if the hand were rigid."""
-    doubted: bool = False
-    """The tip may be made up. It is not shown, and counts only if it leads on to one that is believed."""
+    finger_step: Points | None = None
+    """The same, by the flow of the finger's end."""
+    log_size: float | None = None
+    """Of the drawing hand. Only its changes mean anything."""
+    palm_flow: NDArray[Any] | None = None
+    """The affine map that the palm has moved by since the frame before."""
+    repeated: bool = False
+    """The picture was the one before, so all this is a copy."""
     pen: bool | None = None
     """Whether the pen is down, where a pinch or the app says so."""
     facing: float | None = None
@@ -56,19 +63,16 @@ class Sample:
         changes: dict[str, Any] = {"t": round(self.t, 4)}
         for name in _SHAPES:
             if (points := getattr(self, name)) is not None:
-                changes[name] = points.astype(float).round(_digits(name)).astype(np.float32)
+                changes[name] = points.astype(float).round(_DIGITS[name]).astype(np.float32)
         changes |= {name: round(cue, 4) for name in _CUES if (cue := getattr(self, name)) is not None}
         return Sample(**vars(self) | changes)
 
     def to_json(self) -> dict[str, Any]:
-        entry: dict[str, Any] = {"t": self.t, "pointing": self.pointing}
-        for name in _SHAPES:
-            points = getattr(self, name)
-            entry[name] = None if points is None else points.astype(float).round(_digits(name)).tolist()
-        entry |= {"doubted": True} if self.doubted else {}
-        return entry | {
-            name: value for name in ("trouble", "pen", *_CUES) if (value := getattr(self, name)) is not None
-        }
+        entry: dict[str, Any] = {"t": self.t, "pointing": self.pointing, "palm": None, "drawer": None, "tip": None}
+        for name, value in vars(self).items():
+            if value is not None and (name != "repeated" or value):
+                entry[name] = value.astype(float).round(_DIGITS[name]).tolist() if name in _DIGITS else value
+        return entry
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class Track:
         if len(entries) > MOST_SAMPLES:
             raise TooLarge(f"a track may have {MOST_SAMPLES:,} frames")
         head = entries[0] if entries else {}
-        if head.get("version", 1) not in (1, VERSION):
+        if head.get("version", 1) not in (1, 2, VERSION):
             raise BadInput("the track is of a version that this release does not know: upgrade Ladon")
         samples = [_sample(entry, f"frame {number} of the track") for number, entry in enumerate(entries)]
         if any(later.t < sample.t for sample, later in pairwise(samples)):
@@ -104,27 +108,34 @@ def usual_trouble(samples: Sequence[Sample]) -> Trouble | None:
     return Counter(sample.trouble for sample in samples).most_common(1)[0][0]
 
 
-def _digits(name: str) -> int:
-    return 2 if name in ("tip", "step") else 1
-
-
 def _sample(entry: dict[str, Any], where: str) -> Sample:
     def numbers(name: str, shape: tuple[int, ...], largest: float) -> Any:
         try:
             value = np.array(entry.get(name), float)
         except (TypeError, ValueError, OverflowError):
             value = np.array(np.nan)
+        if shape[:1] == (-1,):
+            shape = (min(max(value.size // shape[1], 1), _MOST_CANDIDATES), shape[1])
         if value.shape != shape or not (np.abs(value) <= largest).all():
-            wanted = f"{shape[0]} points [x, y]" if len(shape) == 2 else "[x, y]" if shape else "a number"
+            wanted = (
+                f"{shape[0]} points of {shape[1]} numbers" if len(shape) == 2 else "[x, y]" if shape else "a number"
+            )
             raise BadInput(f"{where}: {name} must be {wanted}, finite and at most {largest:,.0f}")
         return value.astype(np.float32) if shape else float(value)
 
     given = {name for name, value in entry.items() if value is not None}
     fields = {name: numbers(name, shape, FARTHEST) for name, shape in _SHAPES.items() if name in given}
     fields |= {name: numbers(name, (), 100) for name in _CUES if name in given}
+    if "nearness" in given:  # version 2's name
+        fields["log_size"] = numbers("nearness", (), 100)
+    if {"tip", "spread"} <= given:  # version 2 kept one candidate, as the tip
+        confidence, lift = _DOUBTED if entry.get("doubted") else 1, numbers("lift", (), 1) if "lift" in given else 0.4
+        fields["candidates"] = np.array([[*fields["tip"], confidence, numbers("spread", (), 100), lift]], np.float32)
+    if entry.get("doubted"):
+        fields["tip"] = None
     trouble = entry.get("trouble")
     if trouble not in (None, *get_args(Trouble)):
         raise BadInput(f"{where}: trouble must be null or one of {', '.join(get_args(Trouble))}")
-    fields |= {"pointing": bool(entry.get("pointing", "tip" in given)), "doubted": bool(entry.get("doubted"))}
+    fields |= {"pointing": bool(entry.get("pointing", "tip" in given)), "repeated": bool(entry.get("repeated"))}
     fields |= {"pen": bool(entry["pen"])} if "pen" in given else {}
     return Sample(numbers("t", (), 1e13), trouble=trouble, **fields)

@@ -108,7 +108,7 @@ class Watcher:
         """Forget the hands, and any drawing under way."""
         self._tracker, self._cutting = self._new_tracker(), self._new_cutting()
         self._size: tuple[int, ...] = ()
-        self._health = Health()
+        self._health, self._sample = Health(), Sample(0)
 
     def see(self, frame: Frame, pen: bool | None = None) -> Observation:
         """``pen`` is the app's word on whether the pen is down."""
@@ -117,10 +117,11 @@ class Watcher:
             self._tracker, self._size = self._new_tracker(), size
         # A stream that changes its size in mid-drawing is watched at the old one until that drawing ends.
         image, scale, margin = _fitted(self._unmirrored(frame.image), self._size)
-        sample = self._tracker.see(image, frame.t)
-        sample = replace(sample, trouble=self._health.check(image, frame.t) or sample.trouble)
-        observation = self._cutting.observation(sample, pen)
-        return self._in_frame(observation, frame.image, scale, margin)
+        trouble = self._health.check(image, frame.t)
+        repeated = self._health.repeated and self._surface == "palm"  # in the air, a still picture is a rest
+        self._sample = self._sample if repeated else self._tracker.see(image, frame.t)
+        sample = replace(self._sample, t=frame.t, repeated=repeated, trouble=trouble or self._sample.trouble)
+        return self._in_frame(self._cutting.observation(sample, pen), frame.image, scale, margin)
 
     def finish(self) -> Drawing | None:
         """The drawing that was under way when the stream ended."""
@@ -170,7 +171,7 @@ class LandmarkWatcher:
 
 
 def _observation_of(sample: Sample, touching: bool, busy: bool = False, finished: Drawing | None = None) -> Observation:
-    tip = None if sample.tip is None or sample.doubted else (float(sample.tip[0]), float(sample.tip[1]))
+    tip = None if sample.tip is None else (float(sample.tip[0]), float(sample.tip[1]))
     return Observation(sample.t, sample.palm, sample.drawer, tip, touching, busy, sample.trouble, finished)
 
 

@@ -47,7 +47,7 @@ def cutouts(
 @stage.command()
 def film(
     out: Annotated[Path, typer.Argument(help="Gets a folder for each kind of scene. Clips already there are kept.")],
-    scenes: Annotated[list[str], typer.Argument(help="ordinary, hard, life, or a habit such as hesitant.")],
+    scenes: Annotated[list[str], typer.Argument(help="ordinary, hard, life, a habit such as hesitant, or laptop.")],
     mesh: MeshOption = Path("hand.npz"),
     collage: Annotated[Path | None, typer.Option(metavar="DIR", help="Film these cut-outs, and not the mesh.")] = None,
     strokes: Annotated[list[Path] | None, typer.Option(help="Stroke files to draw from. [default: our cards]")] = None,
@@ -62,6 +62,7 @@ def film(
     from ladon.datasets.stage.clip_files import record
     from ladon.datasets.stage.collage import Collage
     from ladon.datasets.stage.deals import deals
+    from ladon.datasets.stage.finger_path import fingertip_path
     from ladon.datasets.stage.mesh_film import Stage
     from ladon.datasets.stage.people import SCENES, scene_of
     from ladon.datasets.stage.rig import Rig
@@ -79,7 +80,7 @@ def film(
             video.parent.mkdir(parents=True, exist_ok=True)
             if not video.with_suffix(".json").exists():
                 scene = replace(scene_of(kind, number), **fixed)
-                record(camera, deal.drawing, scene, video, card=deal.card, answer=deal.answer)
+                record(camera, fingertip_path(deal.drawing, scene), scene, video, card=deal.card, answer=deal.answer)
 
 
 def _setting(text: str) -> tuple[str, Any]:

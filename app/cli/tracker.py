@@ -27,7 +27,13 @@ def speed(ctx: typer.Context, videos: VideosOption = None, as_json: JsonOption =
     if as_json:
         print_json(report)
         return
-    costs = {"While drawing": report["drawing"], "With no hands in view": report["no_hands"]}
+    head = ["Video", "frames", "with a tip", "drawings", "longest step, palms"]
+    print(table(head, [tuple(video.values()) for video in report["videos"]]), end="\n\n")
+    costs = {
+        "Every frame": report["all"],
+        "While drawing": report["drawing"],
+        "With no hands in view": report["no_hands"],
+    }
     rows = [(name, *cost.values()) for name, cost in costs.items() if cost]
     print(table(["CPU time a frame", "frames", "Ladon, ms", "stock MediaPipe, ms", "ratio"], rows))
     if report["verdicts"]:

@@ -1,10 +1,11 @@
 """Our tracker beside stock MediaPipe, on the same frames in one run."""
 
+import math
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import cycle
+from itertools import cycle, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -36,13 +37,16 @@ class _Timed:
 def bench_speed(videos: Sequence[Path]) -> dict[str, Any]:
     """CPU time for a frame, on every thread, while a finger draws and while no hand is in view; and the delay."""
     _side_by_side(_empty_room(3))  # loads the networks
-    streams = []
+    streams, own = [], []
     for video in videos:
         with open_frames(video) as frames:
             streams.append(_side_by_side(_lingering(frames, 1)))
+        own.append(streams[-1][:-_FPS])
     empty = [stream for stream in streams if _shows_no_hands(stream)] or [_side_by_side(_empty_room(300))]
     delays = [delay for stream in streams for delay in _delays([timed.observation for timed in stream])]
     return {
+        "videos": [_findings(*each) for each in zip(videos, streams, own, strict=True)],
+        "all": _cost([timed for stream in own for timed in stream]),
         "drawing": _cost([timed for stream in streams for timed in stream if timed.drawing]),
         "no_hands": _cost([timed for stream in empty for timed in stream]),
         "verdicts": len(delays),
@@ -99,6 +103,15 @@ def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:
     return [
         replace(timed, drawing=any(start <= timed.observation.t <= end for start, end in spans)) for timed in stream
     ]
+
+
+def _findings(video: Path, stream: list[_Timed], own: list[_Timed]) -> dict[str, Any]:
+    """What needs no truth: the drawings, the frames with a tip, and the longest step in the ink, in palm lengths."""
+    drawings = [found for timed in stream if (found := timed.observation.finished)]
+    steps = [math.dist(a[:2], b[:2]) for found in drawings for stroke in found.strokes for a, b in pairwise(stroke)]
+    tips = sum(timed.observation.tip is not None for timed in own)
+    counts = {"frames": len(own), "with_a_tip": tips, "drawings": len(drawings)}
+    return {"file": video.name, **counts, "longest_step": round(max(steps, default=0), 3)}
 
 
 def _shows_no_hands(stream: list[_Timed]) -> bool:

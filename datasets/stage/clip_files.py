@@ -10,17 +10,18 @@ import av
 import numpy as np
 
 from ladon.datasets.files import write_whole
+from ladon.datasets.stage.exposure import spoiled
 from ladon.datasets.stage.renderer import Picture
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.stage.space import Array
-from ladon.datasets.strokes import Strokes
 
 Filmed = tuple[Picture, dict[str, Any]]
 """A BGR frame, and its truth."""
 
 
 class Camera(Protocol):
-    def film(self, strokes: Strokes, scene: Scene) -> Iterator[Filmed]: ...
+    def film(self, path: Array, scene: Scene) -> Iterator[Filmed]:
+        """A frame for each row of a ``fingertip_path``."""
 
 
 def truth_of(row: Array, palm: Array, drawer: Array) -> dict[str, Any]:
@@ -33,18 +34,18 @@ def truth_of(row: Array, palm: Array, drawer: Array) -> dict[str, Any]:
     }
 
 
-def record(camera: Camera, strokes: Strokes, scene: Scene, video: Path, **labels: Any) -> None:
+def record(camera: Camera, path: Array, scene: Scene, video: Path, **labels: Any) -> None:
     """The JSON is written last, so a clip that has one is whole."""
     frames = []
 
     def images() -> Iterator[Picture]:
-        for image, truth in camera.film(strokes, scene):
+        for image, truth in camera.film(path, scene):
             frames.append(truth)
             yield image
 
-    encode(images(), (scene.width, scene.height), scene.fps, video)
-    truth = json.dumps({**labels, "scene": asdict(scene), "frames": frames}, separators=(",", ":"))
-    write_whole(video.with_suffix(".json"), truth.encode())
+    encode(spoiled(images(), len(path), scene), (scene.width, scene.height), scene.fps, video)
+    truth = {**labels, "scene": asdict(scene), "frames": frames}
+    write_whole(video.with_suffix(".json"), json.dumps(truth, separators=(",", ":")).encode())
 
 
 def encode(images: Iterable[Picture], size: tuple[int, int], fps: int, video: Path) -> None:

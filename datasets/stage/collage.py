@@ -14,10 +14,8 @@ import numpy as np
 
 from ladon.datasets.errors import NotFound
 from ladon.datasets.stage.clip_files import Filmed, truth_of
-from ladon.datasets.stage.finger_path import fingertip_path
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.stage.space import Array
-from ladon.datasets.strokes import Strokes
 
 PALM_LENGTH = 0.1
 """Metres from the wrist to the middle knuckle."""
@@ -36,9 +34,9 @@ class Collage:
         if not (self._palms and self._pointers):
             raise NotFound(f"{cutouts}: no pictures in palms/ or in pointers/; `ladon stage cutouts` makes them")
 
-    def film(self, strokes: Strokes, scene: Scene) -> Iterator[Filmed]:
+    def film(self, path: Array, scene: Scene) -> Iterator[Filmed]:
         rng = np.random.default_rng(scene.seed + 2)
-        size, metre = (scene.width, scene.height), 0.9 * scene.width / scene.distance
+        size, metre = (scene.width, scene.height), 0.9 * scene.zoom * scene.width / scene.distance
         length = PALM_LENGTH * metre
         palm, palm_joints = _scaled(
             self._palms[rng.integers(len(self._palms))], scene.left_palm, length * scene.palm_scale
@@ -51,10 +49,10 @@ class Collage:
         home = complex(*(np.array(size) * rng.uniform(0.42, 0.58, 2)))
         arm = np.exp(-1j * np.radians(scene.approach))  # from the palm's fingers to where the arm lies
         sun, sleeve = 0.8 * np.exp(1j * rng.uniform(0, 7)), rng.uniform(20, 200, 3)
-        rates, phases = rng.uniform(0.08, 0.45, (2, 4)), rng.uniform(0, 7, (2, 4))
+        rates, phases = scene.haste * rng.uniform(0.08, 0.45, (2, 4)), rng.uniform(0, 7, (2, 4))
         grain = rng.normal(0, scene.noise, (size[1] + 32, size[0] + 32, 3)).astype(np.int16)
         roll, before = np.exp(1j * rng.uniform(-0.5, 0.5)), None
-        for number, row in enumerate(fingertip_path(strokes, scene)):
+        for number, row in enumerate(path):
             drift = np.sin(2 * np.pi * rates * number / scene.fps + phases).mean(0) * 1.4
             at, turned = home + complex(*drift[:2]) * scene.sway * metre, roll * np.exp(4j * drift[2] * scene.sway)
             image = cv2.warpAffine(palm, _placing(centre, at, turned), size, borderMode=cv2.BORDER_REPLICATE)
@@ -77,18 +75,20 @@ class Collage:
     def _grounded(self, palm: Any, seed: int) -> Any:
         if palm.shape[2] == 3:
             return palm
-        ground = _read(self._grounds[seed % len(self._grounds)]) if self._grounds else np.full((1, 1, 3), 128, np.uint8)
+        ground = (
+            read_image(self._grounds[seed % len(self._grounds)]) if self._grounds else np.full((1, 1, 3), 128, np.uint8)
+        )
         alpha = palm[..., 3:] / 255
         return (palm[..., :3] * alpha + cv2.resize(ground, palm.shape[1::-1]) * (1 - alpha)).astype(np.uint8)
 
 
-def _read(path: Path) -> Any:
+def read_image(path: Path) -> Any:
     return cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
 
 
 def _scaled(path: Path, mirrored: bool, length: float) -> tuple[Any, Any]:
     """A picture at this palm length in pixels, and its joints."""
-    image, joints = _read(path), np.array(json.loads(path.with_suffix(".json").read_bytes())) @ [1, 1j]
+    image, joints = read_image(path), np.array(json.loads(path.with_suffix(".json").read_bytes())) @ [1, 1j]
     if mirrored:
         image, joints = cv2.flip(image, 1), image.shape[1] - 1 - joints.conj()
     scale = length / abs(joints[9] - joints[0])

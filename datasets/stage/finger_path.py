@@ -21,6 +21,8 @@ def fingertip_path(strokes: Strokes, scene: Scene) -> Array:
     arm = np.radians(scene.approach)
     away = np.array([-np.sin(arm) * 0.13, np.cos(arm) * 0.13, 0.07])
     rows = [np.tile([*away, 0], (round(scene.fps * rng.uniform(0.3, 0.7)), 1))]
+    if scene.rests:  # it is on the skin, and is no ink
+        rows = [np.tile([*rng.normal(0, 0.01, 2), 0, 0], (round(scene.fps * scene.rests) + 1, 1))]
 
     def travel(to: Array, seconds: float, hop: float) -> None:
         start, t = rows[-1][-1, :3], np.linspace(0, 1, round(scene.fps * seconds) + 1)[1:, None]

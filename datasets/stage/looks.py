@@ -55,6 +55,24 @@ def skin_colours(rig: Rig, tone: int, rng: Generator) -> Array:
     return np.where(rest[:, 1:2] < -rng.uniform(0.04, 0.2), rng.uniform(0.05, 0.8, 3), colour)
 
 
+def any_skin(rig: Rig, rng: Generator) -> Array:
+    """Colours as ``skin_colours`` gives them, with blotches and flushed knuckles, and perhaps a ring or nail polish."""
+    rest, colour = rig.vertices, skin_colours(rig, int(rng.integers(len(SKINS))), rng) * rng.normal(1, 0.05, 3)
+    waves = np.sin(rest @ (rng.normal(0, 1, (3, 12)) * np.geomspace(30, 500, 12)) + rng.uniform(0, 7, 12))
+    colour *= 1 + waves @ (rng.normal(0, 1, (12, 1)) + rng.normal(0, 0.3, (12, 3))) * rng.uniform(0, 0.035)
+    gaps = np.linalg.norm(rest[:, None] - rig.joints[2:], axis=2)
+    colour *= 1 - np.exp(-((gaps.min(1, keepdims=True) / 0.011) ** 2)) * rng.uniform(0, 0.4) * [0.5, 1, 1]
+    if rng.random() < 0.15:
+        knuckle = rng.choice([5, 9, 13, 13, 17])
+        apart = np.abs(rest - rig.joints[knuckle : knuckle + 2].mean(axis=0))
+        colour[(apart[:, 0] < 0.011) & (apart[:, 1] < 0.003)] = rng.uniform(0, 1, 3)
+    if rng.random() < 0.12:
+        colour += rig.nail[:, None] * (rng.uniform(0, 1, 3) - colour)
+    if rng.random() < 0.35:  # a sleeve down to the wrist, mostly a dark one
+        colour[rest[:, 1] < rng.uniform(-0.03, 0.01)] = rng.uniform(0.5, 1, 3) * rng.random() ** 3
+    return np.clip(colour, 0, 1)
+
+
 def backdrop(size: tuple[int, int], rng: Generator) -> NDArray[np.float32]:
     """A wooden or cloth table with a few things lying on it, in RGB from 0 to 1."""
     blots, streaks = (

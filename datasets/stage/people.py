@@ -1,4 +1,4 @@
-"""The ways that people draw. The sizes of these habits are our guesses."""
+"""The ways that people draw, and the cameras that they use. The sizes of these habits are our guesses."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,7 +28,14 @@ HABITS: dict[str, Callable[[Uniform], dict[str, Any]]] = {
     "evening": lambda u: {"fps": 12, "light": u(0.35, 0.5), "noise": u(5, 8), "smear": 0.4},
     "whole_table": lambda u: {"width": 1280, "height": 720, "distance": u(1.1, 1.35), "bystanders": 6},
 }
-SCENES = ("ordinary", "hard", "life", *HABITS)
+CAMERAS: dict[str, Callable[[Uniform, Scene], dict[str, Any]]] = {
+    "laptop": lambda u, scene: {"tilt": u(55, 70), "distance": u(0.5, 0.7)},
+    "shoulder": lambda u, scene: {"tilt": u(25, 45), "bearing": 180 - scene.approach + u(-40, 40)},
+    "flicker": lambda u, scene: {"flicker": u(0.15, 0.3)},
+    "repeats": lambda u, scene: {"fresh": u(5, 8)},
+    "refocus": lambda u, scene: {"refocus": u(5, 9)},
+}
+SCENES = ("ordinary", "hard", "life", *HABITS, *CAMERAS)
 
 
 def scene_of(kind: str, seed: int) -> Scene:
@@ -41,8 +48,8 @@ def scene_of(kind: str, seed: int) -> Scene:
     rng = np.random.default_rng([seed, 1])
     chosen = [habit for habit in list(HABITS)[:-1] if rng.random() < 0.33] if kind == "life" else [kind]
     changes: dict[str, Any] = {"fps": 15, "table_shadow": False}
-    for habit in chosen:
-        changes |= HABITS[habit](rng.uniform)
+    for name in chosen:
+        changes |= HABITS[name](rng.uniform) if name in HABITS else CAMERAS[name](rng.uniform, Scene.random(seed))
     return replace(Scene.random(seed), **changes)
 
 

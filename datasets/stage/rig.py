@@ -1,10 +1,11 @@
 """A hand's mesh and its bones. At rest the wrist is at the origin, y runs to the fingers and z out of the palm."""
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from ladon.datasets.errors import NotFound, UnreadableFormat
@@ -30,6 +31,8 @@ class Pose:
     wrist: float = 0
     spread: tuple[float, ...] = (0, 0, 0, 0, 0)
     """Each finger's swing sideways."""
+    forearm: float = 0
+    """The forearm's swing sideways."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,17 @@ class Rig:
         nail = merged(self.nail[:, None])[:, 0]
         return Rig(merged(self.vertices), faces, merged(self.weights), nail, self.joints, self.elbow)
 
+    def varied(self, rng: Generator) -> "Rig":
+        """Somebody else's hand: wider or narrower, plumper or leaner, and with fingers of other lengths."""
+        vertices = self.vertices + unit(self.normals(self.vertices)) * rng.triangular(-0.0012, 0, 0.0024)
+        joints, stretch = self.joints.copy(), rng.normal(1, [0.05, 0.03, 0.06])
+        for finger, longer in enumerate(rng.normal(0.02, 0.06) + rng.normal(0, 0.025, 5)):
+            own, share = joints[1 + 4 * finger : 5 + 4 * finger], self.weights[:, 1 + 3 * finger : 4 + 3 * finger]
+            along = longer * np.outer(*[unit(own[3] - own[0])] * 2)
+            vertices += share.sum(1, keepdims=True) * (vertices - own[0]) @ along
+            own += (own - own[0]) @ along
+        return replace(self, vertices=vertices * stretch, joints=joints * stretch)
+
     def finger(self, pose: Pose, finger: int) -> tuple[list[Array], Array]:
         """The motions of one finger's three bones, and its four joints."""
         own = self.joints[1 + 4 * finger : 5 + 4 * finger]
@@ -87,7 +101,7 @@ class Rig:
     def posed(self, pose: Pose, skin: Array) -> tuple[Array, Array]:
         """``skin``, which is the resting vertices or a variation of them, in a pose; and the joints."""
         fingers = [self.finger(pose, finger) for finger in range(5)]
-        bones = [np.eye(4), *(bone for own, _ in fingers for bone in own), turn(X, pose.wrist)]
+        bones = [np.eye(4), *(bone for own, _ in fingers for bone in own), turn(Z, pose.forearm) @ turn(X, pose.wrist)]
         blend = (self.weights @ np.reshape(bones, (-1, 16))).reshape(-1, 4, 4)
         vertices = np.einsum("nij,nj->ni", blend[:, :3, :3], skin) + blend[:, :3, 3]
         return vertices, np.vstack([self.joints[:1], *(joints for _, joints in fingers)])

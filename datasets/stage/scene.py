@@ -45,6 +45,14 @@ class Scene:
     smear: float = 0.2  # the share of the frame before that a slow shutter leaves in this one
     bystanders: int = 0  # other players' hands, lying still on the table
     table_shadow: bool = True  # it takes a third of the time to film
+    rests: float = 0.0  # seconds for which the finger lies on the palm from the start, before it draws
+    haste: float = 1.0  # how quickly the palm sways
+    varied: bool = False  # hands of any build and skin, in any grip and light
+    zoom: float = 1.0
+    # What cheap cameras do.
+    flicker: float = 0.0  # the depth of a lamp's crawling bands
+    fresh: float = 0.0  # so many pictures a second are new, and the rest are repeats; 0 for all
+    refocus: float = 0.0  # pixels of blur, as the focus hunts in the middle of the clip
 
     @classmethod
     def random(cls, seed: int, hard: bool = False) -> "Scene":

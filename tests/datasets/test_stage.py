@@ -48,7 +48,7 @@ def test_a_seed_is_one_scene_under_every_habit():
 @pytest.mark.parametrize("habit", ["finger_moves", "held_palm", "whole_table"])
 def test_the_rendered_fingertip_is_where_the_truth_says(tmp_path, habit):
     scene = replace(scene_of(habit, 2), width=320, height=240, noise=0, smear=0, sway=0, distance=0.4)
-    filmed = list(islice(Stage(Rig.load(bead_hand(tmp_path))).film(PLUS, scene), 30))
+    filmed = list(islice(Stage(Rig.load(bead_hand(tmp_path))).film(fingertip_path(PLUS, scene), scene), 30))
     image, truth = next(frame for frame in filmed if frame[1]["touching"])
     x, y = map(round, truth["drawer_px"][8])
     assert np.abs(image[y, x].astype(int) - filmed[0][0][y, x]).max() > 8

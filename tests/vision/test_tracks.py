@@ -22,7 +22,7 @@ def samples(strokes, habit="plain", seed=1, **changes):
     """A perfect tracker's, from half a metre above."""
     path = fingertip_path(strokes, replace(scene_of(habit, seed), **changes))
     return [
-        Sample(number / 15, PALM, None, np.float32([x, -y]) * 1000, True, nearness=height / 0.5)
+        Sample(number / 15, PALM, None, np.float32([x, -y]) * 1000, True, log_size=height / 0.5)
         for number, (x, y, height, _) in enumerate(path)
     ]
 
@@ -41,31 +41,88 @@ def test_a_finger_that_lingers_over_the_palm_does_not_hold_up_its_drawing():
     assert drawing.end == pytest.approx(plain.end, abs=0.3)
 
 
-@pytest.mark.parametrize(("spread", "noisy"), [(None, False), (0.02, False), (0.06, True)])
+def noted(track, spread=0.015):
+    """With the candidates and the flow that our own tracker adds."""
+    steps = np.diff([at.tip for at in track], axis=0, prepend=[track[0].tip])
+    return [
+        replace(at, candidates=np.float32([[*at.tip, 0.9, spread, 0.4]]), step=step, finger_step=step)
+        for at, step in zip(track, steps, strict=True)
+    ]
+
+
+def size(drawing):
+    return np.ptp(np.vstack(drawing.strokes), axis=0)[:2]
+
+
+@pytest.mark.parametrize(("spread", "noisy"), [(0.02, False), (0.06, True)])
 def test_a_drawing_is_noisy_if_its_tip_was_hard_to_place(spread, noisy):
-    (drawing,) = replay(Track([replace(at, spread=spread) for at in samples(CORNER)]))
+    (drawing,) = replay(Track(noted(samples(CORNER), spread)))
     assert drawing.noisy is noisy
 
 
-def doubting(track, start, stop, off=0):
-    return [replace(at, doubted=True, tip=at.tip + off) if start <= at.t < stop else at for at in track]
+def led_astray(track, start, stop):
+    """The live pass prefers a knuckle for a while, and keeps the tip as its second candidate."""
+    off = np.float32([-35, 20])
+    return [
+        replace(
+            at, tip=at.tip + off, candidates=np.float32([[*at.tip + off, 0.8, 0.02, 0.4], [*at.tip, 0.4, 0.02, 0.4]])
+        )
+        if start <= at.t < stop
+        else at
+        for at in track
+    ]
 
 
-def test_tips_that_were_doubted_count_once_they_lead_to_a_believed_one():
+def test_a_leap_to_a_likelier_candidate_that_the_flow_denies_leaves_no_ink():
+    track = noted(samples(CORNER))
+    (plain,) = replay(Track(track))
+    (drawing,) = replay(Track(led_astray(track, plain.start + 0.3, plain.start + 0.7)))
+    assert size(drawing) == pytest.approx(size(plain), abs=0.03)
+    assert replay(Track.from_json(json.loads(json.dumps(drawing.landmarks)))) == [drawing]
+
+
+def test_a_gap_in_landmarks_is_bridged_and_a_thrown_point_is_dropped():
     track = samples(CORNER)
     (plain,) = replay(Track(track))
-    for start, stop in [(0, plain.start + 0.8), (plain.start + 0.2, plain.start + 1.1)]:
-        (drawing,) = replay(Track(doubting(track, start, stop)))
-        assert drawing.strokes == plain.strokes
-        assert replay(Track.from_json(json.loads(json.dumps(drawing.landmarks)))) == [drawing]
+    first = round(plain.start * 15)
+    track[first + 3] = replace(track[first + 3], tip=track[first + 3].tip + np.float32([60, 0]))
+    (drawing,) = replay(Track(track[: first + 6] + track[first + 9 :]))
+    assert len(drawing.strokes) == 1
+    assert size(drawing) == pytest.approx(size(plain), abs=0.06), "the point was thrown by ten times that"
 
 
-def test_doubted_tips_that_lead_nowhere_are_no_ink():
-    track = samples(CORNER)
+def test_a_hidden_tip_is_carried_round_its_corner_by_the_flow():
+    track = noted(samples(CORNER))
     (plain,) = replay(Track(track))
-    assert replay(Track(doubting(track, 0, 99))) == []
-    (late,) = replay(Track(doubting(track, 0, plain.start + 0.5, off=np.float32([55, 0]))))
-    assert late.start >= plain.start + 0.45
+    corner = min(np.vstack(plain.strokes), key=lambda point: point[0] - point[1])
+    hidden = [replace(at, tip=None, candidates=None) if abs(at.t - corner[2]) < 0.25 else at for at in track]
+    (drawing,) = replay(Track(hidden))
+    assert np.linalg.norm(np.vstack(drawing.strokes)[:, :2] - corner[:2], axis=1).min() < 0.05
+
+
+def test_a_tip_that_wanders_with_no_flow_behind_it_is_no_drawing():
+    still = np.zeros(2, np.float32)
+    track = [replace(at, step=still, finger_step=still) for at in noted(samples(CORNER))[14:-14]]
+    assert replay(Track(track)) == []
+
+
+def test_a_finger_that_came_in_lying_on_the_palm_draws_only_once_it_moves():
+    (plain,), (drawing,) = (replay(Track(noted(samples(CORNER, rests=rests)))) for rests in (0, 6))
+    assert drawing.start > 6
+    assert size(drawing) == pytest.approx(size(plain), abs=0.05)
+
+
+def test_a_track_of_version_2_opens_and_replays_with_its_doubted_tips():
+    track = noted(samples(CORNER))
+    (plain,) = replay(Track(track))
+    stored = [
+        {"t": at.t, "palm": PALM.tolist(), "tip": at.tip.tolist(), "step": at.step.tolist(), "pointing": True}
+        | {"nearness": at.log_size, "lift": 0.4, "spread": 0.015, "doubted": at.t < plain.start + 0.5}
+        for at in track
+    ]
+    stored[0] |= {"version": 2, "surface": "palm"}
+    (drawing,) = replay(Track.from_json(stored))
+    assert size(drawing) == pytest.approx(size(plain), abs=0.05)
 
 
 def test_the_landmarks_of_the_first_release_open_and_replay():
@@ -86,7 +143,7 @@ def test_a_watcher_uses_the_tracker_that_it_is_given():
             return next(script)
 
     watcher = Watcher(tracker=Scripted)
-    pictures = (np.full((4, 4, 3), number % 2 * 99, np.uint8) for number in count())  # or the camera would be muted
+    pictures = (np.full((4, 4, 3), number % 2 * 99, np.uint8) for number in count())
     observations = [watcher.see(Frame(next(pictures), sample.t)) for sample in samples(CORNER)]
     found = [
         drawing for drawing in (*(observation.finished for observation in observations), watcher.finish()) if drawing
@@ -98,10 +155,11 @@ def test_a_watcher_uses_the_tracker_that_it_is_given():
     ("entries", "cause"),
     [
         ({"t": 0}, "a list"),
-        ([{"t": 0, "version": 3}], "upgrade"),
+        ([{"t": 0, "version": 4}], "upgrade"),
         ([{"t": 1}, {"t": 0}], "must not fall"),
         ([{"t": 0}, {"t": 1, "tip": [1, float("nan")]}], "frame 1 of the track: tip"),
         ([{"t": 0, "palm": [[0, 0]] * 20}], "21 points"),
+        ([{"t": 0, "candidates": [[0, 0, 1]]}], "candidates"),
         ([{"tip": [0, 0]}], "t must be a number"),
         ([{"t": 0, "surface": "knee"}], "surface"),
     ],

@@ -50,7 +50,7 @@ def fine_tune(
     # Both stay in evaluation mode: a few symbols must not shift the statistics that all symbols are normalised by.
     network, original = network_from(base), network_from(base)
 
-    def loss_of(rng: Generator) -> Tensor:
+    def loss_of(rng: Generator, _step: int) -> Tensor:
         own = [_redrawn(symbol, rng) for symbol in some(symbols, SYMBOLS, rng)]
         shapes = [[*symbol[:-1], filmed(symbol[-1], rng, POOR_VIEW)] for symbol in made_up(rng, FAMILIES)]
         pieces, labels = tensors(own + shapes)

@@ -36,7 +36,7 @@ def train_network(corpus: Corpus, steps: int, seed: int, checkpoint: Path | None
     torch.manual_seed(seed)
     network = Network()
 
-    def loss_of(rng: Generator) -> Tensor:
+    def loss_of(rng: Generator, _step: int) -> Tensor:
         pieces, labels = tensors(corpus.batch(rng))
         return contrastive_loss(network(pieces), labels)
 

@@ -1,63 +1,55 @@
-"""The network that finds a fingertip in a picture, beside a memory of the palm."""
+"""The network that finds a palm and a fingertip in a picture, beside a memory of the palm; and its loss."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ladon.models import fingertip
+from ladon.models.fingertip import CELLS, OVERVIEW, SIZE, STRIDE, Lens
+
+_CELLS = torch.from_numpy(CELLS.view(float).reshape(-1, 2).T).float()
+_VOTERS = functional.avg_pool2d(_CELLS.unflatten(1, (SIZE // STRIDE, -1)), 2).flatten(1)
+_RIGID = torch.ones(21).index_fill(0, torch.tensor([0, 1, 5, 9, 13, 17]), 6)  # the joints that fix the palm's plane
 
 
-def _layer(inputs: int, outputs: int, stride: int = 1, dilation: int = 1, kernel: int = 3) -> nn.Sequential:
-    padding = dilation * (kernel - 1) // 2
-    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, dilation, bias=False)
+def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, (kernel - 1) // 2, bias=False)
     return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def _hushed(layer: nn.Sequential) -> nn.Sequential:
-    """A layer that at first adds next to nothing."""
-    nn.init.constant_(layer.get_parameter("1.weight"), 0.1)
-    return layer
-
-
-class _Pose(nn.Module):
-    """A hidden tip is placed by the size and set of the hand, which no one cell sees."""
-
-    def __init__(self, width: int, inner: int) -> None:
-        super().__init__()
-        self.narrow = _layer(width, inner, stride=2)
-        self.first, self.second = _layer(inner, inner), _layer(inner, inner)
-        self.summary = nn.Conv2d(inner, inner, 1)
-        self.widen = nn.Sequential(_hushed(_layer(inner, width, kernel=1)), nn.Upsample(scale_factor=2))
-
-    def forward(self, cells: Tensor) -> Tensor:
-        cells = self.narrow(cells)
-        cells = cells + self.first(cells)
-        cells = cells + self.summary(cells.mean((2, 3), keepdim=True))
-        widened: Tensor = self.widen(cells + self.second(cells))
-        return widened
+class Residual(nn.Sequential):
+    def forward(self, state: Tensor) -> Tensor:
+        for layer in self:
+            state = state + layer(state)
+        return state
 
 
 class FingertipNetwork(nn.Module):
+    """A U-Net of three levels. A hidden tip is placed by the size and set of the hand, which only the last one sees."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.detail = nn.Sequential(_layer(8, 16, stride=2, kernel=4), _layer(16, 32, stride=2), _layer(32, 32))
-        self.narrow = _layer(32, 56, stride=2)
-        self.context = nn.ModuleList([_layer(56, 56), _layer(56, 56, dilation=2), _layer(56, 56)])
-        self.widen = nn.Sequential(_layer(56, 32, kernel=1), nn.Upsample(scale_factor=2))
-        self.merge = _layer(32, 32)
+        self.fine = nn.Sequential(_layer(8, 16, stride=2, kernel=4), _layer(16, 32, stride=2), Residual(_layer(32, 32)))
+        self.middle = nn.Sequential(_layer(32, 64, stride=2), Residual(_layer(64, 64), _layer(64, 64)))
+        self.coarse = nn.Sequential(_layer(64, 112, stride=2), Residual(_layer(112, 112)))
+        self.summary = nn.Conv2d(112, 112, 1)
+        self.up = nn.Sequential(Residual(_layer(112, 112)), _layer(112, 64, kernel=1), nn.Upsample(scale_factor=2))
+        self.merge = Residual(_layer(64, 64))
+        self.back = nn.Sequential(_layer(64, 32, kernel=1), nn.Upsample(scale_factor=2))
+        self.last = _layer(32, 32)
         self.head = nn.Conv2d(32, fingertip.ANSWERS, 1)
+        self.head_joints = nn.Conv2d(64, 2 * 3 * 21 + 1, 1)
 
-    def deepen(self) -> None:
-        """Add a level that sees the whole hand. What was learned so far still holds."""
-        self.context.extend([_Pose(56, 112), _hushed(_layer(56, 56))])
-
-    def forward(self, pictures: Tensor) -> Tensor:
-        detail = self.detail(_contrasts(pictures).contiguous(memory_format=torch.channels_last))
-        coarse = self.narrow(detail)
-        for block in self.context:
-            coarse = coarse + block(coarse)
-        cells: Tensor = self.head(self.merge(detail + self.widen(coarse)))
-        return cells.flatten(2)
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The answers of each cell; both hands' joints, for which the cells vote; and the logit of a palm."""
+        fine = self.fine(_contrasts(pictures).contiguous(memory_format=torch.channels_last))
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        middle = self.merge(middle + self.up(coarse + self.summary(coarse.mean((2, 3), keepdim=True))))
+        cells, votes = self.head(self.last(fine + self.back(middle))), self.head_joints(middle).flatten(2)
+        offsets, weights = votes[:, 1:].unflatten(1, (2, 3, 21)).split([2, 1], 2)
+        joints = ((_VOTERS[:, None] + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
+        return cells.flatten(2), joints, votes[:, :1].mean(2)
 
 
 def _contrasts(pictures: Tensor) -> Tensor:
@@ -68,3 +60,38 @@ def _contrasts(pictures: Tensor) -> Tensor:
     edges = greys - functional.avg_pool2d(greys, 3, 1, 1, count_include_pad=False)
     overall = centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 0.05)
     return torch.cat([overall, 2 * functional.softsign(torch.cat([30 * edges, 5 * (logs[:, :3] - logs[:, 3:])], 1))], 1)
+
+
+def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, tip: Tensor, height: Tensor, cover: Tensor) -> Tensor:
+    """The truth is as ``montage.Example`` has it, with NaN for what is absent or unknown."""
+    (answers, found, presence), is_overview = outputs, lens is OVERVIEW
+    in_view = ((tip >= 0) & (tip <= SIZE - 1)).all(1, keepdim=True)  # NaN is not
+    offsets = (tip.nan_to_num()[..., None] - _CELLS) / STRIDE
+    near = (-offsets.square().sum(1) / 0.5).softmax(1) * in_view
+    logits = functional.pad(answers[:, fingertip.LOGIT], (0, 1))  # the last class is "no finger"
+    where = functional.cross_entropy(logits, torch.cat([near, (~in_view).float()], 1))
+
+    # An offset is taught wherever the network looks, so that it is right where it is read.
+    looked = answers[:, fingertip.LOGIT].detach().softmax(1) * (offsets.square().sum(1) < 9) * in_view
+    miss, spread = _length(answers[:, fingertip.OFFSET] - offsets, 1), answers[:, fingertip.SPREAD]
+    pointing = functional.normalize((joints[:, 1, :, 8] - joints[:, 1, :, 0]).nan_to_num())
+    direction = (answers[:, fingertip.DIRECTION] - pointing[..., None]).abs().sum(1)
+    lift = _surprise(answers[:, fingertip.LIFT], (height[:, None] / fingertip.LIFT_SCALE).tanh().expand_as(near))
+    of_the_tip = (1 if is_overview else 4) * (miss + lift) + 0.2 * (spread + miss.detach() * (-spread).exp())
+    covering = _surprise(answers[:, fingertip.HAND :], cover.nan_to_num()) * cover.isfinite()
+    total = where + ((near + looked) / 2 * (of_the_tip + direction / 2)).sum(1).mean() + 5 * covering.mean()
+
+    known = joints[:, :, 0].isfinite()
+    palm, drawer = (_length(found - joints.nan_to_num(), 2) / lens.pixels_a_palm * known).unbind(1)
+    if not is_overview:  # the index finger's other joints say where a hidden tip is
+        return total + 4 * drawer[:, 5:8].mean()
+    is_palm = _surprise(presence[:, 0], known[:, 0, 0].float())
+    return total + 16 * (palm @ _RIGID).mean() / _RIGID.sum() + 2 * drawer.mean() + is_palm.mean()
+
+
+def _length(vectors: Tensor, axis: int) -> Tensor:
+    return (vectors.square().sum(axis) + 1e-4).sqrt()
+
+
+def _surprise(logits: Tensor, truth: Tensor) -> Tensor:
+    return functional.binary_cross_entropy_with_logits(logits, truth, reduction="none")

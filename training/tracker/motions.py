@@ -1,20 +1,40 @@
-"""Makes up how a finger might move to draw given strokes.
+"""Makes up how a finger might move over a palm, to draw or to do nothing of the kind.
 
-Lengths are palm lengths. A motion has a row for each tick: x, y, height, and 1 while touching.
+Lengths are palm lengths. A motion has a row for each tick: x, y, height, and 1 while it leaves ink.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
+from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.stage.finger_path import along, distances, fingertip_path
-from ladon.datasets.stage.people import scene_of
+from ladon.datasets.stage.people import by_hand
+from ladon.datasets.stage.scene import Scene
+from ladon.datasets.stage.space import Array
 from ladon.datasets.strokes import Strokes
-from ladon.models.touch import Array
 
 TICKS = 60
 """A second."""
+METRES = np.array([0.095, 0.095, 0.095, 1])
+"""Turns a motion into the stage's units."""
+
+
+def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generator) -> tuple[Array, bool]:
+    """A row for each frame of a scene, and whether it is a drawing: of one of our symbols, or one of these."""
+    ours, kind = list(our_symbols().values()), rng.random()
+    is_ours = rng.random() < 0.5 or not drawings
+    strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
+    if kind < 0.53:
+        motion = _staged_motion(strokes, scene, rng)
+    else:
+        ticks = (
+            drawing_motion(strokes, rng) if kind < 0.72 else idle_motion(rng) if kind < 0.77 else resting_motion(rng)
+        )
+        motion = ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)]
+    return motion, kind < 0.72
 
 
 def is_simple(strokes: Strokes) -> bool:
@@ -30,8 +50,9 @@ def drawing_motion(strokes: Strokes, rng: np.random.Generator) -> Array:
     low, high = np.vstack(lines).min(axis=0), np.vstack(lines).max(axis=0)
     angle = rng.uniform(0, 2 * np.pi)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-    scale, centre = rng.uniform(0.35, 0.9) / max((high - low).max(), 1e-9), rng.normal(0, 0.06, 2)
-    speed, pace = np.exp(rng.uniform(np.log(0.4), np.log(2.2))), rng.uniform(0.65, 1.35)
+    size = rng.uniform(0.38, 0.9) if rng.random() < 0.85 else rng.uniform(0.9, 1.7)  # out along the fingers
+    scale, centre = size / max((high - low).max(), 1e-9), rng.normal(0, 0.06, 2)
+    speed, pace = np.exp(rng.uniform(np.log(0.4), np.log(2.2))) * max(size, 0.8) / 0.8, rng.uniform(0.65, 1.35)
     brakes, hesitates = rng.choice([0, rng.uniform(0, 1)]), rng.choice([0, 0.35])
     away = _away(rng)
     parts = [_wait(away, rng.uniform(0.05, 0.4), rng)]
@@ -70,25 +91,26 @@ def idle_motion(rng: np.random.Generator) -> Array:
     return np.vstack(parts)
 
 
-def staged_motion(strokes: Strokes, rng: np.random.Generator, timed: bool, dawdles: bool) -> tuple[Array, int]:
-    """The stage's own motion under some habits, and its rows a second. ``timed`` gives it the rhythm of a pen."""
-    scene = scene_of(
-        str(rng.choice(["life", "plain", "hesitant", "hard"], p=[0.55, 0.25, 0.12, 0.08])), int(rng.integers(2**40))
-    )
-    if rng.random() < 0.2:
-        scene = replace(scene, fps=int(rng.choice([10, 20, 25, 30])))
-    if timed and rng.random() < 0.7:
-        scene = replace(scene, hesitation=0, linger=0, lift=1)
-    if dawdles:
-        scene = replace(scene, hesitation=rng.uniform(0, 2.2) ** 2, linger=rng.uniform(1, 8))
-    path = fingertip_path(with_times(strokes, rng) if timed else strokes, scene)
-    return path * np.append(np.full(3, rng.normal(10.4, 0.9)), 1), scene.fps
+def resting_motion(rng: np.random.Generator) -> Array:
+    """A finger that pokes the palm or lies on it, where it creeps and may be shifted a little."""
+    away, place = _away(rng), np.array([*rng.normal(0, 0.25, 2), 0, 0])
+    rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.4), 1))
+    rest[:, :2] += wander(len(rest), rng.uniform(30, 120), rng) * rng.uniform(0, 0.075)
+    shifted = np.clip((np.arange(len(rest)) - rng.integers(len(rest))) / rng.uniform(10, 60), 0, 1)
+    rest[:, :2] += shifted[:, None] * rng.normal(0, rng.choice([0, 0.08]), 2)
+    comes = [_wait(away, 0.2, rng), _travel(away, rest[0], rng.uniform(0.25, 0.9), rng)]
+    goes = [_travel(rest[-1], away, rng.uniform(0.25, 0.8), rng), _wait(away, 0.3, rng)]
+    return np.vstack([*comes * (rng.random() < 0.5), rest, *goes * (rng.random() < 0.4)])
 
 
-def with_a_rest(motion: Array, fps: int, rng: np.random.Generator) -> Array:
-    """The finger stops on the skin for a while, anywhere in a stroke."""
-    at = rng.choice(np.flatnonzero(motion[:, 3]))
-    return np.insert(motion, at, np.tile(motion[at], (round(fps * rng.uniform(0.3, 2.8)), 1)), axis=0)
+def _staged_motion(strokes: Strokes, scene: Scene, rng: np.random.Generator) -> Array:
+    """The stage's own; perhaps with the rhythm of a pen, long hovering, or a rest on the skin."""
+    if rng.random() < 0.08:
+        scene = replace(scene, hesitation=rng.uniform(0, 2) ** 2, linger=rng.uniform(1, 5))
+    scene = replace(scene, rests=rng.uniform(0.5, 3) * (rng.random() < 0.25))
+    motion = fingertip_path(with_times(strokes, rng) if rng.random() < 0.25 else strokes, scene) / METRES
+    at, rest = rng.choice(np.flatnonzero(motion[:, 3])), rng.uniform(0.3, 2.8) * (rng.random() < 0.1)
+    return np.insert(motion, at, np.tile(motion[at], (round(scene.fps * rest), 1)), axis=0)
 
 
 def with_times(strokes: Strokes, rng: np.random.Generator) -> Strokes:

@@ -16,5 +16,5 @@ def export(network: torch.nn.Module, name: str, example: torch.Tensor, out: Path
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # the newer exporter would add a dependency
         torch.onnx.export(network, (example,), str(out), input_names=[name], dynamic_axes=axes, dynamo=False)
-    (answer,) = open_session(out).run(None, {name: example.numpy()})
-    np.testing.assert_allclose(answer, network(example).detach().numpy(), atol=5e-3)
+    for answer, wanted in zip(open_session(out).run(None, {name: example.numpy()}), network(example), strict=True):
+        np.testing.assert_allclose(answer, wanted.detach().numpy(), atol=5e-3, rtol=1e-3)

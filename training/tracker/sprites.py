@@ -4,124 +4,124 @@ Places are complex numbers, y down. A place on the palm is in palm lengths from 
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from ladon.models.fingertip import CANVAS, MIDDLE, PIXELS_A_PALM, Picture
-from ladon.training.tracker.puppet import blotches
+from ladon.datasets.stage.collage import read_image
+from ladon.models.fingertip import Picture, Places
+from ladon.vision.frames.affine import Affine
+from ladon.vision.hands.palm_plane import framing
 
-_GROUNDS = 1500
-
-
-@dataclass(frozen=True)
-class View:
-    """Takes a place to a pixel: mirrored or not, then turned and scaled, then shifted."""
-
-    factor: complex
-    offset: complex
-    mirrored: bool = False
-
-    def __call__(self, place: complex) -> complex:
-        return self.factor * self.flipped(place) + self.offset
-
-    def flipped(self, place: complex) -> complex:
-        return -place.conjugate() if self.mirrored else place
-
-    def moved(self, by: complex, turned: complex = 1) -> "View":
-        """The same view of a thing that was turned about the origin, and then moved."""
-        return View(self.factor * (turned.conjugate() if self.mirrored else turned), self(by), self.mirrored)
+SPRITE, PIXELS_A_PALM = 176, 48
+OF_PIXELS = Affine(1 / PIXELS_A_PALM, -SPRITE / 2 / PIXELS_A_PALM * (1 + 1j))
+"""To places, from a sprite of that size with the palm in its middle."""
+NO_JOINTS = np.full(21, complex(np.nan, np.nan))
+_GROUNDS = 2000
 
 
 @dataclass(frozen=True)
 class Sprite:
     picture: Picture
-    origin: complex = MIDDLE
-    unit: complex = PIXELS_A_PALM
-    """A place is at the pixel ``origin + unit * place``."""
+    """A hand's is BGRA, with the colours already multiplied by alpha."""
+    place: Affine
+    """From its pixels."""
+    joints: Places = field(default_factory=NO_JOINTS.copy)
 
-    def seen(self, view: View, size: int) -> Picture:
-        zero, x, y = (view((pixel - self.origin) / self.unit) for pixel in (0, 1, 1j))
-        x, y = x - zero, y - zero
-        matrix = np.array([[x.real, y.real, zero.real], [x.imag, y.imag, zero.imag]])
-        return cv2.warpAffine(self.picture, matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)  # type: ignore[return-value]
+    def seen(self, view: Affine, size: int) -> Any:
+        matrix = view.of(self.place).matrix
+        return cv2.warpAffine(self.picture, matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
+
+    def moved(self, by: Affine) -> "Sprite":
+        return Sprite(self.picture, by.of(self.place), by(self.joints))
 
     def halved(self) -> "Sprite":
         small = cv2.resize(self.picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return Sprite(np.asarray(small, np.uint8), (self.origin - 0.5 - 0.5j) / 2, self.unit / 2)
+        return Sprite(np.asarray(small, np.uint8), self.place.of(Affine(2, 0.5 + 0.5j)), self.joints)
 
 
-def real_palms(cutouts: Path) -> list[Sprite]:
-    hands = _cut_outs(cutouts / "palms")
-    return [Sprite(picture, at[0] + 0.57 * (at[9] - at[0]), 1j * (at[9] - at[0])) for picture, at in hands]
+class Still(NamedTuple):
+    """A finger over a palm, in layers, so that any finger can be laid over any palm."""
+
+    palm: Sprite
+    hand: Sprite
+    shade: Sprite | None
+    """The share of the palm's light that the hand's shadow takes. Without it, the hand's outline is its shadow."""
+    height: float
+    """Of the tip over the skin, in palm lengths."""
+    draws: bool = True
+    """False for an open hand, which has no drawing finger."""
 
 
-def real_pointers(cutouts: Path) -> list[Sprite]:
-    """Each has its tip at the origin and points along x."""
-    hands = _cut_outs(cutouts / "pointers")
-    return [Sprite(picture, at[8], (at[8] - at[0]) * abs((at[9] - at[0]) / (at[8] - at[0]))) for picture, at in hands]
+def cut_outs(folder: Path) -> list[Sprite]:
+    """Real hands, each framed as a palm."""
+    hands = []
+    for path in sorted(folder.glob("*.png")):
+        picture, joints = read_image(path), np.array(json.loads(path.with_suffix(".json").read_bytes())) @ [1, 1j]
+        picture[..., :3] = picture[..., :3] * (picture[..., 3:] / 255)
+        hands.append(Sprite(picture, Affine(), joints).moved(framing(joints)))
+    return hands
 
 
-def grounds(cutouts: Path, rng: Generator) -> list[Sprite]:
+def grounds(folder: Path, rng: Generator) -> list[Sprite]:
     """Half are pieces of photographs, and half are made up."""
-    photos = [_read(path) for path in sorted((cutouts / "grounds").glob("*.jpg"))]
+    photos = [read_image(path) for path in sorted(folder.glob("*.jpg"))]
     pictures = [_piece_of(photos, rng) if photos and number % 2 else _made_up(rng) for number in range(_GROUNDS)]
-    return [Sprite(np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA), np.uint8)) for picture in pictures]
+    return [Sprite(np.asarray(cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA)), OF_PIXELS) for picture in pictures]
 
 
 def wrinkles(rng: Generator) -> list[Sprite]:
     """Creases, veins and patches of shade, to multiply skin by. 128 leaves it as it is."""
     sprites = []
     along = np.linspace(0, 1, 12)[:, None]
-    for _ in range(_GROUNDS // 3):
-        lines = np.zeros((CANVAS, CANVAS))
-        for _ in range(rng.integers(0, 22)):
-            a, b, c = rng.uniform(20, CANVAS - 20, 2) + rng.normal(0, rng.choice([5, 18]), (3, 2))
+    for _ in range(_GROUNDS // 5):
+        lines = np.zeros((SPRITE, SPRITE))
+        for _ in range(rng.integers(0, 50)):
+            a, b, c = rng.uniform(20, SPRITE - 20, 2) + rng.normal(0, rng.choice([4, 15]), (3, 2))
             curve = ((1 - along) ** 2 * a + 2 * along * (1 - along) * b + along**2 * c).astype(np.int32)
-            cv2.polylines(
-                lines, [curve], False, [rng.uniform(-0.1, 0.55) * rng.random()], int(rng.choice([1, 1, 2, 4]))
-            )
-        lines = cv2.GaussianBlur(lines, (0, 0), rng.uniform(0.5, 1.3))[..., None] * np.array([1, 1, 0.75])
-        gain = np.clip(128 * (1 - lines + blotches(rng, CANVAS, rng.uniform(0, 0.1))), 0, 255).astype(np.uint8)
-        sprites.append(Sprite(np.dstack([gain, np.full((CANVAS, CANVAS), 128, np.uint8)])))
+            cv2.polylines(lines, [curve], False, [rng.uniform(-0.1, 0.55) * rng.random()], int(rng.choice([1, 1, 3])))
+        lines = cv2.GaussianBlur(lines, (0, 0), rng.uniform(0.5, 1.2))[..., None] * np.array([1, 1, 0.75])
+        gain = np.clip(128 * (1 - lines + _blotches(rng, rng.uniform(0, 0.13))), 0, 255).astype(np.uint8)
+        sprites.append(Sprite(np.dstack([gain, np.full((SPRITE, SPRITE), 128, np.uint8)]), OF_PIXELS))
     return sprites
 
 
-def _cut_outs(folder: Path) -> list[tuple[Picture, list[complex]]]:
-    hands = []
-    for path in sorted(folder.glob("*.png")):
-        picture = _read(path).copy()
-        picture[..., :3] = picture[..., :3] * (picture[..., 3:] / 255)
-        hands.append((picture, [complex(*joint) for joint in json.loads(path.with_suffix(".json").read_bytes())]))
-    return hands
-
-
-def _read(path: Path) -> Picture:
-    return np.asarray(cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED), np.uint8)
-
-
 def _piece_of(photos: list[Picture], rng: Generator) -> Picture:
-    areas = np.array([photo.size for photo in photos]) ** 0.75
+    areas = np.array([photo.size for photo in photos]) ** 0.9
     photo = photos[rng.choice(len(photos), p=areas / areas.sum())]
-    side = max(int(min(*photo.shape[:2], 400) * rng.uniform(0.3, 1)), 1)
+    side = max(int(min(*photo.shape[:2], 500) * rng.uniform(0.3, 1)), 1)
     top, left = (rng.integers(length - side + 1) for length in photo.shape[:2])
-    piece = cv2.resize(photo[top : top + side, left : left + side, :3], (CANVAS, CANVAS), interpolation=cv2.INTER_AREA)
-    return np.ascontiguousarray(np.rot90(piece, rng.integers(4)), np.uint8)
+    piece = cv2.resize(photo[top : top + side, left : left + side, :3], (SPRITE, SPRITE), interpolation=cv2.INTER_AREA)
+    return np.ascontiguousarray(piece, np.uint8)
 
 
 def _made_up(rng: Generator) -> Picture:
-    """A plain or busy ground, often the colour of skin or wood, as tables and faces are."""
+    """A plain or busy ground, often the colour of skin or wood, as tables and faces are; with folds and lettering."""
 
     def colour() -> list[float]:
-        tint = np.array([0.5, 0.7, 1]) if rng.random() < 0.4 else np.ones(3)
-        return list(np.clip(tint * rng.uniform(0.03, 1.1) + rng.normal(0, 0.06, 3), 0, 1) * 255)
+        tint = np.array([0.55, 0.7, 1]) if rng.random() < 0.4 else np.ones(3)
+        return list(np.clip(tint * rng.uniform(0.03, 1.1) + rng.normal(0, rng.choice([0.03, 0.15]), 3), 0, 1) * 255)
 
-    ground = np.tile(colour(), (CANVAS, CANVAS, 1))
-    for _ in range(rng.choice([0, 0, 1, 3, 9])):
-        box = (rng.uniform(0, CANVAS, 2).tolist(), rng.uniform(2, 90, 2).tolist(), rng.uniform(0, 180))
-        cv2.fillConvexPoly(ground, cv2.boxPoints(box).astype(np.int32), colour())
-    blurred = cv2.GaussianBlur(ground, (0, 0), rng.uniform(0.5, 3))
-    return np.clip(blurred * (1 + blotches(rng, CANVAS, rng.uniform(0, 0.4) ** 2)), 0, 255).astype(np.uint8)
+    ground = np.tile(colour(), (SPRITE, SPRITE, 1)).astype(np.uint8)
+    for kind in rng.integers(4, size=rng.choice([0, 0, 1, 3, 9, 30])):
+        at, sides = rng.integers(SPRITE, size=2).tolist(), (2 * 55 ** rng.random(2)).tolist()
+        if kind == 0:
+            cv2.putText(
+                ground, f"{rng.integers(2**16):X}", at, 0, sides[0] / 40 + 0.3, colour(), int(sides[1] / 20) + 1
+            )
+        elif kind == 1:
+            cv2.ellipse(ground, (at, sides, rng.uniform(0, 180)), colour(), int(rng.choice([-1, -1, 2])))
+        else:
+            cv2.fillConvexPoly(ground, cv2.boxPoints((at, sides, rng.uniform(0, 180))).astype(np.int32), colour())
+    blurred = cv2.GaussianBlur(ground, (0, 0), rng.uniform(0.5, 2.5))
+    return np.asarray(np.clip(blurred * (1 + _blotches(rng, rng.uniform(0, 0.5) ** 2)), 0, 255), np.uint8)
+
+
+def _blotches(rng: Generator, strength: float) -> Any:
+    """Smooth noise at three scales, mostly in brightness."""
+    noises = (rng.normal(0, 1, (cells, cells, 1)) + rng.normal(0, 0.3, (cells, cells, 3)) for cells in (5, 16, 56))
+    return sum(cv2.resize(noise, (SPRITE, SPRITE)) * rng.uniform(0, strength) for noise in noises)

@@ -1,21 +1,33 @@
 """Makes up what a tracker would report of a finger's motion: slanted, noisy, with gaps, and with cues that may mislead.
 
-The sizes are those of the real tracker's errors on rendered clips, with room on both sides.
+The sizes are those of the real tracker's errors on rendered clips, with much room above them for real hands.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from ladon.models.touch import Array, Places, Sightings
+from ladon.models.fingertip import Places
+from ladon.models.touch import Array, TipPath
 from ladon.training.tracker.motions import wander
 
 
-def as_tracked(motion: Array, fps: float, rng: Generator) -> tuple[Sightings, Places]:
-    """The sightings of a motion that has a row for each frame, and where a perfect tracker would have seen the tip."""
-    count, height = len(motion), motion[:, 2]
+class Tracked(NamedTuple):
+    """What was seen of a motion, beside the truth."""
+
+    seen: TipPath
+    times: Array
+    path: Places
+    """Where a perfect tracker would have seen the tip."""
+    ink: Array
+    drawn: bool
+
+
+def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracked:
+    """Of a motion that has a row for each frame."""
+    count, height, times = len(motion), motion[:, 2], np.arange(len(motion)) / fps
 
     def noise(seconds: float = 0) -> Any:
         """Complex, of about unit size on each axis, and changing over this long."""
@@ -25,46 +37,66 @@ def as_tracked(motion: Array, fps: float, rng: Generator) -> tuple[Sightings, Pl
         length = max(round(seconds * fps), 1)
         return np.convolve(rng.random(count + length - 1) < share / length, np.ones(length), "valid") > 0
 
-    flat = rng.random() < 0.3  # a clear view from straight above, of a hand with texture
-    slant = 0 if flat else np.tan(np.radians(rng.triangular(0, 12, 50)))
-    true = motion[:, :2] @ [1, 1j] + (height + 0.15) * slant * _any_way(rng) + complex(*rng.normal(0, 0.04, 2))
-    true = true + true.conj() * complex(*rng.normal(0, 0.03, 2))
+    # A clear view from straight above, of a hand with texture; a usual one; or one in which much goes wrong.
+    view = rng.choice(3, p=[0.25, 0.55, 0.2] if drawn else [0.05, 0.3, 0.65])
+    tilt, axis = np.radians(rng.choice([rng.uniform(0, 28), rng.uniform(0, 70)]) * (view > 0)), _any_way(rng)
+    true = motion[:, :2] @ [1, 1j] + (height + 0.15) * np.tan(tilt) * axis + complex(*rng.normal(0, 0.04, 2))
+    true = (true + true.conj() * complex(*rng.normal(0, 0.03, 2))) * rng.lognormal(0, 0.08)
+    sway = np.abs(noise(rng.uniform(0.05, 0.7))) * _between(0.01, (0.3, 0.6, 2.5)[view], rng) / fps
+    rocking = np.cumsum(sway * noise(0.5)) * rng.uniform(0, 0.12)  # a turning palm moves under a finger's middle
 
-    level = _between(0.003, 0.012, rng) if flat else _between(0.006, 0.04, rng)
+    level = _between(*[(0.003, 0.012), (0.005, 0.03), (0.012, 0.07)][view], rng)
     swell = np.exp(0.4 * noise(0.5).real)
-    places = true + level * swell * (rng.uniform(0.15, 0.5) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
-    astray = spells(0.12 * (level > 0.015) * rng.random(), rng.uniform(0.05, 0.5))  # on a knuckle, or the thumb
-    places += astray * rng.uniform(0.05, 0.22) * _any_way(rng)
-    spread = (0.013 + 0.5 * level * swell) * np.exp(rng.normal(0, 0.15) + 0.08 * noise().real + 0.25 * astray)
+    places = true + rocking + level * swell * (rng.uniform(0.15, 0.7) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
+    astray = np.zeros(count, bool)
+    for _ in range(rng.poisson((0, 0.6, 2.5)[view])):  # on a knuckle, the thumb, or the next finger
+        spell = spells((0.25 if drawn else 0.6) * rng.random(), _between(0.05, 1.5 if drawn else 3, rng))
+        places, astray = places + spell * _between(0.05, (0, 0.3, 0.8)[view], rng) * _any_way(rng), astray | spell
+    spread = (0.011 + 0.5 * level * swell) * np.exp(rng.normal(0, 0.2) + 0.1 * noise().real + 0.3 * astray)
+    confidence = 1 - (level * rng.uniform(2, 10) * swell + 0.2 * astray) * np.exp(0.5 * noise(0.1).real)
 
-    rigid = flat or rng.random() < 0.65
-    follows = rng.normal(1.04, 0.06) if rigid else rng.uniform(0.15, 0.8) + 0.15 * noise(0.7)
-    shake = _between(0.0005, 0.004, rng) if flat else _between(0.001, 0.01, rng)
-    slips = spells(0.03 * rng.random() * (not flat), 0.07)
-    steps = np.diff(true, prepend=true[0]) * follows + shake * (noise() + 0.7 * noise(0.4)) + slips * 0.05 * noise()
+    moves = np.diff(true + rocking, prepend=true[0] + rocking[0])
+    moves = moves + rng.uniform(0, 0.35) * (np.roll(moves, 1) - moves)  # a slow shutter
+    shake = _between(*[(0.0007, 0.004), (0.002, 0.01), (0.003, 0.02)][view], rng) + sway * rng.uniform(0, 0.2)
+
+    def flow(follows: Any, blur: float) -> Any:
+        slips = spells(0.04 * rng.random() * view, 0.07)
+        steps = moves * follows + (shake + blur * np.abs(moves)) * (noise() + 0.7 * noise(0.4)) + slips * 0.05 * noise()
+        return np.where(spells(rng.choice([0, 0.02, 0.25]) * view, 0.2), np.nan, steps)
+
+    rigid = not view or rng.random() < 0.6
+    follows = rng.normal(1.04, 0.08) if rigid else rng.uniform(0.15, 0.8) + 0.15 * noise(0.7)
+    steps = flow(follows, _between(0.02, 0.08 + 0.1 * view, rng))
+    finger_steps = flow(rng.normal(0.97 if rigid else 0.85, 0.06), _between(0.02, 0.06 + 0.08 * view, rng))
 
     seen_height = height * _between(0.1, 0.28, rng) * (1 if rng.random() < 0.88 else rng.uniform(0, 0.5))
-    sliding = ((true * _any_way(rng)).real * rng.normal(0, 0.015 if flat else 0.11)) * (1 + 0.4 * noise(1).real)
-    unrest = _between(0.0005, 0.004, rng) if flat else _between(0.002, 0.014, rng)
-    drift = np.cumsum(unrest * (0.5 * noise().real + 0.45 * noise(0.35).real) + slips * 0.03 * noise().real)
-    nearness = seen_height + sliding + drift * (15 / fps) ** 0.5 + 0.3 * unrest * noise().real
+    sliding = (true * _any_way(rng)).real * rng.normal(0, 0.11 if view else 0.015) * (1 + 0.4 * noise(1).real)
+    jitter = _between(0.002, 0.016, rng) if view else _between(0.0007, 0.005, rng)
+    growth = np.diff(seen_height + sliding, prepend=0) + jitter * (0.6 * noise().real + 0.45 * noise(0.35).real)
+    growth[~np.isfinite(steps)] = np.nan
 
     # On real hands the look of a touch may mean little or nothing, so often it does here.
-    clarity = max(rng.uniform(-0.3, 1.2), 0) ** 2 * rng.uniform(0.5, 1.6) * (1 + 0.4 * noise(1.5).real)
-    odds = rng.normal(-0.65, 0.3) + clarity * np.tanh(height / 0.2) + 0.07 * noise().real
+    clarity = max(rng.uniform(-0.3, 1.3), 0) ** 2 * rng.uniform(0.5, 1.6) * (1 + 0.4 * noise(1.5).real)
+    odds = rng.normal(-0.65, 0.3) + clarity * np.tanh(np.maximum(height, 0) / 0.2) + 0.07 * noise().real
     lift = 1 / (1 + np.exp(-odds - rng.uniform(0.05, 0.25) * (noise(0.2).real + noise(1).real)))
 
-    unknown = spells(rng.choice([0, 0.03, 0.3]) * (not flat), 0.2)
-    steps[unknown], nearness[unknown], reach = np.nan, np.nan, rng.uniform(0.85, 1.15)
+    reach, heading = rng.uniform(1, 1.4), -true[0] * np.exp(0.3j * rng.normal()) if height[0] else _any_way(rng)
     if rng.random() < 0.15:  # another program's landmarks
-        jitter = _between(0.006, 0.025, rng)
-        places = true + jitter * (noise() + rng.uniform(0, 1) ** 2 * noise(0.3))
-        nearness = seen_height + 0.5 * sliding + jitter * (0.4 * noise().real + 0.7 * noise(1.5).real)
-        steps[:], lift[:], spread[:], reach = np.nan, np.nan, np.nan, 2
-    kept = ~spells(rng.choice([0, 0, 0.03, 0.12]), rng.uniform(0.03, 0.2)) & (np.abs(true) < reach)
-    steps[~np.append(False, kept[:-1])] = np.nan
-    columns = np.arange(count) / fps, places, steps, lift, spread, nearness
-    return Sightings(*(column[kept] for column in columns)), true
+        jitter = _between(0.003, 0.025, rng)
+        places = true + rocking + jitter * (noise() + rng.uniform(0, 1) ** 2 * noise(0.3))
+        growth = np.diff(seen_height + 0.5 * sliding + jitter * (0.4 * noise().real + 0.7 * noise(1.5).real), prepend=0)
+        steps[:], finger_steps[:], lift[:], spread[:], confidence[:], reach = np.nan, np.nan, np.nan, np.nan, 1, 2
+        sway, heading = sway + 0.3 * jitter * np.abs(noise()), heading * (rng.random() < 0.7)
+    elif rng.random() < 0.06:  # a Track of version 2
+        finger_steps[:] = np.nan
+    hidden = spells(rng.choice([0, 0, 0.03, 0.15]) * max(view, 0.5), rng.uniform(0.03, 0.4)) | (np.abs(true) > reach)
+    hidden |= spells(0.4 * (not drawn and rng.random() < 0.3), rng.uniform(0.3, 2))
+    hidden[np.abs(true).argmin()] = False
+    for column in (places, spread, lift, *[steps, finger_steps] * (rng.random() < 0.5)):
+        column[hidden] = np.nan
+    squash = np.tan(tilt / 2) ** 2 * axis**2 + complex(*rng.normal(0, 0.03, 2))
+    cues = confidence.clip(0.25, 1) * ~hidden, spread, lift, steps, finger_steps, growth, sway
+    return Tracked(TipPath(times, places, *cues, squash, complex(heading)), times, true, motion[:, 3], drawn)
 
 
 def _between(low: float, high: float, rng: Generator) -> float:

@@ -1,20 +1,27 @@
 """Training the tracker's three networks from nothing."""
 
+import math
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from ladon.datasets.errors import BadInput
 from ladon.datasets.files import written_whole
 from ladon.datasets.gestures.episodes import read_rows
+from ladon.datasets.stage.rig import Rig
+from ladon.models.fingertip import CLOSE_UP, OVERVIEW
+from ladon.models.runtime import networks_in
 from ladon.training.loop import Progress
 from ladon.training.tracker.corrected_stills import corrected_stills
 from ladon.training.tracker.cutouts import cut_out_hands
+from ladon.training.tracker.montage import Montage
 from ladon.training.tracker.motions import is_simple
-from ladon.training.tracker.rehearsals import rehearse
-from ladon.training.tracker.still_files import rendered_stills
+from ladon.training.tracker.stills import Studio
+from ladon.training.tracker.tracked_clips import film, track
 from ladon.training.tracker.train_fingertip import train_fingertip
 from ladon.training.tracker.train_touch import train_touch
+
+STEPS = {OVERVIEW: 16_500, CLOSE_UP: 20_000}
+CLIPS, TOUCH_STEPS = 200, 6500
 
 
 def train(
@@ -39,8 +46,13 @@ def train(
     if photos and not cutouts.exists():
         with written_whole(cutouts) as draft:
             cut_out_hands(photos, draft, doing("Cutting out hands"))
-    stills = partial(rendered_stills, mesh=mesh, work=out, progress=doing("Rendering"))
-    train_fingertip(stills, cutouts, corrected, out, scale, doing("Training a fingertip network"))
-    drawings = list(filter(is_simple, every))
-    rehearsals = rehearse(drawings, mesh, cutouts, out, scale, doing("Filming and tracking"))
-    train_touch(drawings, rehearsals, out, scale, doing("Training the touch network"))
+    rig, drawings = Rig.load(mesh), list(filter(is_simple, every))
+    for lens, steps in STEPS.items():
+        montage, progress = Montage(lens, cutouts, corrected), doing(f"Training the {lens.name} network")
+        train_fingertip(lens, Studio(rig), montage, math.ceil(scale * steps), out, progress)
+    (out / "clips").mkdir(exist_ok=True)
+    videos = [out / "clips" / f"{number}.mp4" for number in range(math.ceil(scale * CLIPS))]
+    film(drawings, rig, cutouts, videos, doing("Filming"))
+    with networks_in(out):
+        filmed = list(track(videos, doing("Tracking")))
+    train_touch(drawings, filmed, math.ceil(scale * TOUCH_STEPS), out, doing("Training the touch network"))

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from ladon.vision.frames.affine import Affine, cut
 from ladon.vision.frames.frame import Image
 
 Points = NDArray[np.float32]
@@ -26,13 +27,8 @@ class Crop:
         return np.column_stack([turn, self.centre - turn @ np.full(2, (size - 1) / 2)])
 
     def cut(self, image: Image, size: int) -> Image:
-        """The crop as a picture. A large one is cut at twice the size and shrunk, or it would shimmer."""
-        fine = size * 2 if self.side > 1.5 * size and size < 160 else size
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        cut = cv2.warpAffine(image, self.matrix(fine), (fine, fine), flags=flags, borderMode=cv2.BORDER_CONSTANT)
-        if fine != size:
-            cut = cv2.resize(cut, (size, size), interpolation=cv2.INTER_AREA)
-        return np.asarray(cut, np.uint8)
+        """The crop as a picture. MediaPipe's, which are the large ones, are cut as roughly as its own graph cuts."""
+        return cut(image, Affine.of_matrix(self.matrix(size)), size, cv2.BORDER_CONSTANT, smooth=size < 160)
 
     def to_picture(self, points: Points, size: int) -> Points:
         return transform(self.matrix(size), points)

@@ -5,6 +5,8 @@ from collections import deque
 from statistics import median_low
 from typing import Any
 
+import cv2
+
 from ladon.vision.drawing import Trouble
 from ladon.vision.frames.frame import Image
 
@@ -12,23 +14,31 @@ SLOWEST = 4.5
 """Pictures a second, under which a drawing's corners are lost."""
 
 _FROZEN_AFTER = 2.0  # seconds; a live sensor's noise never repeats
-_SHRINK = 8  # so many pixels to one that is compared
+_SHRINK, _ALIKE = 4, 6  # pixels that are averaged, and the grey levels by which compression may alter them
 _BLACK = 20
 
 
 class Health:
     def __init__(self) -> None:
+        self.repeated = False
+        """The picture is the last new one sent again, as in a dim room, and so is no new evidence."""
+        self._new: Any = None
         self._last: Any = None
-        self._t = self._changed_at = -math.inf
+        self._t = self._new_at = self._changed_at = -math.inf
         self._gaps: deque[float] = deque(maxlen=5)
 
     def check(self, image: Image, t: float) -> Trouble | None:
-        small = image[::_SHRINK, ::_SHRINK, 1].copy()
+        size = [math.ceil(side / _SHRINK) for side in image.shape[1::-1]]
+        small = cv2.resize(cv2.extractChannel(image, 1), size, interpolation=cv2.INTER_AREA)
         if self._last is None or self._last.shape != small.shape or t < self._t:
-            self._changed_at = t
+            self._changed_at, self._new_at = t, -math.inf
         else:
             self._gaps.append(t - self._t)
             self._changed_at = t if (small != self._last).any() else self._changed_at
+        # A scene in which nothing moves is still looked at, at the slowest rate.
+        self.repeated = t - self._new_at < 1 / SLOWEST and cv2.norm(small, self._new, cv2.NORM_INF) < _ALIKE
+        if not self.repeated:
+            self._new, self._new_at = small, t
         self._last, self._t = small, t
         if t - self._changed_at > _FROZEN_AFTER:
             return "muted" if small.max() < _BLACK else "frozen"

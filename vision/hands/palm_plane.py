@@ -5,57 +5,60 @@ The origin is the palm's centre, y runs from the fingers to the wrist, and the u
 
 import cmath
 import math
-from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ladon.vision.frames.crops import Crop, Points, transform
+from ladon.vision.frames.affine import Affine, pairs, places
+from ladon.vision.frames.crops import Crop, Points
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST, palm_length
 
-# The wrist, the base of the thumb and the four knuckles of a left palm, as MediaPipe places them.
-_JOINTS = np.array([0, 1, 5, 9, 13, 17])
+RIGID = [0, 1, 5, 9, 13, 17]
+"""The wrist, the base of the thumb and the four knuckles."""
+
+# Those joints of a left palm, as MediaPipe places them.
 _FLAT_PALM = np.array([[0, 0.57], [-0.34, 0.35], [-0.25, -0.42], [0, -0.43], [0.21, -0.35], [0.4, -0.21]])
-_FIT = np.linalg.pinv(np.column_stack([_FLAT_PALM, np.ones(len(_JOINTS))]))
+_FIT = np.linalg.pinv(np.column_stack([_FLAT_PALM, np.ones(len(RIGID))]))
 _OUTLINE = (0.6, 0.66)  # half axes, with room for a tip that hops at the edge
-_MOST_STRETCH = 2.2  # undoing more foreshortening than this would mostly magnify noise
+_MOST_STRETCH = 3.0  # undoing more foreshortening than this would mostly magnify noise
 
 
-@dataclass(frozen=True)
-class PalmPlane:
-    to_palm: NDArray[np.float64]
-    """The affine map from pixels."""
+class PalmPlane(NamedTuple):
+    to_palm: Affine
+    """From pixels."""
     slant: float
     """Degrees between the camera and straight above the palm."""
 
     @classmethod
     def of(cls, joints: Points) -> "PalmPlane":
-        across, down, centre = (complex(*row) for row in (_FIT @ joints[_JOINTS]).tolist())
-        # A place z is seen at even * z + odd * conj(z) + centre. The view shortens one axis by twice abs(odd).
-        even, odd = (across - 1j * down) / 2, (across + 1j * down) / 2
+        even, centre, odd = Affine.of_matrix((_FIT @ joints[RIGID]).T)
         if abs(odd) > abs(even):  # a right palm: the drawing is still seen from above, never mirrored
             even, odd = -odd, -even
         wide, narrow = max(abs(even) + abs(odd), 1e-3), abs(even) - abs(odd)
         kept = max(narrow, wide / _MOST_STRETCH)
         even, odd = cmath.rect((wide + kept) / 2, cmath.phase(even)), cmath.rect((wide - kept) / 2, cmath.phase(odd))
-        x, y, origin = ((even.conjugate() * at - odd * at.conjugate()) / (wide * kept) for at in (1, 1j, -centre))
-        to_palm = np.array([[x.real, y.real, origin.real], [x.imag, y.imag, origin.imag]])
-        return cls(to_palm, math.degrees(math.acos(narrow / wide)))
+        return cls(Affine(even, centre, odd).inverse, math.degrees(math.acos(narrow / wide)))
 
     def place(self, pixel: Points) -> Points:
-        return transform(self.to_palm, pixel)
+        return pairs(self.to_palm(places(pixel)))
 
 
-def remoteness(place: Points) -> float:
-    """0 at the palm's centre and 1 on its outline, a square with round corners."""
-    return math.cbrt(sum(abs(at / half) ** 3 for at, half in zip(place.tolist(), _OUTLINE, strict=True)))
+def remoteness(place: Any) -> Any:
+    """Of complex places: 0 at the palm's centre and 1 on its outline, a square with round corners."""
+    return (abs(place.real / _OUTLINE[0]) ** 3 + abs(place.imag / _OUTLINE[1]) ** 3) ** (1 / 3)
 
 
 def over_palm(place: Points) -> bool:
-    return remoteness(place) < 1
+    return bool(remoteness(places(place)) < 1)
 
 
 def palm_crop(joints: Points, span: float) -> Crop:
     """A crop centred on the palm, fingers up, so many palm lengths wide."""
     up = joints[MIDDLE_KNUCKLE] - joints[WRIST]
     return Crop(joints[WRIST] + 0.57 * up, span * palm_length(joints), up)
+
+
+def framing(joints: Any) -> Affine:
+    """From complex places to those of ``palm_crop``, in palm lengths. It leaves the slant as it is."""
+    crop = palm_crop(pairs(joints), 1)
+    return Affine(cmath.rect(crop.side, cmath.phase(complex(*crop.up))) * 1j, complex(*crop.centre)).inverse

@@ -14,7 +14,7 @@ SMALLEST_HAND = 34
 """Pixels from the wrist to the middle knuckle."""
 LARGEST_HAND = 0.7
 """The same length, as a share of the frame's shorter side."""
-STEEPEST = 58
+STEEPEST = 70
 """Degrees from straight above the palm."""
 
 

@@ -1,146 +1,108 @@
-"""The palm held still: a small picture of it, fingers up, and a memory of how it looks with no finger on it."""
+"""The palm held still: a small picture of it, fingers up, and a memory of how it looks with no finger on it.
+
+Places on it are complex numbers, in palm lengths from its middle.
+"""
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from ladon.models import fingertip
-from ladon.models.fingertip import CANVAS, CLOSE_UP, MIDDLE, OVERVIEW, PIXELS_A_PALM, Fingertip
-from ladon.vision.frames.crops import Points, transform
+from ladon.models.fingertip import CLOSE_UP, OVERVIEW, SIZE, STRIDE, Fingertip, Overview
+from ladon.vision.frames.affine import Affine, cut
 from ladon.vision.frames.frame import Image
-from ladon.vision.hands.palm_plane import palm_crop
 
-Affine = NDArray[np.float64]
+SPAN = 3
+"""Palm lengths from side to side."""
+CANDIDATES = 2
 
-_SIZE = (CANVAS, CANVAS)
-_MARGIN = CANVAS // 2 - OVERVIEW.size  # canvas pixels on each side that the overview does not see
-_COVERED = 0.25  # the share of a cell, under the hand or its shadow, from which it is not remembered
+_SIZE = 2 * OVERVIEW.pixels_a_palm * SPAN
 _FORGETS_IN = 0.3  # seconds
-_COARSEST = 1.75  # pixels of the picture to one of a cut
-_BARE = 0.06  # the share by which skin may differ from its memory
-_SAME = np.eye(2, 3)
-_BACKWARDS = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+_WORTH_A_LOOK = 0.1  # the overview's confidence
+_SAME_TIP = 0.12  # palm lengths
+_SHARP = 0.016  # the spread of a tip that needs no second opinion
+_HALVED = Affine(2, 0.5 + 0.5j)
+
+
+def grid(size: int) -> Affine:
+    """From the pixels of a picture of the whole canvas, at this size, to places."""
+    return Affine(SPAN / size, -SPAN * (size - 1) / size / 2 * (1 + 1j))
+
+
+_OF_OVERVIEW = Affine(OVERVIEW.pixels_a_palm, OVERVIEW.aim).inverse
+_CORNER = grid(_SIZE).inverse.of(_OF_OVERVIEW).of(_HALVED.inverse).offset
+_IN_OVERVIEW = tuple(slice(round(start), round(start) + 2 * SIZE) for start in (_CORNER.imag, _CORNER.real))
 
 
 class Canvas:
-    """Places on it are complex numbers, in its pixels."""
+    def __init__(self, image: Image, to_picture: Affine) -> None:
+        self.show(image, to_picture)
+        self.memory, self._exact_memory = self.picture, self.picture.astype(np.float32)
 
-    def __init__(self, image: Image, joints: Points) -> None:
-        self.to_picture = framing(joints)
-        self.to_skin: Affine = _SAME
-        """To the canvas as it first was."""
-        self.picture = self.cut(image)
-        self._memory = self.picture.astype(np.float32)
-        self.remembered = self.picture
+    def show(self, image: Image, to_picture: Affine) -> None:
+        self.to_picture = to_picture
+        self.picture = cut(image, to_picture.of(grid(_SIZE)), _SIZE)
 
-    def cut(self, image: Image, view: Affine = _SAME, size: int = CANVAS) -> Image:
-        """The canvas, or a view of its plane. A large palm is shrunk first, or it would shimmer."""
-        to_picture = then(view, self.to_picture)
-        while math.hypot(*to_picture[0, :2]) > _COARSEST and min(image.shape[:2]) >= 2:
-            image, to_picture = _halved(image, to_picture, size)
-        return warped(image, to_picture, size)
+    def move_memory(self, to_old: Affine) -> None:
+        self.memory = cut(self.memory, grid(_SIZE).inverse.of(to_old).of(grid(_SIZE)), _SIZE)
+        self._exact_memory = self.memory.astype(np.float32)
 
-    def reframe(self, joints: Points) -> None:
-        """Put the palm back in the middle."""
-        wanted = framing(joints)
-        motion = then(wanted, inverse(self.to_picture))
-        self.picture, self.remembered = warped(self.picture, motion), warped(self.remembered, motion)
-        self.to_picture, self.to_skin = wanted, then(motion, self.to_skin)
-        self._memory = self.remembered.astype(np.float32)
-
-    def remember(self, seconds: float, but: Image | None) -> None:
+    def remember(self, seconds: float, but: Any) -> None:
         """Let the picture, which has lasted so long, into the memory; but for a mask."""
-        share = 1 - float(np.exp(-seconds / _FORGETS_IN))
-        cv2.accumulateWeighted(self.picture, self._memory, share, None if but is None else ~but)
-        self.remembered = np.asarray(cv2.convertScaleAbs(self._memory), np.uint8)
+        where = cv2.resize((~but).view(np.uint8), (_SIZE, _SIZE), interpolation=cv2.INTER_NEAREST)
+        cv2.accumulateWeighted(self.picture, self._exact_memory, 1 - math.exp(-seconds / _FORGETS_IN), where)
+        self.memory = np.asarray(cv2.convertScaleAbs(self._exact_memory), np.uint8)
 
-    def overview(self, expected: complex | None = None) -> Fingertip:
-        def halved(picture: Image) -> Image:
-            inner = picture[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-            return np.asarray(cv2.resize(inner, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
-
-        expected = None if expected is None else (expected - MIDDLE) / 2 + OVERVIEW.aim
-        found = fingertip.find_fingertip(OVERVIEW, halved(self.picture), halved(self.remembered), expected)
-        return replace(found, at=(found.at - OVERVIEW.aim) * 2 + MIDDLE, spread=2 * found.spread)
-
-    def close_up(self, at: complex, direction: complex, mirrored: bool = False) -> Fingertip:
-        """A close look for the tip of a hand that points this way. Its ``hand`` and ``shadow`` are the close-up's."""
-        down = -direction * PIXELS_A_PALM / CLOSE_UP.pixels_a_palm
-        right = down * (1j if mirrored else -1j)
-        corner = at - right * CLOSE_UP.aim.real - down * CLOSE_UP.aim.imag
-        view = np.array([[right.real, down.real, corner.real], [right.imag, down.imag, corner.imag]])
-        pictures = (warped(picture, view, CLOSE_UP.size) for picture in (self.picture, self.remembered))
-        found = fingertip.find_fingertip(CLOSE_UP, next(pictures), next(pictures), CLOSE_UP.aim)
-        pointing = (right * found.direction.real + down * found.direction.imag) / abs(down)
-        at = corner + right * found.at.real + down * found.at.imag
-        return replace(found, at=at, direction=pointing, spread=found.spread * abs(down))
-
-    def new_skin(self, overview: Fingertip) -> float:
-        """The area, in square palm lengths, of what the overview takes for a hand and is warm in colour and new."""
-        now, before = (picture[::4, ::4] + 10.0 for picture in (self.picture, self.remembered))
-        warmth, middle = np.log(now[..., 2] / now[..., 1]), slice(len(now) // 2 - 3, len(now) // 2 + 3)
-        warm = warmth > 0.5 * np.median(np.log(before[middle, middle, 2] / before[middle, middle, 1]))
-        changed = np.abs(now / before - 1).max(axis=2) > 0.12
-        return float(((spread_out(overview.hand)[::4, ::4] > 127) & warm & changed).sum()) * (4 / PIXELS_A_PALM) ** 2
-
-    def is_bare(self, tip: Fingertip) -> bool:
-        """Whether the palm looks as it is remembered where this finger should be."""
-        behind, side = tip.at - 0.1 * PIXELS_A_PALM * tip.direction, PIXELS_A_PALM // 5
-        now, before = (
-            cv2.getRectSubPix(picture, (side, side), (behind.real, behind.imag))
-            for picture in (self.picture, self.remembered)
+    def overview(self) -> Overview:
+        small: Any = (
+            cv2.resize(picture[_IN_OVERVIEW], (SIZE, SIZE), interpolation=cv2.INTER_AREA)
+            for picture in (self.picture, self.memory)
         )
-        return cv2.norm(now, before, cv2.NORM_L1) < _BARE * cv2.norm(before, cv2.NORM_L1)
+        return moved(fingertip.overview(next(small), next(small), CANDIDATES), _OF_OVERVIEW)
 
-    def pixel(self, at: complex) -> Points:
-        """Where a place on the canvas is in the picture."""
-        return transform(self.to_picture, np.array([at.real, at.imag], np.float32))
+    def tips(self, seen: Overview, expected: Fingertip | None = None) -> list[Fingertip]:
+        """What may be the tip, the likeliest first: by close looks where the overview sees one, and where one was."""
+        hints = [tip for tip in seen.tips if tip.confidence > _WORTH_A_LOOK]
+        if expected and all(abs(expected.at - hint.at) > 2 * _SAME_TIP for hint in hints):
+            hints.append(expected._replace(confidence=_WORTH_A_LOOK))
+        tips: list[Fingertip] = []
+        for hint in hints:
+            look = self._close_up(hint)
+            if not tips and look.spread > _SHARP:  # the mirror image is a second opinion, with errors of its own
+                look = _agreed(look, self._close_up(look, mirrored=True))
+            if all(abs(look.at - other.at) > _SAME_TIP for other in tips):
+                tips.append(look._replace(confidence=math.sqrt(look.confidence * hint.confidence)))
+        return sorted(tips, key=lambda tip: -tip.confidence)
 
-    def places(self, pixels: Points) -> Points:
-        return transform(inverse(self.to_picture), pixels)
-
-
-def spread_out(cells: NDArray[np.float32]) -> Image:
-    """The overview's cells as a picture the size of the canvas."""
-    padded = cv2.copyMakeBorder((cells * 255).astype(np.uint8), 1, 1, 1, 1, cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(padded, _SIZE), np.uint8)
-
-
-def covered(overview: Fingertip) -> Image:
-    """A generous mask of the drawing hand and its shadow."""
-    cells = (np.maximum(overview.hand, overview.shadow) > _COVERED).astype(np.float32)
-    return np.asarray(cv2.compare(spread_out(cells), 0, cv2.CMP_GT), np.uint8)  # type: ignore[call-overload]
-
-
-def framing(joints: Points) -> Affine:
-    """The map from a canvas that has this palm in its middle to the picture."""
-    return palm_crop(joints, CANVAS / PIXELS_A_PALM).matrix(CANVAS)
+    def _close_up(self, aim: Fingertip, mirrored: bool = False) -> Fingertip:
+        upright = Affine(0, 0, -1) if mirrored else Affine()
+        view = Affine(1j * aim.direction / CLOSE_UP.pixels_a_palm, aim.at).of(upright).of(Affine(1, -CLOSE_UP.aim))
+        picture, memory = (cut(each, grid(_SIZE).inverse.of(view), SIZE) for each in (self.picture, self.memory))
+        return _moved_tip(fingertip.close_up(picture, memory), view)
 
 
-def _halved(image: Image, to_image: Affine, size: int) -> tuple[Image, Affine]:
-    """The part of a picture that a cut of this size takes in, at half its size; and the map into that."""
-    spans, starts = [], []
-    for (across, down, start), length in zip(to_image.tolist(), image.shape[1::-1], strict=True):
-        middle, reach = start + (across + down) * size / 2, (abs(across) + abs(down)) * size / 2 + 4
-        low = min(max(int(middle - reach) // 2, 0), length // 2 - 1)
-        spans.append(slice(2 * low, 2 * min(max(int(middle + reach) // 2, low + 1), length // 2)))
-        starts.append([0, 0, low + 0.25])
-    part = cv2.resize(image[spans[1], spans[0]], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return np.asarray(part, np.uint8), to_image / 2 - starts
+def moved(seen: Overview, by: Affine) -> Overview:
+    """But for its cells."""
+    return replace(seen, palm=by(seen.palm), drawer=by(seen.drawer), tips=[_moved_tip(tip, by) for tip in seen.tips])
 
 
-def warped(image: Image, to_image: Affine, size: int = CANVAS) -> Image:
-    return np.asarray(cv2.warpAffine(image, to_image, (size, size), None, _BACKWARDS, cv2.BORDER_REPLICATE), np.uint8)
+def spread_out(cells: Any, size: int, moved_by: Affine) -> Any:
+    """The overview's cells as a picture of the whole canvas."""
+    of_cells = moved_by.of(_OF_OVERVIEW).of(Affine(STRIDE, (STRIDE - 1) / 2 * (1 + 1j)))
+    return cv2.warpAffine(cells, grid(size).inverse.of(of_cells).matrix, (size, size), borderMode=cv2.BORDER_REPLICATE)
 
 
-def then(first: Affine, second: Affine) -> Affine:
-    both = second[:, :2] @ first
-    both[:, 2] += second[:, 2]
-    return both
+def _moved_tip(tip: Fingertip, by: Affine) -> Fingertip:
+    way = by.linear(tip.direction)
+    return tip._replace(at=by(tip.at), direction=way / abs(way), spread=tip.spread * abs(way))
 
 
-def inverse(affine: Affine) -> Affine:
-    return np.asarray(cv2.invertAffineTransform(affine), np.float64)
+def _agreed(first: Fingertip, second: Fingertip) -> Fingertip:
+    share = first.spread**2 / (first.spread**2 + second.spread**2)
+    at, direction, *cues = (np.array(first) + share * (np.array(second) - first)).tolist()
+    confidence, lift, spread = (cue.real for cue in cues)
+    spread = (2 * spread + abs(first.at - second.at)) / 3
+    return Fingertip(at, direction / abs(direction) if direction else first.direction, confidence, lift, spread)

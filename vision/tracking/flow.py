@@ -6,9 +6,9 @@ are used together. It is measured from a key picture, not from the frame before,
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from ladon.vision.frames.frame import Image
-from ladon.vision.tracking.canvas import Affine
 
 _MOST_CORNERS, _FEWEST_CORNERS = 44, 5
 
@@ -19,12 +19,9 @@ class Flow:
         corners = cv2.goodFeaturesToTrack(self._key, _MOST_CORNERS, 0.02, 6, mask=mask)
         self._corners = np.zeros((0, 2), np.float32) if corners is None else corners.reshape(-1, 2)
 
-    def motion(self, picture: Image, hidden: Image | None = None) -> Affine | None:
-        """The map from the key's pixels to this picture's, if enough corners that are not hidden agree on one."""
+    def motion(self, picture: Image) -> NDArray[np.float64] | None:
+        """The map from the key's pixels to this picture's, if enough corners agree on one."""
         corners = self._corners
-        if hidden is not None:
-            x, y = corners.astype(int).T
-            corners = corners[hidden[y, x] == 0]
         if len(corners) < _FEWEST_CORNERS:
             return None
         grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)

@@ -47,10 +47,10 @@ class LandmarkTracker:
         slanted = PalmPlane.of(palm.flat).slant > STEEPEST
         if drawer is None:
             return Sample(t, palm.flat, trouble="too_slanted" if slanted else None)
-        nearness = math.log(_size(drawer) / _size(palm))
+        log_size = math.log(_size(drawer) / _size(palm))
         pointing = drawer.is_pointing or not drawer.is_spread
         return Sample(
-            t, palm.flat, drawer.flat, drawer.tip, pointing, "too_slanted" if slanted else None, nearness=nearness
+            t, palm.flat, drawer.flat, drawer.tip, pointing, "too_slanted" if slanted else None, log_size=log_size
         )
 
     def _in_air(self, hands: list[Hand], air: AirCues) -> Hand | None:

@@ -1,141 +1,167 @@
-"""Follows one held-out palm.
+"""Follows one held-out palm, and notes what may be a fingertip over it. It settles nothing: the cutter has hindsight.
 
-Its landmarks jump by millimetres as a finger passes over them, so optical flow carries the palm
-from frame to frame, and the landmarks only keep that from drifting.
+The overview network places the palm and the finger in each frame, roughly and without drift. Laying pictures over each
+other gives their motion, finely and with drift. Both go into the Track.
 """
 
-import cv2
+import math
+from typing import Any
+
 import numpy as np
 
-from ladon.models.fingertip import CANVAS, MIDDLE, PIXELS_A_PALM
-from ladon.vision.frames.crops import Points, transform
+from ladon.models.fingertip import Fingertip, Overview
+from ladon.vision.frames.affine import Affine, pairs, places
+from ladon.vision.frames.crops import Points
 from ladon.vision.frames.frame import Image
-from ladon.vision.hands.finding import PRESENT
-from ladon.vision.hands.hand import KNUCKLES, WRIST, Hand, crop_round, palm_length, silhouette
+from ladon.vision.hands.hand import INDEX_TIP, crop_round, same_hand, silhouette
 from ladon.vision.hands.mediapipe_nets import read_hand
-from ladon.vision.tracking.canvas import Canvas, framing, inverse, then, warped
-from ladon.vision.tracking.flow import Flow
+from ladon.vision.hands.palm_plane import RIGID, framing, remoteness
+from ladon.vision.track import Sample
+from ladon.vision.tracking.alignment import SIZE, Stiffness, Texture
+from ladon.vision.tracking.canvas import Canvas, grid, moved, spread_out
 
-_READ_EVERY, _READ_EVERY_COVERED, _READ_IN_DOUBT = 0.35, 0.9, 0.06  # seconds
-_KEY_LIFE = 0.7  # seconds for which the flow is measured from one picture
-_FAR_OFF = 0.25  # palm lengths between the landmarks and the flow at which one of them is wrong
-_OFF_CENTRE = 0.12  # palm lengths by which the canvas may stray from the palm
-_PATIENCE, _PATIENCE_COVERED = 0.25, 1.3  # seconds without landmarks before the palm counts as gone
-_AT_REST = 0.15  # palm lengths in about the last second
-_ALL_BUT_BARE = 0.95  # the share of a hand that shows
-_CORE = [WRIST, *KNUCKLES]
+LIKELY = 0.5
+IN_USE = 0.15
+"""The activity from which a palm is being drawn on."""
+
+_GONE_AFTER = 0.5  # seconds for which the network may see no palm
+_CHECK_EVERY, _RECHECK_AFTER, _DENIALS = 1.0, 0.15, 2  # seconds, and how many in a row end a palm
+_STRAYED = 0.2  # palm lengths by which the canvas may be off the palm
+_JOINTS_LAST, _UNHELD, _SHYNESS = 0.6, 0.2, 4  # seconds; the share kept if the flow fails; a power
+_ODD_SHAPE = 0.1  # palm lengths
+_COVERED = 0.2  # the share of a cell, under the other hand or its shadow, from which it is no part of the palm
+_THICKNESS = 0.25  # of a finger, with its edges, in palm lengths
+_FINGER = 0.45  # palm lengths from the tip that move with it, even if it bends
+_OF_A_PALM, _OF_A_HAND, _OF_A_FINGER = Stiffness(0.1, 1), Stiffness(0.1, 1e3), Stiffness(3, 1e3)
+_TO_PLACES = grid(SIZE)
+_TO_PIXELS = _TO_PLACES.inverse
+_PLACES = _TO_PLACES(np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).astype(np.complex64)
 
 
 class PalmTrack:
-    def __init__(self, image: Image, t: float, hand: Hand) -> None:
-        self.joints: Points = hand.flat.copy()
-        self.canvas = Canvas(image, self.joints)
-        self.lost = False
-        self.shift: Points = np.zeros(2, np.float32)
-        """How far it has moved in the picture since the frame before."""
-        self.openness = hand.length * float(hand.reach.min())
-        """How large and flat it was when it was found."""
-        self.unrest = 0.0
-        """How far it has moved in about the last second, in palm lengths."""
-        self._t, self._held = t, True
-        self._readings = 1.0
-        self._doubts = 0
-        self._seen_at = self._read_at = t
-        self._make_key(t, self.canvas.picture, None)
+    def __init__(self, image: Image, t: float, joints: Points) -> None:
+        self._canvas = Canvas(image, framing(places(joints)).inverse)
+        self.sample = Sample(t, joints)
+        self.presence = 0.0
+        self.activity = 0.0
+        """Palm lengths that a finger has travelled over it in about the last second."""
+        self._seen_at = -math.inf
+        self._checked_at, self._denials = t, 0
+        self._joints = self._canvas.to_picture.inverse(places(joints))
+        self._weight = 0.0
+        self._motion: Affine | None = None
+        """Of the canvas since the frame before, if it is known."""
+        self._before: Texture | None = None
+        self._tip: Fingertip | None = None
+        self._step, self._log_size = 0j, 0.0
+        self.follow(image, t)
 
     @property
-    def length(self) -> float:
-        return palm_length(self.joints)
+    def joints(self) -> Points:
+        return pairs(self._canvas.to_picture(self._joints))
 
     @property
-    def adrift(self) -> bool:
-        """Neither the flow nor the landmarks know where it is just now."""
-        return self._doubts >= 3 and not self._held
+    def gone(self) -> bool:
+        return self.sample.t - self._seen_at > _GONE_AFTER or self._denials >= _DENIALS
 
-    def follow(self, image: Image, t: float, cover: Image | None) -> None:
-        """Move on to the next frame. ``cover`` is where on the canvas another hand lies, if one does."""
-        canvas, was_at = self.canvas, self.canvas.pixel(MIDDLE)
-        cut = canvas.cut(image)
-        motion = self._flow.motion(cut, cover)
-        flowed = motion is not None or (cover is not None and self._lies_still(cut, cover))
-        canvas.picture, self._held = cut, self._held and flowed
-        if motion is not None:
-            moved = then(motion, canvas.to_picture)
-            self.joints = transform(then(inverse(canvas.to_picture), moved), self.joints)
-            canvas.to_picture, canvas.picture = moved, warped(cut, motion)
-        wait = min(_READ_EVERY, 0.12 * self._readings) if cover is None else _READ_EVERY_COVERED
-        if t - self._read_at >= (wait if flowed and not self._doubts else _READ_IN_DOUBT * (1 + 2 * flowed)):
-            self._read_at = t
-            hides = cv2.countNonZero(self._skin(cover)) < _ALL_BUT_BARE * cv2.countNonZero(self._skin(None))
-            hand = read_hand(image, crop_round(self.joints))
-            self._correct(hand, t, flowed, cover if hides else None, shared=cover is not None)
-        if not flowed:
-            canvas.to_picture = framing(self.joints)
-            canvas.picture = canvas.cut(image)
-        self.shift = canvas.pixel(MIDDLE) - was_at
-        self.unrest, self._t = self.unrest * np.exp(self._t - t) + float(np.hypot(*self.shift)) / self.length, t
-        if flowed and self._strayed():
-            canvas.reframe(self.joints)
-        elif flowed and t - self._key_at < _KEY_LIFE:
-            return
-        # The memory has the corners that the other hand hides just now, but is only in place while the flow holds.
-        self._make_key(t, canvas.remembered if flowed else canvas.picture, None if flowed else cover)
+    def check(self, image: Image) -> None:
+        """Ask MediaPipe now and then, since our network, left to frame its own picture, settles on faces and sleeves.
 
-    def _make_key(self, t: float, picture: Image, cover: Image | None) -> None:
-        self._flow, self._key_at = Flow(picture, self._skin(cover)), t
-
-    def _skin(self, cover: Image | None) -> Image:
-        """A mask of this hand on the canvas, but for what is covered."""
-        mask = silhouette(self.canvas.places(self.joints), (CANVAS, CANVAS), 0.22)
-        return mask if cover is None else np.asarray(cv2.subtract(mask, cover), np.uint8)
-
-    def _lies_still(self, cut: Image, cover: Image) -> bool:
-        """Whether the little that shows of a covered palm is where it is remembered.
-
-        That proves nothing of a palm that was moving: whatever has moved is taken for the other hand, and so for cover.
+        It cannot read a covered palm, so one that lies steady under a finger is not checked.
         """
-        if self.unrest > _AT_REST:
-            return False
-        skin = self._skin(cover)
-        change, brightness = (cv2.mean(part, skin)[1] for part in (cv2.absdiff(cut, self.canvas.remembered), cut))
-        return change < 3 + 0.1 * brightness
-
-    def _strayed(self) -> bool:
-        core = self.joints[_CORE]
-        apart = self.canvas.places(core) - transform(inverse(framing(self.joints)), core)
-        return bool(np.abs(apart).max() > _OFF_CENTRE * PIXELS_A_PALM)
-
-    def _correct(self, hand: Hand, t: float, flowed: bool, cover: Image | None, shared: bool) -> None:
-        """``shared`` says that another hand is near, whether or not it covers this one."""
-        covered = cover is not None
-        # Under another hand the landmarks guess at the hidden joints, so the palm keeps the shape it had.
-        target = hand.flat if cover is None else self._moved_onto(hand.flat, cover)
-        off = float(np.linalg.norm(target[_CORE] - self.joints[_CORE], axis=1).mean()) / self.length
-        slipped = shared and off > _FAR_OFF and ((flowed and covered) or self._doubts < 2)  # onto the other hand
-        if hand.presence < PRESENT or not hand.is_held_out or slipped:
-            self._doubts = 0 if covered and flowed else self._doubts + 1
-            # Flow that has broken since the hand was last read may be following the table by now.
-            self.lost = t - self._seen_at > (_PATIENCE_COVERED if covered else _PATIENCE) * (1 + 3 * self._held)
+        t, steady = self.sample.t, self.sample.palm_flow is not None
+        trusted = steady and not self._denials
+        if t - self._checked_at < (_CHECK_EVERY if trusted else _RECHECK_AFTER) or (trusted and self._tip):
             return
-        self._doubts, self._seen_at, self._held = 0, t, True
-        if off > _FAR_OFF:
-            self._readings, gain, target = 1, 1.0, hand.flat
-        elif covered:
-            gain = 0.06 + 2 * max(off - 0.1, 0) if flowed else 0.4
-        else:
-            self._readings = self._readings + 1 if flowed else 1
-            gain = max(1 / self._readings, 0.2)
-        self.joints = self.joints + np.float32(gain) * (target - self.joints)
+        hand, self._checked_at = read_hand(image, crop_round(self.joints)), t
+        agrees = hand.presence > LIKELY and not hand.is_pointing and (not steady or same_hand(hand.flat, self.joints))
+        self._denials = 0 if agrees or (steady and self.activity > IN_USE) else self._denials + 1
+        if agrees and not steady:  # it follows a quick move better than ours
+            self._joints = self._canvas.to_picture.inverse(places(hand.flat))
+            self._reframe(image, held=False)
 
-    def _moved_onto(self, read: Points, cover: Image) -> Points:
-        """The joints as they are, shifted, turned and scaled to fit the visible ones among those just read."""
-        x, y = np.clip(self.canvas.places(self.joints), 0, CANVAS - 1).astype(int).T
-        clearance = cv2.distanceTransform(~cover, cv2.DIST_L1, 3)[y, x] / PIXELS_A_PALM
-        weights = np.clip(clearance, 0.02, 0.3)
-        own, seen = self.joints @ [1, 1j], read @ [1, 1j]
-        for _ in range(3):  # each round listens less to the joints that fit worst
-            weights = weights / weights.sum()
-            own = own - weights @ own
-            fitted = own * (weights @ (seen * own.conj())) / (weights @ np.abs(own) ** 2 + 1e-9) + weights @ seen
-            weights = weights / (1 + (np.abs(fitted - seen) / (0.1 * self.length)) ** 2)
-        return np.column_stack([fitted.real, fitted.imag]).astype(np.float32)
+    def follow(self, image: Image, t: float) -> None:
+        canvas, passed, was = self._canvas, t - self.sample.t, self._canvas.to_picture
+        seen, shift, held = self._hold(image, passed)
+        motion = canvas.to_picture.of(was.inverse) if held and self._before else None
+        self.presence, now = seen.presence, Texture(canvas.picture)
+        self._seen_at = t if seen.presence > LIKELY else self._seen_at
+        tips = canvas.tips(seen, self._tip)
+        tip = tips[0] if tips and tips[0].confidence > LIKELY else None
+        notes = self._notes(seen, tips, shift, now) if tips else {}
+        if tip:
+            drawer = seen.drawer + tip.at - seen.drawer[INDEX_TIP]
+            notes |= {"tip": pairs(canvas.to_picture(tip.at)), "drawer": pairs(canvas.to_picture(drawer))}
+        self.activity *= math.exp(-passed)
+        self.activity += abs(self._step) * seen.presence if tip and remoteness(tip.at) < 1 else 0
+        flow = None if motion is None else motion.matrix
+        self.sample = Sample(t, self.joints, pointing=bool(tip), palm_flow=flow, **notes)
+        canvas.remember(passed, but=spread_out(np.maximum(seen.hand, seen.shadow), SIZE, shift) > _COVERED / 2)
+        self._tip, self._before = tip, now
+        if np.abs(self._joints - framing(self._joints)(self._joints))[RIGID].max() > _STRAYED:
+            self._reframe(image, held)
+
+    def _hold(self, image: Image, passed: float) -> tuple[Overview, Affine, bool]:
+        """Lay the canvas on the palm as it is remembered. It gives the overview, its shift, and if the flow held."""
+        canvas = self._canvas
+        canvas.show(image, canvas.to_picture)
+        seen = canvas.overview()
+        hand = silhouette(pairs(_TO_PIXELS(seen.palm)), (SIZE, SIZE), _THICKNESS) > 0
+        skin = hand & (spread_out(np.maximum(seen.hand, seen.shadow), SIZE, Affine()) < _COVERED)
+        guesses = [Affine(), _fitted(seen.palm, self._joints), self._motion or Affine()]
+        shift = self._motion = _found(Texture(canvas.picture), Texture(canvas.memory), skin, 0j, guesses, _OF_A_PALM)
+        if shift:
+            canvas.show(image, canvas.to_picture.of(shift.inverse))
+            seen = moved(seen, shift)
+        # The joints are a running mean, in which a covered palm counts for little: the network guesses what is hidden.
+        weight = (np.count_nonzero(skin) / (np.count_nonzero(hand) + 1)) ** _SHYNESS * seen.presence + 1e-9
+        if shift and self._weight:  # nor does a shape count that the flow denies, as when left is taken for right
+            weight /= 1 + (np.abs(seen.palm - self._joints).mean() / _ODD_SHAPE) ** 4
+        self._weight = weight + self._weight * (math.exp(-passed / _JOINTS_LAST) if shift else _UNHELD)
+        self._joints = self._joints + weight / self._weight * (seen.palm - self._joints)
+        return seen, shift or Affine(), shift is not None
+
+    def _reframe(self, image: Image, held: bool) -> None:
+        """Put the palm back in the middle, without the squash that the canvas has gathered."""
+        canvas = self._canvas
+        to_picture = framing(canvas.to_picture(self._joints)).inverse
+        to_old = canvas.to_picture.inverse.of(to_picture)
+        canvas.show(image, to_picture)
+        if held:
+            canvas.move_memory(to_old)
+        self._joints, self._before = to_old.inverse(self._joints), Texture(canvas.picture)
+        self._tip = self._tip and self._tip._replace(at=to_old.inverse(self._tip.at))
+
+    def _notes(self, seen: Overview, tips: list[Fingertip], shift: Affine, now: Texture) -> dict[str, Any]:
+        """The candidates, and how the likeliest one's hand and finger have moved over the palm."""
+        to_picture, at = self._canvas.to_picture, tips[0].at
+        rows = [[*pairs(to_picture(tip.at)), tip.confidence, tip.spread, tip.lift] for tip in tips]
+        notes: dict[str, Any] = {"candidates": np.array(rows, np.float32)}
+        hand, at_the_end = spread_out(seen.hand, SIZE, shift) > _COVERED, np.abs(_PLACES - at) < _FINGER
+        hand &= np.abs(_PLACES - (at - tips[0].direction)) < 1 + _THICKNESS
+        guesses = [Affine(1, -step) for step in (0, self._step, at - self._tip.at if self._tip else 0)]
+        self._step = 0j
+        if self._before and (whole := _found(now, self._before, hand & ~at_the_end, at, guesses, _OF_A_HAND)):
+            self._step, guesses = at - whole(at), [*guesses, whole]
+            self._log_size -= math.log(abs(whole.even))
+            notes |= {"step": pairs(to_picture.linear(self._step)), "log_size": self._log_size}
+        if self._before and (end := _found(now, self._before, hand & at_the_end, at, guesses, _OF_A_FINGER)):
+            self._step = at - end(at)
+            notes["finger_step"] = pairs(to_picture.linear(self._step))
+        return notes
+
+
+def _found(
+    now: Texture, other: Texture, mask: Any, pivot: complex, guesses: list[Affine], stiffness: Stiffness
+) -> Affine | None:
+    """``Texture.found_in``, in places."""
+    guesses = [_TO_PIXELS.of(guess).of(_TO_PLACES) for guess in guesses]
+    found = now.found_in(other, mask, _TO_PIXELS(pivot), guesses, stiffness)
+    return found and _TO_PLACES.of(found).of(_TO_PIXELS)
+
+
+def _fitted(joints: Any, onto: Any) -> Affine:
+    """The shift, turn and growth that lay one set of joints on another."""
+    own, other = joints - joints.mean(), onto - onto.mean()
+    even = complex(np.vdot(own, other) / np.vdot(own, own))
+    return Affine(even, complex(onto.mean() - even * joints.mean()))

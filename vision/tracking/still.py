@@ -13,19 +13,19 @@ import numpy as np
 
 from ladon.vision.frames.crops import Crop, distance
 from ladon.vision.frames.frame import Image
-from ladon.vision.hands.finding import confirm, find_hands, ring
-from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
+from ladon.vision.hands.finding import confirm, find_hands, reaching_crop, ring
+from ladon.vision.hands.hand import INDEX_TIP, MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
 from ladon.vision.hands.mediapipe_nets import read_hand
 from ladon.vision.hands.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
-from ladon.vision.tracking.belief import CLEAR
-from ladon.vision.tracking.canvas import Canvas
-from ladon.vision.tracking.finger_track import AGREEMENT, crop_behind, find_tip
+from ladon.vision.tracking.palm_track import PalmTrack
 from ladon.vision.tracking.scout import Scout
 
 _TO_SEPIA = np.outer([0.75, 0.9, 1.25], [0.11, 0.59, 0.3])
 _NEAR = 1.6  # palm lengths from a palm's centre within which a tip may be at work on it
+_CLEAR = 0.8  # the confidence from which our networks need nobody to agree with them
+_AGREEMENT = 0.45  # palm lengths within which MediaPipe's tip and ours are of one hand
 _OWN_SHARE = 0.4  # of a second hand's area, that must lie outside the first hand and its arm
 _STEADY = 0.2  # palm lengths by which a true hand's joints move when its crop does
 _OTHER_SKIN = 0.45  # how far the colours of two hands in one light may differ, as a difference of logarithms
@@ -52,11 +52,11 @@ def look_at_palm(image: Image) -> tuple[Sample, bool]:
         return Sample(0, None, palm.flat, palm.tip if palm.is_pointing else None, trouble="no_palm"), False
 
     palm, drawer = max(pairs, key=lambda pair: _fit(*pair))
-    tip, lift, canvas = drawer.tip, 0.0, Canvas(image, palm.flat)
-    overview = canvas.overview()
-    found = find_tip(canvas, overview)
-    if found and (overview.confidence > CLEAR or distance(canvas.pixel(found.at), tip) < AGREEMENT * palm.length):
-        tip, lift = canvas.pixel(found.at), found.lift
+    tip, lift, found = drawer.tip, 0.0, PalmTrack(image, 0, palm.flat).sample
+    if found.tip is not None and found.candidates is not None:
+        *_, confidence, _, own_lift = found.candidates[0]
+        if confidence > _CLEAR or distance(found.tip, tip) < _AGREEMENT * palm.length:
+            tip, lift = found.tip, own_lift
     touching = lift < 0.5 and over_palm(PalmPlane.of(palm.flat).place(tip))
     return Sample(0, palm.flat, drawer.flat, tip, True, palm_trouble(palm.flat, image, scout.brightness)), touching
 
@@ -93,9 +93,9 @@ def _partner(image: Image, hands: list[Hand]) -> list[Hand]:
 
 def _hiding_places(image: Image, hand: Hand) -> Iterator[Crop]:
     """Round the hand, for a finger that points at it; and under its tip, for a palm."""
-    canvas = Canvas(image, hand.flat)
-    if found := find_tip(canvas, canvas.overview()):
-        yield crop_behind(canvas, found, hand.length)
+    if (drawer := PalmTrack(image, 0, hand.flat).sample.drawer) is not None:
+        way = drawer[INDEX_TIP] - drawer[WRIST]
+        yield reaching_crop(drawer[INDEX_TIP], way / np.hypot(*way), hand.length)
     yield from ring(hand.flat)
     for angle in np.arange(8) * np.pi / 4:
         up = np.array([np.cos(angle), np.sin(angle)], np.float32)

@@ -40,7 +40,7 @@ def test_a_palm_seen_edge_on_or_as_one_point_gives_finite_places():
         (filmed(PALM), 10, "too_dark"),
         (filmed(PALM, size=20), 200, "too_far"),
         (filmed(PALM, size=400), 200, "too_close"),
-        (filmed(PALM, slant=75), 200, "too_slanted"),
+        (filmed(PALM, slant=78), 200, "too_slanted"),
         (filmed(PALM) + np.float32([0, 230]), 200, "off_edge"),
     ],
 )

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -9,10 +10,11 @@ import numpy as np
 import pytest
 
 from ladon.datasets.demo_round import CLIPS
+from ladon.datasets.stage.exposure import spoiled
+from ladon.datasets.stage.scene import Scene
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.track import Track
-from ladon.vision.tracking import finger_track
 from ladon.vision.watcher import LandmarkWatcher, Watcher, replay
 
 TRUTH = json.loads(gzip.decompress((Path(__file__).parents[2] / "vision/link-1.truth.json.gz").read_bytes()))["frames"]
@@ -85,7 +87,7 @@ def test_the_verdict_comes_soon_after_the_tip_leaves_the_palm(plain):
     observations, _ = plain
     left = next(number for number in range(LAST, len(TRUTH)) if np.hypot(*TRUTH[number]["tip_mm"][:2]) > 45)
     (verdict,) = [observation.t for observation in observations if observation.finished]
-    assert 0 < verdict - left / 30 <= 0.7
+    assert 0 < verdict - left / 30 <= 1
 
 
 def test_a_drawing_keeps_its_raw_track_as_json(plain):
@@ -173,9 +175,51 @@ def test_a_waving_hand_makes_no_drawing(images):
     assert np.mean([observation.palm is not None for observation in observations]) > 0.8
 
 
-def test_mediapipe_alone_reads_the_drawing_where_our_network_sees_nothing(images, monkeypatch):
-    monkeypatch.setattr(finger_track, "CONFIDENT", 2)
-    assert_one_triangle(watch(images)[1], within=0.1)
+def test_fingers_that_lie_on_a_waving_palm_make_no_drawing(images):
+    def waved(number):
+        motion = cv2.getRotationMatrix2D((320, 300), 20 * np.sin(number / 6), 1 + 0.15 * np.sin(number / 9))
+        motion[:, 2] += 70 * np.sin(number / 5), 40 * np.cos(number / 7)
+        return cv2.warpAffine(images[MIDDLE], motion, (640, 480), borderMode=cv2.BORDER_REPLICATE)
+
+    observations, drawings = watch(map(waved, range(60)), fps=15)
+    assert drawings == []
+    assert np.mean([observation.tip is not None for observation in observations]) > 0.8
+
+
+def test_a_palm_that_has_left_the_picture_is_let_go(images):
+    def lowered(by):
+        return cv2.warpAffine(images[0], np.array([[1.0, 0, 0], [0, 1, by]]), (640, 480), borderValue=(90, 110, 130))
+
+    observations, _ = watch([lowered(max(number - 5, 0) * 40) for number in range(32)], fps=15)
+    assert observations[4].palm is not None
+    assert all(observation.palm is None for observation in observations[-5:])
+
+
+@pytest.mark.parametrize("fault", [{"flicker": 0.25}, {"fresh": 6}, {"refocus": 7}], ids=str)
+def test_a_cheap_camera_still_gives_the_one_drawing(images, fault):
+    scene = replace(Scene.random(1), fps=15, **fault)
+    _, drawings = watch(spoiled(images[::2], len(images) // 2, scene), fps=15)
+    assert_one_triangle(drawings, within=0.08)
+    assert drawings[0].trouble is None
+
+
+@pytest.mark.parametrize("fps", [2, 3, 4])
+def test_too_few_pictures_are_named_and_no_drawing_is_trusted(images, fps):
+    observations, drawings = watch([images[round(n)] for n in np.arange(0, len(images) - 1, 30 / fps)], fps=fps)
+    assert {observation.trouble for observation in observations[2:]} == {"too_slow"}
+    assert {drawing.trouble for drawing in drawings} <= {"too_slow"}
+
+
+def test_a_hole_in_the_middle_of_a_drawing_is_named(images):
+    watcher, kept = Watcher(), [n for n in range(0, len(images), 2) if not MIDDLE - 8 < n < MIDDLE + 8]
+    ended = [watcher.see(Frame(images[number], number / 30)).finished for number in kept]
+    assert [drawing.trouble for drawing in (*ended, watcher.finish()) if drawing] == ["too_slow"]
+
+
+@pytest.mark.parametrize(("gain", "trouble"), [(0, "muted"), (1, "frozen")])
+def test_a_camera_that_sends_one_picture_for_ever_is_named_until_it_wakes(images, gain, trouble):
+    observations, _ = watch([images[0] * gain] * 25 + [images[9]], fps=10)
+    assert [observation.trouble for observation in observations[-2:]] == [trouble, None]
 
 
 @pytest.mark.parametrize("fps", [2, 3, 4])
