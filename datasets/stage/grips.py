@@ -33,7 +33,7 @@ def open_palm(rng: Generator) -> Pose:
 
 def any_grip(rig: Rig, rng: Generator) -> Grip:
     kinds = _pointing, _bending, _several_fingers, _hooked_sideways, _pinching
-    pose, pitch, lean = kinds[rng.choice(len(kinds), p=[0.36, 0.3, 0.13, 0.07, 0.14])](rig, _fist(rng), rng)
+    pose, pitch, lean = kinds[rng.choice(len(kinds), p=[0.33, 0.3, 0.18, 0.07, 0.12])](rig, _fist(rng), rng)
     return Grip(replace(pose, forearm=rng.normal(0, rng.choice([3, 18]))), pitch, lean)
 
 
@@ -66,9 +66,9 @@ def _several_fingers(rig: Rig, fist: Pose, rng: Generator) -> Grip:
     """Two or three lie side by side, or two make a V."""
     bends, out = fist.bends.copy(), rng.choice([2, 3], p=[0.6, 0.4])
     bends[1 : 1 + out] = bends[1] + rng.normal(0, 3, (out, 3))
-    apart = out == 2 and rng.random() < 0.35
+    apart = out == 2 and rng.random() < 0.4
     spread = _TOGETHER * (-rng.uniform(0, 1.8) if apart else rng.uniform(0.6, 1.3)) * [0, 1, 1, 1, 0]
-    return Grip(replace(fist, bends=bends, spread=tuple(spread)), rng.uniform(3, 35), rng.normal(0, 18))
+    return Grip(replace(fist, bends=bends, spread=tuple(spread)), rng.triangular(0, 8, 38), rng.normal(0, 18))
 
 
 def _hooked_sideways(rig: Rig, fist: Pose, rng: Generator) -> Grip:

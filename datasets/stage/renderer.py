@@ -27,7 +27,8 @@ void main() {
 }"""
 # An `unshaded` thing is painted with no shadow on it, and its alpha says how much light the shadow would take.
 _FRAGMENT = """#version 330
-uniform sampler2D depth; uniform vec3 eye, to_sun, sky, direct; uniform float table, unshaded, gloss, softness;
+uniform sampler2D depth; uniform vec3 eye, to_sun, sky, direct, aside;
+uniform float table, unshaded, gloss, softness;
 in vec3 world, facing, tint; in vec4 lit; out vec4 pixel;
 void main() {
     vec3 n = normalize(facing), v = normalize(eye - world), s = lit.xyz * 0.5 + 0.5;
@@ -35,7 +36,7 @@ void main() {
     for (int i = -1; i <= 1; i++) for (int j = -1; j <= 1; j++)
         open += float(texture(depth, s.xy + vec2(i, j) * (softness + table * 0.004)).r > s.z - 0.006) / 9;
     vec3 sun = direct * max((dot(n, to_sun) + 0.25) / 1.25, 0);
-    float ambient = max(sky.x + sky.y * n.z + sky.z * max(dot(n, v), 0), 0.01);
+    float ambient = max(sky.x + sky.y * n.z + sky.z * max(dot(n, v), 0) + dot(n, aside), 0.01);
     float shade = (1 - open) * sun.g / (sun.g + ambient);
     float shine = pow(max(dot(n, normalize(v + to_sun)), 0), 18) * gloss;
     vec3 skin = tint * ambient * vec3(1.06, 0.92, 0.88) + (tint * sun + shine) * max(open, unshaded);
@@ -52,12 +53,15 @@ class Light(NamedTuple):
     direct: tuple[float, ...] = (0.5, 0.5, 0.5)
     gloss: float = 0.07
     softness: float = 0.003
+    aside: tuple[float, ...] = (0, 0, 0)
+    """The way to a window or a bright wall, as long as its light is strong."""
 
     @classmethod
     def random(cls, rng: Generator) -> "Light":
         sky = rng.triangular([0.06, 0, 0], [0.22, 0.2, 0.14], [0.4, 0.3, 0.45])
         direct = rng.triangular(0.05, 0.5, 0.75) * rng.normal(1, 0.05, 3)
-        return cls(tuple(sky), tuple(direct), rng.uniform(0, 0.5) ** 2, 0.002 + rng.uniform(0, 0.1) ** 2)
+        gloss, softness = rng.uniform(0, 0.5) ** 2, 0.002 + rng.uniform(0, 0.1) ** 2
+        return cls(tuple(sky), tuple(direct), gloss, softness, tuple(rng.normal(0, rng.choice([0, 0.17]), 3)))
 
 
 class Mesh(NamedTuple):

@@ -1,15 +1,17 @@
 """The network that finds a palm and a fingertip in a picture, beside a memory of the palm; and its loss."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ladon.models import fingertip
-from ladon.models.fingertip import CELLS, OVERVIEW, SIZE, STRIDE, Lens
+from ladon.models.fingertip import OVERVIEW, SIZE, STRIDE, Lens
+from ladon.vision.hands.hand import INDEX_TIP, WRIST
+from ladon.vision.hands.palm_plane import RIGID
 
-_CELLS = torch.from_numpy(CELLS.view(float).reshape(-1, 2).T).float()
-_VOTERS = functional.avg_pool2d(_CELLS.unflatten(1, (SIZE // STRIDE, -1)), 2).flatten(1)
-_RIGID = torch.ones(21).index_fill(0, torch.tensor([0, 1, 5, 9, 13, 17]), 6)  # the joints that fix the palm's plane
+_WIDTHS = 48, 96, 144
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -24,49 +26,71 @@ class Residual(nn.Sequential):
         return state
 
 
+def _blocks(width: int, count: int) -> Residual:
+    return Residual(*(_layer(width, width) for _ in range(count)))
+
+
 class FingertipNetwork(nn.Module):
     """A U-Net of three levels. A hidden tip is placed by the size and set of the hand, which only the last one sees."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.fine = nn.Sequential(_layer(8, 16, stride=2, kernel=4), _layer(16, 32, stride=2), Residual(_layer(32, 32)))
-        self.middle = nn.Sequential(_layer(32, 64, stride=2), Residual(_layer(64, 64), _layer(64, 64)))
-        self.coarse = nn.Sequential(_layer(64, 112, stride=2), Residual(_layer(112, 112)))
-        self.summary = nn.Conv2d(112, 112, 1)
-        self.up = nn.Sequential(Residual(_layer(112, 112)), _layer(112, 64, kernel=1), nn.Upsample(scale_factor=2))
-        self.merge = Residual(_layer(64, 64))
-        self.back = nn.Sequential(_layer(64, 32, kernel=1), nn.Upsample(scale_factor=2))
-        self.last = _layer(32, 32)
+        fine, middle, coarse = _WIDTHS
+        self.fine = nn.Sequential(_layer(8, 16, stride=2, kernel=4), _layer(16, fine, stride=2), _blocks(fine, 1))
+        self.middle = nn.Sequential(_layer(fine, middle, stride=2), _blocks(middle, 2))
+        self.coarse = nn.Sequential(_layer(middle, coarse, stride=2), _blocks(coarse, 2))
+        self.summary = nn.Conv2d(coarse, coarse, 1)
+        self.up = nn.Sequential(_blocks(coarse, 1), _layer(coarse, middle, kernel=1), nn.Upsample(scale_factor=2))
+        self.merge = _blocks(middle, 2)
+        self.back = nn.Sequential(_layer(middle, fine, kernel=1), nn.Upsample(scale_factor=2))
+        self.last = _layer(fine, 32)
         self.head = nn.Conv2d(32, fingertip.ANSWERS, 1)
-        self.head_joints = nn.Conv2d(64, 2 * 3 * 21 + 1, 1)
+        self.head_joints = nn.Conv2d(middle, 2 * 3 * 21 + 1, 1)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The answers of each cell; both hands' joints, for which the cells vote; and the logit of a palm."""
-        fine = self.fine(_contrasts(pictures).contiguous(memory_format=torch.channels_last))
-        middle = self.middle(fine)
-        coarse = self.coarse(middle)
-        middle = self.merge(middle + self.up(coarse + self.summary(coarse.mean((2, 3), keepdim=True))))
-        cells, votes = self.head(self.last(fine + self.back(middle))), self.head_joints(middle).flatten(2)
+        contrasts = _contrasts(pictures).contiguous(memory_format=torch.channels_last)
+        with torch.autocast("cuda", torch.bfloat16, enabled=pictures.is_cuda):
+            fine = self.fine(contrasts)
+            middle = self.middle(fine)
+            coarse = self.coarse(middle)
+            middle = self.merge(middle + self.up(coarse + self.summary(coarse.mean((2, 3), keepdim=True))))
+            fine = self.last(fine + self.back(middle))
+        cells, votes = self.head(fine.float()), self.head_joints(middle.float()).flatten(2)
         offsets, weights = votes[:, 1:].unflatten(1, (2, 3, 21)).split([2, 1], 2)
-        joints = ((_VOTERS[:, None] + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
+        voters = _cells(2 * STRIDE, pictures.device)[:, None]
+        joints = ((voters + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
         return cells.flatten(2), joints, votes[:, :1].mean(2)
+
+
+@cache
+def _cells(stride: int, device: torch.device) -> Tensor:
+    """The x and y of each cell's middle."""
+    line = torch.arange(stride / 2 - 0.5, SIZE, stride, device=device)
+    return torch.stack(torch.meshgrid(line, line, indexing="xy")).flatten(1)
+
+
+@cache
+def _edge_filter(device: torch.device) -> Tensor:
+    """For two grey pictures, each pixel less the mean of its neighbourhood."""
+    return (torch.eye(2)[..., None, None] * (functional.pad(torch.ones(1, 1), (1, 1, 1, 1)) - 1 / 9)).to(device)
 
 
 def _contrasts(pictures: Tensor) -> Tensor:
     """Brightness and white balance say nothing of where the finger is. Faint edges and changes do, so are magnified."""
     logs = (pictures + 10).log()
     centred = logs[:, :3] - logs[:, :3].mean((2, 3), keepdim=True)
-    greys = torch.cat([logs[:, :3].mean(1, keepdim=True), logs[:, 3:].mean(1, keepdim=True)], 1)
-    edges = greys - functional.avg_pool2d(greys, 3, 1, 1, count_include_pad=False)
+    greys = logs.unflatten(1, (2, 3)).mean(2) - 4
+    edges = functional.conv2d(greys, _edge_filter(pictures.device), padding=1)
     overall = centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 0.05)
     return torch.cat([overall, 2 * functional.softsign(torch.cat([30 * edges, 5 * (logs[:, :3] - logs[:, 3:])], 1))], 1)
 
 
-def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, tip: Tensor, height: Tensor, cover: Tensor) -> Tensor:
+def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor, cover: Tensor) -> Tensor:
     """The truth is as ``montage.Example`` has it, with NaN for what is absent or unknown."""
-    (answers, found, presence), is_overview = outputs, lens is OVERVIEW
+    (answers, found, presence), is_overview, tip = outputs, lens == OVERVIEW, joints[:, 1, :, INDEX_TIP]
     in_view = ((tip >= 0) & (tip <= SIZE - 1)).all(1, keepdim=True)  # NaN is not
-    offsets = (tip.nan_to_num()[..., None] - _CELLS) / STRIDE
+    offsets = (tip.nan_to_num()[..., None] - _cells(STRIDE, tip.device)) / STRIDE
     near = (-offsets.square().sum(1) / 0.5).softmax(1) * in_view
     logits = functional.pad(answers[:, fingertip.LOGIT], (0, 1))  # the last class is "no finger"
     where = functional.cross_entropy(logits, torch.cat([near, (~in_view).float()], 1))
@@ -74,23 +98,26 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, tip: Tensor, h
     # An offset is taught wherever the network looks, so that it is right where it is read.
     looked = answers[:, fingertip.LOGIT].detach().softmax(1) * (offsets.square().sum(1) < 9) * in_view
     miss, spread = _length(answers[:, fingertip.OFFSET] - offsets, 1), answers[:, fingertip.SPREAD]
-    pointing = functional.normalize((joints[:, 1, :, 8] - joints[:, 1, :, 0]).nan_to_num())
+    pointing = functional.normalize((tip - joints[:, 1, :, WRIST]).nan_to_num())
     direction = (answers[:, fingertip.DIRECTION] - pointing[..., None]).abs().sum(1)
     lift = _surprise(answers[:, fingertip.LIFT], (height[:, None] / fingertip.LIFT_SCALE).tanh().expand_as(near))
-    of_the_tip = (1 if is_overview else 4) * (miss + lift) + 0.2 * (spread + miss.detach() * (-spread).exp())
+    of_the_tip = (1 if is_overview else 4) * (miss + lift / 2) + 0.2 * (spread + miss.detach() * (-spread).exp())
     covering = _surprise(answers[:, fingertip.HAND :], cover.nan_to_num()) * cover.isfinite()
     total = where + ((near + looked) / 2 * (of_the_tip + direction / 2)).sum(1).mean() + 5 * covering.mean()
 
-    known = joints[:, :, 0].isfinite()
-    palm, drawer = (_length(found - joints.nan_to_num(), 2) / lens.pixels_a_palm * known).unbind(1)
+    known = joints[:, :, :1].isfinite()
+    misses = (found - joints.nan_to_num()) / lens.pixels_a_palm * known
+    palm, drawer = _length(misses, 2).unbind(1)
     if not is_overview:  # the index finger's other joints say where a hidden tip is
-        return total + 4 * drawer[:, 5:8].mean()
-    is_palm = _surprise(presence[:, 0], known[:, 0, 0].float())
-    return total + 16 * (palm @ _RIGID).mean() / _RIGID.sum() + 2 * drawer.mean() + is_palm.mean()
+        return total + 4 * drawer[:, 5:INDEX_TIP].mean()
+    plane = torch.stack([misses[:, 0, :, joint] for joint in RIGID], 2)
+    bent = _length(plane - plane.mean(2, keepdim=True), 1)  # a shift of the whole plane bends no drawing
+    is_palm = _surprise(presence[:, 0], known[:, 0, 0, 0].float())
+    return total + 8 * palm.mean() + 8 * _length(plane, 1).mean() + 16 * bent.mean() + 2 * drawer.mean() + is_palm.mean()
 
 
 def _length(vectors: Tensor, axis: int) -> Tensor:
-    return (vectors.square().sum(axis) + 1e-4).sqrt()
+    return (vectors.square().sum(axis) + 1e-5).sqrt()
 
 
 def _surprise(logits: Tensor, truth: Tensor) -> Tensor:

@@ -14,8 +14,8 @@ from numpy.random import Generator
 
 from ladon.datasets.stage.collage import read_image
 from ladon.models.fingertip import Picture, Places
-from ladon.vision.frames.affine import Affine
-from ladon.vision.hands.palm_plane import framing
+from ladon.vision.frames.affine import Affine, places
+from ladon.vision.hands.palm_plane import FLAT_PALM, RIGID, framing
 
 SPRITE, PIXELS_A_PALM = 176, 48
 OF_PIXELS = Affine(1 / PIXELS_A_PALM, -SPRITE / 2 / PIXELS_A_PALM * (1 + 1j))
@@ -57,14 +57,46 @@ class Still(NamedTuple):
     """False for an open hand, which has no drawing finger."""
 
 
+def flat_palm(joints: Places) -> Places:
+    """For a palm seen from straight above: the standard palm's rigid joints, laid over its own.
+
+    The networks are taught these points on the skin. A hand's true joints would bend the plane by its build.
+    """
+    fits = [np.column_stack([own, np.ones(len(RIGID))]) for own in (places(FLAT_PALM), places(FLAT_PALM).conj())]
+    fits = [terms @ np.linalg.lstsq(terms, joints[RIGID], rcond=None)[0] for terms in fits]
+    return np.asarray(min(fits, key=lambda fit: float(np.abs(fit - joints[RIGID]).sum())))
+
+
 def cut_outs(folder: Path) -> list[Sprite]:
     """Real hands, each framed as a palm."""
     hands = []
     for path in sorted(folder.glob("*.png")):
         picture, joints = read_image(path), np.array(json.loads(path.with_suffix(".json").read_bytes())) @ [1, 1j]
         picture[..., :3] = picture[..., :3] * (picture[..., 3:] / 255)
+        if folder.name == "palms":
+            joints[RIGID] = flat_palm(joints)
         hands.append(Sprite(picture, Affine(), joints).moved(framing(joints)))
     return hands
+
+
+def trinkets(grounds: list[Sprite], rng: Generator) -> list[Sprite]:
+    """Bracelets, watches and cuffs at the wrist, and rings, plasters and marks anywhere."""
+    sprites = []
+    for ground in grounds[: _GROUNDS // 4]:
+        mask = np.zeros((SPRITE, SPRITE), np.uint8)
+        for kind in rng.choice(3, rng.integers(1, 4)):
+            middle, thickness = SPRITE / 2 + PIXELS_A_PALM * rng.uniform(0.6, 1.1), int(rng.integers(1, 12))
+            at, sides = rng.normal(SPRITE / 2, 25, 2).tolist(), rng.uniform(2, 14, 2).tolist()
+            ends = cv2.ellipse2Poly((SPRITE // 2, int(middle) - 30), (45, 30), int(rng.normal(0, 15)), 30, 150, 8)
+            if kind == 0:
+                cv2.polylines(mask, [np.array(ends)], False, [255], thickness, cv2.LINE_AA)
+            elif kind == 1:
+                for bead in ends:
+                    cv2.circle(mask, [int(x) for x in bead], thickness // 3 + 1, [255], -1, cv2.LINE_AA)
+            else:
+                cv2.ellipse(mask, (at, sides, rng.uniform(0, 180)), [255], -1, cv2.LINE_AA)
+        sprites.append(Sprite((ground.picture * (mask[..., None] / 255)).astype(np.uint8), OF_PIXELS))
+    return sprites
 
 
 def grounds(folder: Path, rng: Generator) -> list[Sprite]:

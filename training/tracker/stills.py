@@ -12,9 +12,9 @@ from ladon.datasets.stage.looks import PALM_CENTRE, Shape, any_skin, shaped
 from ladon.datasets.stage.renderer import FOCAL, Light, Mesh, Renderer
 from ladon.datasets.stage.rig import CRADLE, Pose, Rig
 from ladon.datasets.stage.space import Array, X, Y, Z, apply, look, shift, turn
-from ladon.training.tracker.sprites import PIXELS_A_PALM, SPRITE, Sprite, Still
+from ladon.training.tracker.sprites import PIXELS_A_PALM, SPRITE, Sprite, Still, flat_palm
 from ladon.vision.frames.affine import Affine
-from ladon.vision.hands.palm_plane import framing
+from ladon.vision.hands.palm_plane import RIGID, framing
 
 _VIEWS_OF_A_PAIR = 4
 _RENDERED = SPRITE * 5 // 4  # pixels; shrinking it smooths the edges
@@ -33,10 +33,13 @@ class Studio:
             waving = Grip(open_palm(rng), rng.uniform(-20, 30), rng.uniform(0, 360))
             grip = any_grip(self._rig, rng) if draws else waving
             poses = [open_palm(rng), grip.pose] + [Pose(CRADLE + rng.normal(0, 6, (5, 3)))] * (rng.random() < 0.2)
-            shapes = [shaped(self._rig.varied(rng), pose, rng.random() < 0.5) for pose in poses]
+            shapes = [shaped(self._build(rng), pose, rng.random() < 0.5) for pose in poses]
             meshes = [self._mesh(shape, rng) for shape in shapes]
             for _ in range(_VIEWS_OF_A_PAIR):
                 yield self._still(shapes[0], shapes[1], grip, draws, meshes, rng)
+
+    def _build(self, rng: Generator) -> Rig:
+        return self._rig if rng.random() < 0.25 else self._rig.varied(rng)
 
     def _mesh(self, shape: Shape, rng: Generator) -> Mesh:
         skin = self._skins[rng.integers(len(self._skins))]
@@ -49,17 +52,15 @@ class Studio:
         tips = [*rng.normal(0, 0.021, 2), 0.003], [*rng.normal(0, 0.06, 2), 0.003], on_a_finger
         tip = np.add(tips[rng.choice(3, p=[0.62, 0.13, 0.25])], [0, 0, height])
         approach = rng.choice([-1, 1]) * rng.uniform(
-            *[(35, 125), (0, 180), (110, 180)][rng.choice(3, p=[0.55, 0.3, 0.15])]
+            *[(35, 125), (0, 180), (110, 180)][rng.choice(3, p=[0.58, 0.26, 0.16])]
         )
-        reach = _reach(drawer, grip, approach, rng) @ np.diag([*[rng.triangular(0.72, 1, 1.35)] * 3, 1])
+        reach = _reach(drawer, grip, approach, rng) @ np.diag([*[rng.triangular(0.72, 1, 1.4)] * 3, 1])
         models = [
             shift(-centre),
             shift(tip) @ reach @ shift(-drawer.joints[8]),
             shift([0, 0, -0.05]) @ turn(Z, np.sign(approach) * rng.uniform(50, 100) + 180) @ shift([0, -0.085, 0]),
         ]
-        tilt = rng.uniform(*[(0, 27), (20, 50), (50, 72), (70, 88)][rng.choice(4, p=[0.48, 0.22, 0.21, 0.09])])
-        bearing = -approach + rng.uniform(-1, 1) * (180 if rng.random() < (0.6 if tilt < 50 else 0.15) else 115)
-        bearing = rng.normal(rng.choice([-90, 90]), 25) if tilt > 72 else bearing  # a hand that is seen edge-on
+        tilt, bearing = _camera(approach, rng)
         distance, sun = rng.uniform(0.3, 0.9), look(rng.triangular(3, 30, 80), rng.uniform(0, 360))
         zoom = 2 * distance * PIXELS_A_PALM / (SPRITE * _PALM * FOCAL)
         self._renderer.aim((_RENDERED, _RENDERED), look(tilt, bearing, 0, distance), sun, 0.42, zoom)
@@ -67,9 +68,11 @@ class Studio:
         placed = list(zip(meshes, models, strict=False))
         below, above = self._renderer.layers(placed[::2], placed[1])
         there = np.where(below[..., 3] > 0, np.uint8(255), np.uint8(0))
+        on_skin, flat = palm.joints.copy(), flat_palm(palm.joints[:, :2] @ [1, 1j])
+        on_skin[RIGID] = np.column_stack([flat.real, flat.imag, np.full(len(RIGID), centre[2])])
         joints = [
-            (self._renderer.pixels(apply(model, shape.joints)) * SPRITE / _RENDERED - 0.5) @ [1, 1j]
-            for shape, model in zip((palm, drawer), models, strict=False)
+            (self._renderer.pixels(apply(model, points)) * SPRITE / _RENDERED - 0.5) @ [1, 1j]
+            for points, model in zip((on_skin, drawer.joints), models, strict=False)
         ]
 
         def sprite(picture: Any, joints: Any, frame: Affine = framing(joints[0])) -> Sprite:  # noqa: B008
@@ -79,6 +82,18 @@ class Studio:
         layers = (np.dstack([below[..., :3], there]), joints[0]), (above, joints[1]), (there - below[..., 3], joints[1])
         bare, hand, shade = (sprite(*layer) for layer in layers)
         return Still(bare, hand, shade, height / _PALM, draws)
+
+
+def _camera(approach: float, rng: Generator) -> tuple[float, float]:
+    """Its tilt and bearing: from above, aslant, from behind the drawer's shoulder, from a laptop, or edge-on."""
+    places = [
+        (rng.uniform(0, 27), rng.uniform(0, 360)),
+        (rng.uniform(20, 55), rng.uniform(0, 360)),
+        (rng.uniform(22, 48), 180 - approach + rng.uniform(-50, 50)),
+        (rng.uniform(52, 73), -approach + rng.uniform(-120, 120)),
+        (rng.uniform(68, 88), rng.normal(rng.choice([-90, 90]), 25)),
+    ]
+    return places[rng.choice(len(places), p=[0.4, 0.18, 0.11, 0.24, 0.07])]
 
 
 def _reach(drawer: Shape, grip: Grip, approach: float, rng: Generator) -> Array:

@@ -17,8 +17,8 @@ RIGID = [0, 1, 5, 9, 13, 17]
 """The wrist, the base of the thumb and the four knuckles."""
 
 # Those joints of a left palm, as MediaPipe places them.
-_FLAT_PALM = np.array([[0, 0.57], [-0.34, 0.35], [-0.25, -0.42], [0, -0.43], [0.21, -0.35], [0.4, -0.21]])
-_FIT = np.linalg.pinv(np.column_stack([_FLAT_PALM, np.ones(len(RIGID))]))
+FLAT_PALM = np.array([[0, 0.57], [-0.34, 0.35], [-0.25, -0.42], [0, -0.43], [0.21, -0.35], [0.4, -0.21]])
+_FIT = np.linalg.pinv(np.column_stack([FLAT_PALM, np.ones(len(RIGID))]))
 _OUTLINE = (0.6, 0.66)  # half axes, with room for a tip that hops at the edge
 _MOST_STRETCH = 3.0  # undoing more foreshortening than this would mostly magnify noise
 
