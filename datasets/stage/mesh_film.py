@@ -57,7 +57,9 @@ class Stage:
         for number, row in enumerate(path):
             drift = np.sin(2 * np.pi * rates * number / scene.fps + phases).mean(0) * 1.4
             sway = float(np.linalg.norm(drift[3:6])) * scene.sway * 400
-            held = shift(drift[:3] * scene.sway) @ turn(drift[3:6] + 1e-9, sway)
+            out = max(1 - min(number, len(path) - 1 - number) / scene.fps / scene.carried, 0) if scene.carried else 0
+            held = shift(drift[:3] * scene.sway - [0, out**2 * scene.distance, 0]) @ turn(Y, 3 * lean * out**2)
+            held = held @ turn(drift[3:6] + 1e-9, sway)
             arm, tremor = turn(Z, scene.approach + 180), drift[6:] * max(3, 200 * scene.sway * scene.varied)
             across = arm[:2, 0] @ row[:2]  # sideways strokes come partly from the wrist
             swing = turn(Z, -np.degrees(across / 0.16) * pivot + tremor[0])

@@ -46,6 +46,7 @@ class Scene:
     bystanders: int = 0  # other players' hands, lying still on the table
     table_shadow: bool = True  # it takes a third of the time to film
     rests: float = 0.0  # seconds for which the finger lies on the palm from the start, before it draws
+    carried: float = 0.0  # seconds in which the palm is brought into the picture, and taken out again
     haste: float = 1.0  # how quickly the palm sways
     varied: bool = False  # hands of any build and skin, in any grip and light
     zoom: float = 1.0

@@ -1,4 +1,4 @@
-"""What lamps and cameras do to a batch of training pictures: uneven light, shifted colours, burnt-out skin and grain."""
+"""What lamps and cameras do to a batch of training pictures: uneven light, odd colours, burnt-out skin and grain."""
 
 import torch
 from torch import Tensor
@@ -22,7 +22,9 @@ def as_filmed(pictures: Tensor) -> Tensor:
 
     both = pictures.unflatten(1, (2, 3))
     same = (both[:, :1] == both[:, 1:]).all((2, 3, 4), keepdim=True)
-    lamp = uniform(0, 0.25) * noise(1, 1, 2) + uniform(0, 0.35) ** 2 * noise(1, 1, 6) + uniform(0, 0.05) * noise(1, 3, 3)
+    lamp = (
+        uniform(0, 0.25) * noise(1, 1, 2) + uniform(0, 0.35) ** 2 * noise(1, 1, 6) + uniform(0, 0.05) * noise(1, 3, 3)
+    )
     flicker = either(0.8, 0.03, 0.2) * noise(2, 1, 2) + either(0.92, 0, 0.2) * noise(2, 1, 5)[..., :1]
     both = ((both / 255).log() + lamp + flicker).mul((0.2 * noise(1, 1, 1)).exp()).exp()
     both = both.mean(2, keepdim=True).lerp(both, either(0.04, 0, uniform(0.5, 1.35)))

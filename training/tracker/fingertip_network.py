@@ -113,7 +113,9 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     plane = torch.stack([misses[:, 0, :, joint] for joint in RIGID], 2)
     bent = _length(plane - plane.mean(2, keepdim=True), 1)  # a shift of the whole plane bends no drawing
     is_palm = _surprise(presence[:, 0], known[:, 0, 0, 0].float())
-    return total + 8 * palm.mean() + 8 * _length(plane, 1).mean() + 16 * bent.mean() + 2 * drawer.mean() + is_palm.mean()
+    return (
+        total + 8 * palm.mean() + 8 * _length(plane, 1).mean() + 16 * bent.mean() + 2 * drawer.mean() + is_palm.mean()
+    )
 
 
 def _length(vectors: Tensor, axis: int) -> Tensor:

@@ -27,14 +27,13 @@ def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generat
     ours, kind = list(our_symbols().values()), rng.random()
     is_ours = rng.random() < 0.5 or not drawings
     strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
-    if kind < 0.53:
-        motion = _staged_motion(strokes, scene, rng)
+    if kind < 0.52:
+        return _staged_motion(strokes, scene, rng), True
+    if kind < 0.74:
+        ticks = drawing_motion(strokes, rng) if kind < 0.68 else flourish(rng)
     else:
-        ticks = (
-            drawing_motion(strokes, rng) if kind < 0.72 else idle_motion(rng) if kind < 0.77 else resting_motion(rng)
-        )
-        motion = ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)]
-    return motion, kind < 0.72
+        ticks = idle_motion(rng) if kind < 0.79 else resting_motion(rng)
+    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.74
 
 
 def is_simple(strokes: Strokes) -> bool:
@@ -76,6 +75,21 @@ def drawing_motion(strokes: Strokes, rng: np.random.Generator) -> Array:
         parts.append(_wait(parts[-1][-1], rng.uniform(0.2, 2.5), rng))
     go(away if rng.random() < 0.7 else _away(rng), rng.uniform(0.35, 0.75))
     return np.vstack([*parts, _wait(parts[-1][-1], rng.uniform(0.05, 0.4), rng)])
+
+
+def flourish(rng: np.random.Generator) -> Array:
+    """One large, quick stroke with a bend in it, as fingerspelling has; perhaps made over and over."""
+    along_it = np.linspace(-1, 1, 20)
+    bend = rng.uniform(1.2, 2.8) * (1 + np.tanh((along_it - rng.uniform(-0.3, 0.6)) * rng.uniform(2, 8))) / 2
+    line = np.cumsum(np.exp(1j * (rng.uniform(0, 2 * np.pi) + bend * rng.choice([-1, 1]))))
+    line = (line - line[rng.integers(8, 14)]) * rng.uniform(1, 2.6) / len(line) + complex(*rng.normal(0, 0.15, 2))
+    speed, away = rng.uniform(1.5, 5), _away(rng)
+    parts = [_wait(away, 0.2, rng)]
+    for _ in range(rng.choice([1, 1, 2, 4])):
+        stroke = _stroke(line[:, None].view(float), speed, rng.uniform(0, 0.5), rng)
+        parts += [_travel(parts[-1][-1], stroke[0] * [1, 1, 0, 0], rng.uniform(0.2, 0.6), rng), stroke]
+        parts.append(_wait(stroke[-1], rng.exponential(0.15), rng))
+    return np.vstack([*parts, _travel(parts[-1][-1], away, rng.uniform(0.25, 0.6), rng)])
 
 
 def idle_motion(rng: np.random.Generator) -> Array:

@@ -1,24 +1,26 @@
 """Films made-up motions on the stage and tracks them, so that the touch network meets the tracker's own errors."""
 
 import json
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from torch.utils.data import Dataset
 
 from ladon.datasets.files import write_whole
-from ladon.datasets.stage.clip_files import record
+from ladon.datasets.stage.clip_files import Camera, record
 from ladon.datasets.stage.collage import Collage
 from ladon.datasets.stage.mesh_film import Stage
 from ladon.datasets.stage.people import CAMERAS, scene_of
 from ladon.datasets.stage.rig import Rig
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.strokes import Strokes
+from ladon.models.runtime import networks_in
 from ladon.models.touch import TipPath
-from ladon.training.loop import Progress
 from ladon.training.tracker.motions import METRES, any_motion
 from ladon.training.tracker.tracker_noise import Tracked
 from ladon.vision.cutting.best_path import tip_path
@@ -36,34 +38,45 @@ _ASTRAY = 0.15  # palm lengths
 _SIZE = 320, 288  # the middle of a webcam's picture, which takes a third of the time
 
 
-def film(drawings: Sequence[Strokes], rig: Rig, cutouts: Path, videos: Sequence[Path], progress: Progress) -> None:
-    """Clips that are there already are kept."""
-    stage, collage = Stage(rig.coarse(0.0035)), Collage(cutouts) if cutouts.exists() else None
-    for number, video in enumerate(videos):
-        if not video.with_suffix(".json").exists():
-            rng = np.random.default_rng([_FIRST_SEED, number])
-            scene = any_scene(_FIRST_SEED + number, rng)
-            motion, drawn = any_motion(drawings, scene, rng)
-            if rng.random() < (0.12 if drawn else 0.7):  # both hands are waved about as one
-                scene = replace(scene, sway=rng.uniform(0.01, 0.05), haste=rng.uniform(1, 2.5))
-            record(collage if rng.random() < 0.18 and collage else stage, motion * METRES, scene, video, drawn=drawn)
-        progress(number + 1, len(videos))
+@dataclass
+class Clips(Dataset[Tracked | None]):
+    """Each is None if the tracker lost the finger for much of a drawing, since that teaches nothing.
 
-
-def track(videos: Sequence[Path], progress: Progress) -> Iterator[Tracked]:
-    """But for the clips in which the tracker lost the finger for much of a drawing, since those teach nothing.
-
-    Each Track is kept beside its clip, so that a stopped run can go on.
+    Clips and their Tracks are kept in the work folder, whose networks do the tracking, so a stopped run can go on.
     """
-    for number, video in enumerate(videos, 1):
-        if not (kept := video.with_suffix(".track")).exists():
-            write_whole(kept, json.dumps(_track_of(video).to_json()).encode())
-        samples = Track.from_json(json.loads(kept.read_bytes())).samples
-        if (seen := tip_path(samples)) and (
-            tracked := _beside(seen, json.loads(video.with_suffix(".json").read_bytes()))
-        ):
-            yield tracked
-        progress(number, len(videos))
+
+    drawings: Sequence[Strokes]
+    rig: Rig
+    cutouts: Path
+    work: Path
+
+    @cached_property  # each worker process makes its own
+    def _cameras(self) -> tuple[Camera, Camera]:
+        stage = Stage(self.rig.coarse(0.0035))
+        return stage, Collage(self.cutouts) if self.cutouts.exists() else stage
+
+    def __getitem__(self, number: int) -> Tracked | None:
+        video = self.work / "clips" / f"{number}.mp4"
+        truth, track = video.with_suffix(".json"), video.with_suffix(".track")
+        if not truth.exists():
+            self._film(number, video)
+        if not track.exists():
+            with networks_in(self.work):
+                write_whole(track, json.dumps(_track_of(video).to_json()).encode())
+        seen = tip_path(Track.from_json(json.loads(track.read_bytes())).samples)
+        return seen and _beside(seen, json.loads(truth.read_bytes()))
+
+    def _film(self, number: int, video: Path) -> None:
+        rng = np.random.default_rng([_FIRST_SEED, number])
+        scene = any_scene(_FIRST_SEED + number, rng)
+        motion, drawn = any_motion(self.drawings, scene, rng)
+        if rng.random() < (0.18 if drawn else 0.7):  # both hands are waved about as one
+            scene = replace(scene, sway=rng.uniform(0.01, 0.04 if drawn else 0.06), haste=4 ** rng.random())
+        elif rng.random() < 0.25:
+            scene = replace(scene, carried=rng.uniform(0.8, 1.6))
+            motion = np.pad(motion, ((round(scene.carried * scene.fps * 0.8),) * 2, (0, 0)), "edge")
+        scene = replace(scene, varied=rng.random() < (0.33 if drawn else 0.7))
+        record(self._cameras[rng.random() < 0.18], motion * METRES, scene, video, drawn=drawn)
 
 
 def _track_of(video: Path) -> Track:
@@ -108,10 +121,10 @@ def _beside(seen: TipPath, truth: dict[str, Any]) -> Tracked | None:
 
 def any_scene(seed: int, rng: Generator) -> Scene:
     """Mostly `life`, through any of the cameras."""
-    scene = scene_of(str(rng.choice(["life", "plain", "hard"], p=[0.68, 0.22, 0.1])), seed)
+    scene = scene_of(str(rng.choice(["life", "plain", "hard"], p=[0.62, 0.26, 0.12])), seed)
     for name, changes in CAMERAS.items():
-        if rng.random() < (0.14 if name in ("laptop", "shoulder") else 0.05):
+        if rng.random() < (0.15 if name in ("laptop", "shoulder") else 0.06):
             scene = replace(scene, **changes(rng.uniform, scene))
-    fps = int(rng.choice([min(scene.fps, 15), 10, 30], p=[0.85, 0.05, 0.1]))
-    small = replace(scene, fps=fps, table_shadow=False, width=_SIZE[0], height=_SIZE[1], varied=rng.random() < 0.3)
+    fps = int(rng.choice([min(scene.fps, 15), 10, 30], p=[0.75, 0.05, 0.2]))
+    small = replace(scene, fps=fps, table_shadow=False, width=_SIZE[0], height=_SIZE[1])
     return replace(small, zoom=min(640 / _SIZE[0], 3.4 * scene.distance))

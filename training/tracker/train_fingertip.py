@@ -1,6 +1,5 @@
 """Trains a fingertip network from nothing, on pictures that are made as it goes."""
 
-import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,31 +7,32 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
 from torch import Tensor
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import Dataset
 
 from ladon.datasets.stage.rig import Rig
 from ladon.models.fingertip import SIZE, STRIDE, Lens
 from ladon.training.loop import Progress, Schedule, optimise
 from ladon.training.tracker.camera_noise import as_filmed
 from ladon.training.tracker.fingertip_network import FingertipNetwork, loss
+from ladon.training.tracker.machine import DEVICE, made_ahead
 from ladon.training.tracker.montage import Montage
 from ladon.training.tracker.onnx_files import export
 from ladon.training.tracker.sprites import Still
 from ladon.training.tracker.stills import Studio
 
-DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 # Making a picture costs more than learning from it, so each is used many times, filmed anew each time. They are made
 # in lots as large as a batch, each from a seed of its own, and a step draws on the latest lots.
 _PICTURES_A_STILL, _STEPS_A_LOT, _LOTS = 12, 16, 300
 
 
 @dataclass
-class Lots(Dataset[Any]):
+class Pictures(Dataset[Any]):
+    """Lots of ``size`` examples, with an array for each field."""
+
     lens: Lens
     size: int
     rig: Rig
@@ -41,7 +41,6 @@ class Lots(Dataset[Any]):
 
     @cached_property  # each worker process makes its own
     def _makers(self) -> tuple[Studio, Montage]:
-        cv2.setNumThreads(1)
         return Studio(self.rig), Montage(self.lens, self.cutouts, self.corrected)
 
     def __getitem__(self, number: int) -> list[Any]:
@@ -50,28 +49,22 @@ class Lots(Dataset[Any]):
         pictures, *truth = zip(*montage.examples(stills, self.size, rng), strict=True)
         return [np.array(pictures), *(np.array(part, np.float32) for part in truth)]
 
-    def made(self, numbers: range) -> Iterator[tuple[int, Any]]:
-        """A GPU leaves the cores free to make them ahead."""
-        workers = (os.cpu_count() or 1) - 1 if DEVICE == "cuda" else 0
-        context = "spawn" if workers else None
-        lots = DataLoader(self, None, None, numbers, None, workers, tuple, multiprocessing_context=context)
-        return zip(numbers, lots, strict=True)
 
-
-def train_fingertip(lots: Lots, schedule: Schedule, work: Path, progress: Progress) -> None:
+def train_fingertip(lots: Pictures, steps: int, work: Path, progress: Progress) -> None:
     """Write its ONNX file into ``work``."""
-    count = schedule.steps // _STEPS_A_LOT + 1
-    coming: Iterator[tuple[int, Any]] | None = None
+    count = steps // _STEPS_A_LOT + 1
+    coming: Iterator[Any] | None = None
     pool: list[Tensor] = []
     latest = -1
 
     def loss_of(rng: Generator, step: int) -> Tensor:
         nonlocal coming, pool, latest
         needed = step // _STEPS_A_LOT
-        coming = coming or lots.made(range(max(needed + 1 - _LOTS, 0), count))
+        if coming is None:  # a run that goes on makes its latest lots again
+            latest = max(needed - _LOTS, -1)
+            coming = made_ahead(lots, range(latest + 1, count))
         while latest < needed:
-            latest, lot = next(coming)
-            lot = [torch.from_numpy(part).to(DEVICE) for part in lot]
+            latest, lot = latest + 1, [torch.from_numpy(part).to(DEVICE) for part in next(coming)]
             pool = pool or [part.new_empty(min(count, _LOTS), *part.shape) for part in lot]
             for store, part in zip(pool, lot, strict=True):
                 store[latest % _LOTS] = part
@@ -85,5 +78,5 @@ def train_fingertip(lots: Lots, schedule: Schedule, work: Path, progress: Progre
 
     torch.manual_seed(0)
     network = FingertipNetwork().train().to(DEVICE)
-    optimise(network, loss_of, schedule, work / f"{lots.lens.name}.pt", progress)
+    optimise(network, loss_of, Schedule(steps, 0, rate=0.008, decay=0.02), work / f"{lots.lens.name}.pt", progress)
     export(network.cpu(), "pictures", torch.rand(1, 6, SIZE, SIZE) * 255, work / f"{lots.lens.name}.onnx")
