@@ -69,12 +69,12 @@ class Texture:
 
         best = guesses[np.minimum(np.abs(misfit(guesses)), 1).sum(axis=1).argmin()]
         for tolerance in _TOLERANCES:
-            (errors,) = misfit([best])
+            errors = misfit([best])
             weighted = jacobian / np.square(1 + np.square(errors / tolerance))
-            step = cv2.solve(weighted @ jacobian.T + firmness, weighted @ errors)[1].ravel().view(np.complex64)
+            step = cv2.solve(weighted @ jacobian.T + firmness, weighted @ errors.T)[1].ravel().view(np.complex64)
             shift, even, odd = (step / [1, PIXELS_A_PALM, PIXELS_A_PALM]).tolist()
             best = best.of(Affine(1 - even, even * pivot + odd * pivot.conjugate() - shift, -odd))
-        return best if _median(np.abs(errors)) < _WORST_FIT else None
+        return best if _median(np.abs(errors[0])) < _WORST_FIT else None
 
 
 def _median(values: Any) -> float:
