@@ -59,12 +59,16 @@ def read_touch(seen: TipPath, live: bool = False) -> Touch:
     """``live`` says that the path goes on after its last point."""
     times, turn, rows = describe(seen, live)
     padded = np.pad(rows, ((0, 0), (0, -len(times) % BLOCK)))
-    # The mirror image is a second opinion, with errors of its own.
-    own, mirrored = (tracker_session("touch").run(None, {"path": each[None]}) for each in (padded, padded * MIRROR))
-    mirrored[0][0, 1] *= -1
-    path, ink, drawn = ((a[0] + b[0]) / 2 for a, b in zip(own, mirrored, strict=True))
+    path, ink, drawn = _run(padded)
+    if not live:  # the mirror image is a second opinion, with errors of its own
+        other = _run(padded * MIRROR)
+        path, ink, drawn = (path + other[0] * MIRROR[:2]) / 2, (ink + other[1]) / 2, (drawn + other[2]) / 2
     steadied = (path[0] + 1j * path[1].astype(float))[: len(times)] * turn
     return Touch(times, steadied[:, None].view(float), chance(ink[: len(times)].astype(float)), float(chance(drawn)))
+
+
+def _run(rows: NDArray[np.float32]) -> list[Any]:
+    return [output[0] for output in tracker_session("touch").run(None, {"path": rows[None]})]
 
 
 def even_times(times: Array) -> Array:

@@ -1,10 +1,7 @@
 """``ladon stage``: the renderer of test clips."""
 
-import json
-from dataclasses import fields, replace
-from itertools import product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,7 +9,6 @@ from ladon.cli.options import train_extra
 from ladon.cli.output import progress_bar
 from ladon.cli.root import group
 from ladon.datasets.data_folder import check_output
-from ladon.datasets.errors import BadInput
 from ladon.datasets.files import written_whole
 
 MeshOption = Annotated[Path, typer.Option(help="The rigged hand, which `ladon stage hand` builds.")]
@@ -59,36 +55,11 @@ def film(
     ] = None,
 ) -> None:
     """Film clips that `ladon evaluate` scores."""
-    from ladon.datasets.stage.clip_files import record
     from ladon.datasets.stage.collage import Collage
-    from ladon.datasets.stage.deals import deals
-    from ladon.datasets.stage.finger_path import fingertip_path
     from ladon.datasets.stage.mesh_film import Stage
-    from ladon.datasets.stage.people import SCENES, scene_of
     from ladon.datasets.stage.rig import Rig
+    from ladon.datasets.stage.shoot import film_clips, scenes_of
 
-    if unknown := [kind for kind in scenes if kind not in SCENES]:
-        raise BadInput(f"there is no scene {unknown[0]!r}; there are {', '.join(SCENES)}")
-    fixed, seeds = dict(map(_setting, settings or [])), range(seed, seed + count)
-    with train_extra():
-        camera = Collage(collage) if collage else Stage(Rig.load(mesh))
-    clips = list(product(zip(seeds, deals(strokes or [], split, seeds), strict=True), scenes))
-    with progress_bar() as show:
-        for done, ((number, deal), kind) in enumerate(clips):
-            video = out / kind / f"{number}.mp4"
-            show(done / len(clips), f"Filming {video}")
-            video.parent.mkdir(parents=True, exist_ok=True)
-            if not video.with_suffix(".json").exists():
-                scene = replace(scene_of(kind, number), **fixed)
-                record(camera, fingertip_path(deal.drawing, scene), scene, video, card=deal.card, answer=deal.answer)
-
-
-def _setting(text: str) -> tuple[str, Any]:
-    from ladon.datasets.stage.scene import Scene
-
-    kinds: dict[str, Any] = {field.name: field.type for field in fields(Scene)}
-    name, _, value = text.partition("=")
-    try:
-        return name, kinds[name](json.loads(value))
-    except (KeyError, TypeError, ValueError):
-        raise BadInput(f"--set {text}: give NAME=NUMBER, with one of the names {', '.join(kinds)}") from None
+    wanted = scenes_of(scenes, range(seed, seed + count), settings or [])
+    with train_extra(), progress_bar() as show:
+        film_clips(Collage(collage) if collage else Stage(Rig.load(mesh)), wanted, strokes or [], split, out, show)

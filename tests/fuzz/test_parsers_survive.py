@@ -121,10 +121,9 @@ def test_tracks(fuzz):
         json.dumps([track.to_json(), [drawing.strokes for drawing in replay(track)]], allow_nan=False)
 
     hand = np.random.default_rng(0).uniform(100, 300, (21, 2)).astype(np.float32)
-    samples = [
-        Sample(frame / 15, hand, hand + 50, np.array([150 + 4 * frame, 200], np.float32), True, None, 0.0, 0.02, 0.0)
-        for frame in range(20)
-    ]
+    cues = {"step": np.array([4, 0]), "finger_step": np.array([4, 0]), "log_size": 0.0, "palm_flow": np.eye(2, 3)}
+    tips = [np.array([[150 + 4 * frame, 200, 0.9, 0.02, 0.1]]) for frame in range(20)]
+    samples = [Sample(n / 15, hand, hand + 50, tip[0, :2], True, None, tip, **cues) for n, tip in enumerate(tips)]
     seeds = [(json.dumps(Track(samples, surface).to_json()).encode(), [in_json]) for surface in ("palm", "air")]
     fuzz(read, seeds, cases=1000)
 
