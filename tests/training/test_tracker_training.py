@@ -63,7 +63,7 @@ def test_a_still_has_the_finger_where_its_truth_says(stills):
 @pytest.mark.parametrize("lens", [fingertip.OVERVIEW, fingertip.CLOSE_UP], ids=["overview", "close-up"])
 def test_a_montage_keeps_the_tip_on_the_hand_however_it_is_turned_or_mirrored(stills, tmp_path, lens):
     examples = Montage(lens, painted_cutouts(tmp_path)).examples(stills, 80, np.random.default_rng(0))
-    in_view = [(*example.tip, example.cover[0].reshape(16, 16)) for example in examples]
+    in_view = [(*example.joints[1, :, 8], example.cover[0].reshape(16, 16)) for example in examples]
     covers = [cover[int(y + 0.5) // 4, int(x + 0.5) // 4] for x, y, cover in in_view if 0 < x < 63 and 0 < y < 63]
     assert 40 < len(covers) < 80
     assert np.mean(np.array(covers) > 0.15) > 0.9
@@ -76,7 +76,7 @@ def test_corrected_frames_are_shown_with_their_tips_where_the_shipped_network_se
     real = [example for example in examples if np.isnan(example.cover).all()]
     found = [fingertip.close_up(*np.dsplit(e.pictures.transpose(1, 2, 0), 2)) for e in real]
     assert len(real) > 4
-    assert np.median([abs(tip.at - complex(*e.tip)) for tip, e in zip(found, real, strict=True)]) < 3
+    assert np.median([abs(tip.at - complex(*e.joints[1, :, 8])) for tip, e in zip(found, real, strict=True)]) < 3
 
 
 def test_a_photographed_hand_is_cut_out_with_its_joints_and_a_fist_is_no_palm(tmp_path):
@@ -112,7 +112,7 @@ def test_the_command_writes_the_networks_and_a_second_run_redoes_nothing(mesh, c
     strokes = tmp_path / "strokes.jsonl"
     row = {"label": "L", "writer": "a", "group": "g", "split": "train", "strokes": [[[0, 0], [0, 9], [5, 9]]]}
     strokes.write_text(json.dumps(row))
-    command = ["train-tracker", strokes, "--mesh", mesh, "--clips", clips, "--out", tmp_path, "--scale", "0.0003"]
+    command = ["train-tracker", strokes, "--mesh", mesh, "--clips", clips, "--out", tmp_path, "--scale", "0.0001"]
 
     def run():
         result = CliRunner().invoke(build_app(), list(map(str, command)))

@@ -211,25 +211,6 @@ def test_too_few_pictures_are_named_and_no_drawing_is_trusted(images, fps):
 
 
 def test_a_hole_in_the_middle_of_a_drawing_is_named(images):
-    watcher, kept = Watcher(), [n for n in range(0, len(images), 2) if not MIDDLE - 8 < n < MIDDLE + 8]
-    ended = [watcher.see(Frame(images[number], number / 30)).finished for number in kept]
-    assert [drawing.trouble for drawing in (*ended, watcher.finish()) if drawing] == ["too_slow"]
-
-
-@pytest.mark.parametrize(("gain", "trouble"), [(0, "muted"), (1, "frozen")])
-def test_a_camera_that_sends_one_picture_for_ever_is_named_until_it_wakes(images, gain, trouble):
-    observations, _ = watch([images[0] * gain] * 25 + [images[9]], fps=10)
-    assert [observation.trouble for observation in observations[-2:]] == [trouble, None]
-
-
-@pytest.mark.parametrize("fps", [2, 3, 4])
-def test_too_few_pictures_are_named_and_no_drawing_is_trusted(images, fps):
-    observations, drawings = watch([images[round(n)] for n in np.arange(0, len(images) - 1, 30 / fps)], fps=fps)
-    assert {observation.trouble for observation in observations[2:]} == {"too_slow"}
-    assert {drawing.trouble for drawing in drawings} <= {"too_slow"}
-
-
-def test_a_hole_in_the_middle_of_a_drawing_is_named(images):
     watcher, kept = Watcher(), [n for n in range(0, len(images), 2) if not MIDDLE - 7 < n < MIDDLE + 7]
     ended = [watcher.see(Frame(images[number], number / 30)).finished for number in kept]
     assert [drawing.trouble for drawing in (*ended, watcher.finish()) if drawing] == ["too_slow"]
