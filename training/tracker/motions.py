@@ -109,9 +109,12 @@ def resting_motion(rng: np.random.Generator) -> Array:
     """A finger that pokes the palm or lies on it, where it creeps and may be shifted a little."""
     away, place = _away(rng), np.array([*rng.normal(0, 0.25, 2), 0, 0])
     rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.4), 1))
-    rest[:, :2] += wander(len(rest), rng.uniform(30, 120), rng) * rng.uniform(0, 0.075)
-    shifted = np.clip((np.arange(len(rest)) - rng.integers(len(rest))) / rng.uniform(10, 60), 0, 1)
-    rest[:, :2] += shifted[:, None] * rng.normal(0, rng.choice([0, 0.08]), 2)
+    slowness = rng.uniform(25, 120)
+    rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 500, 0.14))
+    for _ in range(rng.poisson(1)):  # it slips, or taps
+        shifted = np.clip((np.arange(len(rest)) - rng.integers(len(rest))) / rng.uniform(10, 60), 0, 1)
+        rest[:, :2] += shifted[:, None] * rng.normal(0, 0.07, 2)
+        rest[:, 2] += np.sin(np.pi * shifted) * rng.choice([0, 0, 0.15])
     comes = [_wait(away, 0.2, rng), _travel(away, rest[0], rng.uniform(0.25, 0.9), rng)]
     goes = [_travel(rest[-1], away, rng.uniform(0.25, 0.8), rng), _wait(away, 0.3, rng)]
     return np.vstack([*comes * (rng.random() < 0.5), rest, *goes * (rng.random() < 0.4)])
