@@ -23,7 +23,6 @@ _SIZE = 2 * OVERVIEW.pixels_a_palm * SPAN
 _FORGETS_IN = 0.3  # seconds
 _WORTH_A_LOOK = 0.1  # the overview's confidence
 _SAME_TIP = 0.12  # palm lengths
-_SHARP = 0.016  # the spread of a tip that needs no second opinion
 _HALVED = Affine(2, 0.5 + 0.5j)
 
 
@@ -40,6 +39,8 @@ _IN_OVERVIEW = tuple(slice(round(start), round(start) + 2 * SIZE) for start in (
 class Canvas:
     def __init__(self, image: Image, to_picture: Affine) -> None:
         self.show(image, to_picture)
+        self._mirrored = True
+        """Every other frame is looked at in a mirror. Its errors are other ones, which average out along the path."""
         self.memory, self._exact_memory = self.picture, self.picture.astype(np.float32)
 
     def show(self, image: Image, to_picture: Affine) -> None:
@@ -69,16 +70,15 @@ class Canvas:
         if expected and all(abs(expected.at - hint.at) > 2 * _SAME_TIP for hint in hints):
             hints.append(expected._replace(confidence=_WORTH_A_LOOK))
         tips: list[Fingertip] = []
+        self._mirrored = not self._mirrored
         for hint in hints:
             look = self._close_up(hint)
-            if not tips and look.spread > _SHARP:  # the mirror image is a second opinion, with errors of its own
-                look = _agreed(look, self._close_up(look, mirrored=True))
             if all(abs(look.at - other.at) > _SAME_TIP for other in tips):
                 tips.append(look._replace(confidence=math.sqrt(look.confidence * hint.confidence)))
         return sorted(tips, key=lambda tip: -tip.confidence)
 
-    def _close_up(self, aim: Fingertip, mirrored: bool = False) -> Fingertip:
-        upright = Affine(0, 0, -1) if mirrored else Affine()
+    def _close_up(self, aim: Fingertip) -> Fingertip:
+        upright = Affine(0, 0, -1) if self._mirrored else Affine()
         view = Affine(1j * aim.direction / CLOSE_UP.pixels_a_palm, aim.at).of(upright).of(Affine(1, -CLOSE_UP.aim))
         picture, memory = (cut(each, grid(_SIZE).inverse.of(view), SIZE) for each in (self.picture, self.memory))
         return _moved_tip(fingertip.close_up(picture, memory), view)
@@ -98,11 +98,3 @@ def spread_out(cells: Any, size: int, moved_by: Affine) -> Any:
 def _moved_tip(tip: Fingertip, by: Affine) -> Fingertip:
     way = by.linear(tip.direction)
     return tip._replace(at=by(tip.at), direction=way / abs(way), spread=tip.spread * abs(way))
-
-
-def _agreed(first: Fingertip, second: Fingertip) -> Fingertip:
-    share = first.spread**2 / (first.spread**2 + second.spread**2)
-    at, direction, *cues = (np.array(first) + share * (np.array(second) - first)).tolist()
-    confidence, lift, spread = (cue.real for cue in cues)
-    spread = (2 * spread + abs(first.at - second.at)) / 3
-    return Fingertip(at, direction / abs(direction) if direction else first.direction, confidence, lift, spread)
