@@ -21,8 +21,8 @@ CANDIDATES = 2
 
 _SIZE = 2 * OVERVIEW.pixels_a_palm * SPAN
 _FORGETS_IN = 0.3  # seconds
-_WORTH_A_LOOK = 0.1  # the overview's confidence
-_SAME_TIP = 0.12  # palm lengths
+WORTH_A_LOOK = 0.1  # the overview's confidence
+_SAME_TIP, _SAME_HAND = 0.12, 0.6  # palm lengths
 _HALVED = Affine(2, 0.5 + 0.5j)
 
 
@@ -65,16 +65,21 @@ class Canvas:
         return moved(fingertip.overview(next(small), next(small), CANDIDATES), _OF_OVERVIEW)
 
     def tips(self, seen: Overview, expected: Fingertip | None = None) -> list[Fingertip]:
-        """What may be the tip, the likeliest first: by close looks where the overview sees one, and where one was."""
-        hints = [tip for tip in seen.tips if tip.confidence > _WORTH_A_LOOK]
-        if expected and all(abs(expected.at - hint.at) > 2 * _SAME_TIP for hint in hints):
-            hints.append(expected._replace(confidence=_WORTH_A_LOOK))
+        """What may be the tip, the likeliest first: by close looks where one is expected, and where one is seen.
+
+        A hidden tip is placed near where it is looked for, so the expected one keeps to the same finger.
+        """
+        hints = [tip for tip in seen.tips if tip.confidence > WORTH_A_LOOK]
+        if expected:
+            backing = sum(tip.confidence for tip in seen.tips if abs(tip.at - expected.at) < _SAME_HAND)
+            hints.insert(0, expected._replace(confidence=max(backing, WORTH_A_LOOK)))
         tips: list[Fingertip] = []
         self._mirrored = not self._mirrored
         for hint in hints:
-            look = self._close_up(hint)
-            if all(abs(look.at - other.at) > _SAME_TIP for other in tips):
-                tips.append(look._replace(confidence=math.sqrt(look.confidence * hint.confidence)))
+            if all(abs(hint.at - other.at) > 2 * _SAME_TIP for other in tips):
+                look = self._close_up(hint)
+                if all(abs(look.at - other.at) > _SAME_TIP for other in tips):
+                    tips.append(look._replace(confidence=math.sqrt(look.confidence * hint.confidence)))
         return sorted(tips, key=lambda tip: -tip.confidence)
 
     def _close_up(self, aim: Fingertip) -> Fingertip:

@@ -18,7 +18,7 @@ from ladon.vision.hands.mediapipe_nets import read_hand
 from ladon.vision.hands.palm_plane import RIGID, framing, remoteness
 from ladon.vision.track import Sample
 from ladon.vision.tracking.alignment import SIZE, Stiffness, Texture
-from ladon.vision.tracking.canvas import Canvas, grid, moved, spread_out
+from ladon.vision.tracking.canvas import WORTH_A_LOOK, Canvas, grid, moved, spread_out
 
 LIKELY = 0.5
 IN_USE = 0.15
@@ -53,6 +53,8 @@ class PalmTrack:
         """Of the canvas since the frame before, if it is known."""
         self._before: Texture | None = None
         self._tip: Fingertip | None = None
+        self._glimpsed = 0j
+        """Where the overview last saw a tip."""
         self._step, self._log_size = 0j, 0.0
         self.follow(image, t)
 
@@ -86,9 +88,12 @@ class PalmTrack:
         motion = canvas.to_picture.of(was.inverse) if held and self._before else None
         self.presence, now = seen.presence, Texture(canvas.picture)
         self._seen_at = t if seen.presence > LIKELY else self._seen_at
-        tips = canvas.tips(seen, self._tip)
+        notes = self._moves(seen, shift, now) if self._tip or seen.tips[0].confidence > WORTH_A_LOOK else {}
+        tips = canvas.tips(seen, self._tip and self._tip._replace(at=self._tip.at + self._step))
         tip = tips[0] if tips and tips[0].confidence > LIKELY else None
-        notes = self._notes(seen, tips, shift, now) if tips else {}
+        if tips:
+            rows = [[*pairs(canvas.to_picture(one.at)), one.confidence, one.spread, one.lift] for one in tips]
+            notes["candidates"] = np.array(rows, np.float32)
         if tip:
             drawer = seen.drawer + tip.at - seen.drawer[INDEX_TIP]
             notes |= {"tip": pairs(canvas.to_picture(tip.at)), "drawer": pairs(canvas.to_picture(drawer))}
@@ -97,7 +102,7 @@ class PalmTrack:
         flow = None if motion is None else motion.matrix
         self.sample = Sample(t, self.joints, pointing=bool(tip), palm_flow=flow, **notes)
         canvas.remember(passed, but=spread_out(np.maximum(seen.hand, seen.shadow), SIZE, shift) > _COVERED / 2)
-        self._tip, self._before = tip, now
+        self._tip, self._glimpsed, self._before = tip, seen.tips[0].at, now
         if np.abs(self._joints - framing(self._joints)(self._joints))[RIGID].max() > _STRAYED:
             self._reframe(image, held)
 
@@ -132,14 +137,13 @@ class PalmTrack:
         self._joints, self._before = to_old.inverse(self._joints), Texture(canvas.picture)
         self._tip = self._tip and self._tip._replace(at=to_old.inverse(self._tip.at))
 
-    def _notes(self, seen: Overview, tips: list[Fingertip], shift: Affine, now: Texture) -> dict[str, Any]:
-        """The candidates, and how the likeliest one's hand and finger have moved over the palm."""
-        to_picture, at = self._canvas.to_picture, tips[0].at
-        rows = [[*pairs(to_picture(tip.at)), tip.confidence, tip.spread, tip.lift] for tip in tips]
-        notes: dict[str, Any] = {"candidates": np.array(rows, np.float32)}
+    def _moves(self, seen: Overview, shift: Affine, now: Texture) -> dict[str, Any]:
+        """How the drawing hand and its finger have moved over the palm."""
+        tip, to_picture = self._tip or seen.tips[0], self._canvas.to_picture
+        at, notes = tip.at + (self._step if self._tip else 0), dict[str, Any]()
         hand, at_the_end = spread_out(seen.hand, SIZE, shift) > _COVERED, np.abs(_PLACES - at) < _FINGER
-        hand &= np.abs(_PLACES - (at - tips[0].direction)) < 1 + _THICKNESS
-        guesses = [Affine(1, -step) for step in (0, self._step, at - self._tip.at if self._tip else 0)]
+        hand &= np.abs(_PLACES - (at - tip.direction)) < 1 + _THICKNESS
+        guesses = [Affine(1, -step) for step in (0, self._step, seen.tips[0].at - self._glimpsed)]
         self._step = 0j
         if self._before and (whole := _found(now, self._before, hand & ~at_the_end, at, guesses, _OF_A_HAND)):
             self._step, guesses = at - whole(at), [*guesses, whole]
