@@ -27,13 +27,13 @@ def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generat
     ours, kind = list(our_symbols().values()), rng.random()
     is_ours = rng.random() < 0.5 or not drawings
     strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
-    if kind < 0.52:
+    if kind < 0.48:
         return _staged_motion(strokes, scene, rng), True
-    if kind < 0.74:
-        ticks = drawing_motion(strokes, rng) if kind < 0.68 else flourish(rng)
+    if kind < 0.68:
+        ticks = drawing_motion(strokes, rng) if kind < 0.62 else flourish(rng)
     else:
-        ticks = idle_motion(rng) if kind < 0.79 else resting_motion(rng)
-    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.74
+        ticks = idle_motion(rng) if kind < 0.73 else resting_motion(rng)
+    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.68
 
 
 def is_simple(strokes: Strokes) -> bool:
@@ -108,7 +108,7 @@ def idle_motion(rng: np.random.Generator) -> Array:
 def resting_motion(rng: np.random.Generator) -> Array:
     """A finger that pokes the palm or lies on it, where it creeps and may be shifted a little."""
     away, place = _away(rng), np.array([*rng.normal(0, 0.25, 2), 0, 0])
-    rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.4), 1))
+    rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.3), 1))
     slowness = rng.uniform(25, 120)
     rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 500, 0.14))
     for _ in range(rng.poisson(1)):  # it slips, or taps

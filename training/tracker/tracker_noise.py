@@ -48,6 +48,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     level = _between(*[(0.003, 0.012), (0.005, 0.03), (0.012, 0.07)][view], rng)
     swell = np.exp(0.4 * noise(0.5).real)
     places = true + rocking + level * swell * (rng.uniform(0.15, 0.7) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
+    places = places + noise(1.5) * rng.uniform(0, 0.06) * (view == 2)  # the palm's joints wander
     astray = np.zeros(count, bool)
     for _ in range(rng.poisson((0, 0.6, 2.5)[view])):  # on a knuckle, the thumb, or the next finger
         spell = spells((0.25 if drawn else 0.6) * rng.random(), _between(0.05, 1.5 if drawn else 3, rng))
@@ -62,6 +63,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     def flow(follows: Any, blur: float) -> Any:
         slips = spells(0.04 * rng.random() * view, 0.07)
         steps = moves * follows + (shake + blur * np.abs(moves)) * (noise() + 0.7 * noise(0.4)) + slips * 0.05 * noise()
+        steps = steps + (view == 2) * (noise(1) * rng.uniform(0, 0.1) / fps + spells(0.01, 0) * 0.3 * noise())
         return np.where(spells(rng.choice([0, 0.02, 0.25]) * view, 0.2), np.nan, steps)
 
     rigid = not view or rng.random() < 0.6

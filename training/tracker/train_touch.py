@@ -24,7 +24,7 @@ from ladon.training.tracker.tracked_clips import any_scene
 from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 
 _STEPS_A_LOT = 5
-_FILMED, _LIVE = 0.55, 0.14  # the shares of paths that were filmed, and that are cut short, as they are while drawn
+_FILMED, _LIVE = 0.45, 0.12  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _LONGEST = 400  # points
 
 
