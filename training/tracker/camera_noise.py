@@ -10,13 +10,13 @@ def as_filmed(pictures: Tensor) -> Tensor:
     count, _, size, _ = pictures.shape
 
     def uniform(low: float, high: float) -> Tensor:
-        return low + (high - low) * torch.rand(count, 1, 1, 1, 1, device=pictures.device)
+        return low + (high - low) * torch.rand(count, 1, 1, 1, 1)
 
     def either(chance: float, this: Tensor | float, that: Tensor | float) -> Tensor:
         return torch.where(uniform(0, 1) < chance, this, that)
 
     def noise(frames: int, colours: int, cells: int) -> Tensor:
-        knots = torch.randn(count, frames * colours, cells, cells, device=pictures.device)
+        knots = torch.randn(count, frames * colours, cells, cells)
         spread = knots if cells in (1, size) else functional.interpolate(knots, size, mode="bilinear")
         return spread.unflatten(1, (frames, colours))
 

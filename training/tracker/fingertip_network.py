@@ -1,17 +1,18 @@
 """The network that finds a palm and a fingertip in a picture, beside a memory of the palm; and its loss."""
 
-from functools import cache
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from ladon.models import fingertip
-from ladon.models.fingertip import OVERVIEW, SIZE, STRIDE, Lens
+from ladon.models.fingertip import CELLS, OVERVIEW, SIZE, STRIDE, Lens
 from ladon.vision.hands.hand import INDEX_TIP, WRIST
 from ladon.vision.hands.palm_plane import RIGID
 
-_WIDTHS = 48, 96, 144
+_WIDTHS = 32, 64, 112
+_CELLS = torch.from_numpy(CELLS.view(float).reshape(-1, 2).T).float()
+_VOTERS = functional.avg_pool2d(_CELLS.unflatten(1, (SIZE // STRIDE, -1)), 2).flatten(1)
+_EDGES = torch.eye(2)[..., None, None] * (functional.pad(torch.ones(1, 1), (1, 1, 1, 1)) - 1 / 9)
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Sequential:
@@ -49,31 +50,14 @@ class FingertipNetwork(nn.Module):
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The answers of each cell; both hands' joints, for which the cells vote; and the logit of a palm."""
-        contrasts = _contrasts(pictures).contiguous(memory_format=torch.channels_last)
-        with torch.autocast("cuda", torch.bfloat16, enabled=pictures.is_cuda):
-            fine = self.fine(contrasts)
-            middle = self.middle(fine)
-            coarse = self.coarse(middle)
-            middle = self.merge(middle + self.up(coarse + self.summary(coarse.mean((2, 3), keepdim=True))))
-            fine = self.last(fine + self.back(middle))
-        cells, votes = self.head(fine.float()), self.head_joints(middle.float()).flatten(2)
+        fine = self.fine(_contrasts(pictures).contiguous(memory_format=torch.channels_last))
+        middle = self.middle(fine)
+        coarse = self.coarse(middle)
+        middle = self.merge(middle + self.up(coarse + self.summary(coarse.mean((2, 3), keepdim=True))))
+        cells, votes = self.head(self.last(fine + self.back(middle))), self.head_joints(middle).flatten(2)
         offsets, weights = votes[:, 1:].unflatten(1, (2, 3, 21)).split([2, 1], 2)
-        voters = _cells(2 * STRIDE, pictures.device)[:, None]
-        joints = ((voters + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
+        joints = ((_VOTERS[:, None] + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
         return cells.flatten(2), joints, votes[:, :1].mean(2)
-
-
-@cache
-def _cells(stride: int, device: torch.device) -> Tensor:
-    """The x and y of each cell's middle."""
-    line = torch.arange(stride / 2 - 0.5, SIZE, stride, device=device)
-    return torch.stack(torch.meshgrid(line, line, indexing="xy")).flatten(1)
-
-
-@cache
-def _edge_filter(device: torch.device) -> Tensor:
-    """For two grey pictures, each pixel less the mean of its neighbourhood."""
-    return (torch.eye(2)[..., None, None] * (functional.pad(torch.ones(1, 1), (1, 1, 1, 1)) - 1 / 9)).to(device)
 
 
 def _contrasts(pictures: Tensor) -> Tensor:
@@ -81,7 +65,7 @@ def _contrasts(pictures: Tensor) -> Tensor:
     logs = (pictures + 10).log()
     centred = logs[:, :3] - logs[:, :3].mean((2, 3), keepdim=True)
     greys = logs.unflatten(1, (2, 3)).mean(2) - 4
-    edges = functional.conv2d(greys, _edge_filter(pictures.device), padding=1)
+    edges = functional.conv2d(greys, _EDGES, padding=1)
     overall = centred / (centred.abs().mean((1, 2, 3), keepdim=True) + 0.05)
     return torch.cat([overall, 2 * functional.softsign(torch.cat([30 * edges, 5 * (logs[:, :3] - logs[:, 3:])], 1))], 1)
 
@@ -90,7 +74,7 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     """The truth is as ``montage.Example`` has it, with NaN for what is absent or unknown."""
     (answers, found, presence), is_overview, tip = outputs, lens == OVERVIEW, joints[:, 1, :, INDEX_TIP]
     in_view = ((tip >= 0) & (tip <= SIZE - 1)).all(1, keepdim=True)  # NaN is not
-    offsets = (tip.nan_to_num()[..., None] - _cells(STRIDE, tip.device)) / STRIDE
+    offsets = (tip.nan_to_num()[..., None] - _CELLS) / STRIDE
     near = (-offsets.square().sum(1) / 0.5).softmax(1) * in_view
     logits = functional.pad(answers[:, fingertip.LOGIT], (0, 1))  # the last class is "no finger"
     where = functional.cross_entropy(logits, torch.cat([near, (~in_view).float()], 1))
@@ -110,7 +94,7 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     palm, drawer = _length(misses, 2).unbind(1)
     if not is_overview:  # the index finger's other joints say where a hidden tip is
         return total + 4 * drawer[:, 5:INDEX_TIP].mean()
-    plane = torch.stack([misses[:, 0, :, joint] for joint in RIGID], 2)
+    plane = misses[:, 0, :, RIGID]
     bent = _length(plane - plane.mean(2, keepdim=True), 1)  # a shift of the whole plane bends no drawing
     is_palm = _surprise(presence[:, 0], known[:, 0, 0, 0].float())
     return (

@@ -2,21 +2,16 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from torch.utils.data import Dataset
 
 from ladon.datasets.files import write_whole
 from ladon.datasets.stage.clip_files import Camera, record
-from ladon.datasets.stage.collage import Collage
-from ladon.datasets.stage.mesh_film import Stage
 from ladon.datasets.stage.people import CAMERAS, scene_of
-from ladon.datasets.stage.rig import Rig
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.strokes import Strokes
 from ladon.models.runtime import networks_in
@@ -38,45 +33,33 @@ _ASTRAY = 0.15  # palm lengths
 _SIZE = 320, 288  # the middle of a webcam's picture, which takes a third of the time
 
 
-@dataclass
-class Clips(Dataset[Tracked | None]):
-    """Each is None if the tracker lost the finger for much of a drawing, since that teaches nothing.
+def tracked_clip(number: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], work: Path) -> Tracked | None:
+    """None if the tracker lost the finger for much of a drawing, since that teaches nothing.
 
-    Clips and their Tracks are kept in the work folder, whose networks do the tracking, so a stopped run can go on.
+    The clip and its Track are kept in ``work``, whose networks do the tracking, so a stopped run can go on. ``cameras``
+    are the stage, and then the collage if there is one.
     """
+    video = work / "clips" / f"{number}.mp4"
+    truth, track = video.with_suffix(".json"), video.with_suffix(".track")
+    if not truth.exists():
+        _film(np.random.default_rng([_FIRST_SEED, number]), _FIRST_SEED + number, drawings, cameras, video)
+    if not track.exists():
+        with networks_in(work):
+            write_whole(track, json.dumps(_track_of(video).to_json()).encode())
+    seen = tip_path(Track.from_json(json.loads(track.read_bytes())).samples)
+    return seen and _beside(seen, json.loads(truth.read_bytes()))
 
-    drawings: Sequence[Strokes]
-    rig: Rig
-    cutouts: Path
-    work: Path
 
-    @cached_property  # each worker process makes its own
-    def _cameras(self) -> tuple[Camera, Camera]:
-        stage = Stage(self.rig.coarse(0.0035))
-        return stage, Collage(self.cutouts) if self.cutouts.exists() else stage
-
-    def __getitem__(self, number: int) -> Tracked | None:
-        video = self.work / "clips" / f"{number}.mp4"
-        truth, track = video.with_suffix(".json"), video.with_suffix(".track")
-        if not truth.exists():
-            self._film(number, video)
-        if not track.exists():
-            with networks_in(self.work):
-                write_whole(track, json.dumps(_track_of(video).to_json()).encode())
-        seen = tip_path(Track.from_json(json.loads(track.read_bytes())).samples)
-        return seen and _beside(seen, json.loads(truth.read_bytes()))
-
-    def _film(self, number: int, video: Path) -> None:
-        rng = np.random.default_rng([_FIRST_SEED, number])
-        scene = any_scene(_FIRST_SEED + number, rng)
-        motion, drawn = any_motion(self.drawings, scene, rng)
-        if rng.random() < (0.18 if drawn else 0.7):  # both hands are waved about as one
-            scene = replace(scene, sway=rng.uniform(0.01, 0.04 if drawn else 0.06), haste=4 ** rng.random())
-        elif rng.random() < 0.25:
-            scene = replace(scene, carried=rng.uniform(0.8, 1.6))
-            motion = np.pad(motion, ((round(scene.carried * scene.fps * 0.8),) * 2, (0, 0)), "edge")
-        scene = replace(scene, varied=rng.random() < (0.33 if drawn else 0.7))
-        record(self._cameras[rng.random() < 0.18], motion * METRES, scene, video, drawn=drawn)
+def _film(rng: Generator, seed: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], video: Path) -> None:
+    scene = any_scene(seed, rng)
+    motion, drawn = any_motion(drawings, scene, rng)
+    if rng.random() < (0.18 if drawn else 0.7):  # both hands are waved about as one
+        scene = replace(scene, sway=rng.uniform(0.01, 0.04 if drawn else 0.06), haste=4 ** rng.random())
+    elif rng.random() < 0.25:
+        scene = replace(scene, carried=rng.uniform(0.8, 1.6))
+        motion = np.pad(motion, ((round(scene.carried * scene.fps * 0.8),) * 2, (0, 0)), "edge")
+    scene = replace(scene, varied=rng.random() < (0.33 if drawn else 0.7))
+    record(cameras[-1 if rng.random() < 0.18 else 0], motion * METRES, scene, video, drawn=drawn)
 
 
 def _track_of(video: Path) -> Track:

@@ -1,83 +1,66 @@
 """Trains the touch network from nothing, on motions with made-up errors and on filmed ones with the tracker's own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
-from torch.utils.data import Dataset
+from torch import Tensor, nn
+from torch.nn import functional
 
 from ladon.datasets.strokes import Strokes
 from ladon.models.touch import BLOCK, MIRROR, ROWS, describe
 from ladon.training.loop import Progress, Schedule, optimise
-from ladon.training.tracker.machine import DEVICE, made_ahead
 from ladon.training.tracker.motions import any_motion, wander
 from ladon.training.tracker.onnx_files import export
 from ladon.training.tracker.touch_network import TouchNetwork, loss
 from ladon.training.tracker.tracked_clips import any_scene
 from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 
-_STEPS_A_LOT = 5
+BATCH = 32
+_PATHS_A_STEP = 5
 _FILMED, _LIVE = 0.45, 0.12  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _LONGEST = 400  # points
+_MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1]]])).float()
 
 
-@dataclass
-class Paths(Dataset[Any]):
-    """Lots of ``size`` examples."""
+def train_touch(
+    drawings: Sequence[Strokes], filmed: Sequence[Tracked], steps: int, work: Path, progress: Progress
+) -> None:
+    """Write touch.onnx into ``work``."""
 
-    size: int
-    drawings: Sequence[Strokes]
-    filmed: Sequence[Tracked]
-
-    def __getitem__(self, number: int) -> list[Any]:
-        rng = np.random.default_rng(number)
-        return [_example(self._tracked(rng), rng) for _ in range(self.size)]
-
-    def _tracked(self, rng: Generator) -> Tracked:
-        if self.filmed and rng.random() < _FILMED:
-            return _varied(self.filmed[rng.integers(len(self.filmed))], rng)
+    def tracked(rng: Generator) -> Tracked:
+        if filmed and rng.random() < _FILMED:
+            return _varied(filmed[rng.integers(len(filmed))], rng)
         scene = any_scene(int(rng.integers(2**40)), rng)
         scene = replace(scene, fps=int(scene.fresh or rng.choice([scene.fps, rng.uniform(5, 30)], p=[0.8, 0.2])))
-        motion, drawn = any_motion(self.drawings, scene, rng)
+        motion, drawn = any_motion(drawings, scene, rng)
         return as_tracked(motion, scene.fps, drawn, rng)
 
-
-def train_touch(lots: Paths, steps: int, work: Path, progress: Progress) -> None:
-    """Write touch.onnx into ``work``."""
-    mirrored = torch.tensor(np.vstack([MIRROR, [[1], [-1], [1], [1]]]), dtype=torch.float32, device=DEVICE)
-
     @cache  # so that a finished run makes none
-    def examples() -> tuple[Tensor, Any]:
-        """Their points end to end, from the shortest example to the longest; and where each begins."""
-        every = sorted(chain.from_iterable(made_ahead(lots, range(steps // _STEPS_A_LOT + 1))), key=len)
-        return torch.from_numpy(np.vstack(every)).to(DEVICE), np.cumsum([0, *map(len, every)])
+    def examples() -> list[Tensor]:
+        rng = np.random.default_rng(0)
+        return sorted((_example(tracked(rng), rng) for _ in range(steps * _PATHS_A_STEP + BATCH)), key=len)
 
     def loss_of(rng: Generator, _step: int) -> Tensor:
-        points, starts = examples()
-        near = rng.random() + rng.uniform(-0.1, 0.1, lots.size)  # they are of nearly one length, so little is padded
-        chosen = ((1 - np.abs(1 - np.abs(near))) * (len(starts) - 2)).astype(int)
-        longest = starts[chosen.max() + 1] - starts[chosen.max()]
-        ends = torch.from_numpy(starts[[chosen, chosen + 1]][..., None]).to(DEVICE)
-        at = ends[0] + torch.arange(-(-longest // BLOCK) * BLOCK, device=DEVICE)
-        batch = torch.where((at < ends[1])[..., None], points[at.minimum(ends[1] - 1)], 0).transpose(1, 2)
-        batch = batch * (mirrored if rng.random() < 0.5 else 1)
+        near = rng.random() + rng.uniform(-0.1, 0.1, BATCH)  # they are of nearly one length, so little is padded
+        chosen = [examples()[int(at * (len(examples()) - 1))] for at in 1 - np.abs(1 - np.abs(near))]
+        batch = nn.utils.rnn.pad_sequence(chosen, batch_first=True).transpose(1, 2)
+        batch = functional.pad(batch, (0, -batch.shape[2] % BLOCK)) * (_MIRRORED if rng.random() < 0.5 else 1)
         rows, wanted, (ink, drawn) = batch[:, :ROWS], batch[:, ROWS:-2], batch[:, -2:].unbind(1)
         return loss(network(rows), rows[:, -1], wanted, ink, drawn[:, 0])
 
     torch.manual_seed(0)
-    network = TouchNetwork().train().to(DEVICE)
+    network = TouchNetwork().train()
     optimise(network, loss_of, Schedule(steps, 0, rate=0.01, decay=0.03), work / "touch.pt", progress)
-    export(network.cpu(), "path", torch.rand(1, ROWS, 6 * BLOCK), work / "touch.onnx", free_axis=2)
+    export(network, "path", torch.rand(1, ROWS, 6 * BLOCK), work / "touch.onnx", free_axis=2)
 
 
-def _example(tracked: Tracked, rng: Generator) -> Any:
+def _example(tracked: Tracked, rng: Generator) -> Tensor:
     """For each point: the network's rows; the true path; the ink; and whether it is a drawing."""
     seen, found = tracked.seen, tracked.seen.times[np.isfinite(tracked.seen.places)]
     if live := rng.random() < _LIVE:
@@ -87,7 +70,7 @@ def _example(tracked: Tracked, rng: Generator) -> Any:
     times, turn, rows = describe(seen, live)
     wanted, ink = (np.interp(times, tracked.times, truth) for truth in (tracked.path / turn, tracked.ink))
     drawn = np.full(len(times), np.nan if live else tracked.drawn)
-    return np.vstack([rows, wanted.real, wanted.imag, ink, drawn]).T[:_LONGEST].astype(np.float32)
+    return torch.from_numpy(np.vstack([rows, wanted.real, wanted.imag, ink, drawn]).T[:_LONGEST].astype(np.float32))
 
 
 def _varied(tracked: Tracked, rng: Generator) -> Tracked:
