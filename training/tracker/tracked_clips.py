@@ -15,21 +15,19 @@ from ladon.datasets.stage.people import CAMERAS, scene_of
 from ladon.datasets.stage.scene import Scene
 from ladon.datasets.strokes import Strokes
 from ladon.models.runtime import networks_in
-from ladon.models.touch import TipPath
 from ladon.training.tracker.motions import METRES, any_motion
 from ladon.training.tracker.tracker_noise import Tracked
 from ladon.vision.cutting.best_path import tip_path
 from ladon.vision.cutting.palm_cutter import PalmCutter
-from ladon.vision.frames.affine import Affine, places
+from ladon.vision.frames.affine import places
 from ladon.vision.frames.sources import open_frames
-from ladon.vision.hands.hand import INDEX_TIP
+from ladon.vision.hands.hand import INDEX_TIP, same_hand
 from ladon.vision.hands.palm_plane import PalmPlane
 from ladon.vision.track import Sample, Track
 from ladon.vision.watcher import Watcher
 
 _FIRST_SEED = 100_000  # far from the seeds that figures are measured on
-_FOLLOWED, _FEWEST = 0.7, 5  # the share of a drawing, and the frames, in which its tip must be seen
-_ASTRAY = 0.15  # palm lengths
+_FOLLOWED, _ASTRAY = 0.7, 0.45  # the share of a drawing in which its tip must be seen, and within how many palm lengths
 _SIZE = 320, 288  # the middle of a webcam's picture, which takes a third of the time
 
 
@@ -46,8 +44,7 @@ def tracked_clip(number: int, drawings: Sequence[Strokes], cameras: Sequence[Cam
     if not track.exists():
         with networks_in(work):
             write_whole(track, json.dumps(_track_of(video).to_json()).encode())
-    seen = tip_path(Track.from_json(json.loads(track.read_bytes())).samples)
-    return seen and _beside(seen, json.loads(truth.read_bytes()))
+    return _beside(Track.from_json(json.loads(track.read_bytes())).samples, json.loads(truth.read_bytes()))
 
 
 def _film(rng: Generator, seed: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], video: Path) -> None:
@@ -82,21 +79,18 @@ class _Recorder(PalmCutter):
         self.samples.append(sample)
 
 
-def _beside(seen: TipPath, truth: dict[str, Any]) -> Tracked | None:
-    """The palm's frame is the tracker's, with whatever slant it has left, which no path could reveal."""
-    frames = truth["frames"]
-    times, ink = (
-        np.arange(len(frames)) / truth["scene"]["fps"],
-        np.array([frame["touching"] for frame in frames], float),
-    )
-    tips = [PalmPlane.of(np.array(at["palm_px"])).place(np.array(at["drawer_px"][INDEX_TIP])) for at in frames]
-    motion = np.array([[*frame["tip_mm"], 100] for frame in frames])
-    path, found = motion @ np.linalg.lstsq(motion, places(np.array(tips)), rcond=None)[0], np.isfinite(seen.places)
-    at, inked = (np.interp(seen.times, times, column) for column in (path, ink))
-    if truth["drawn"] and (fitted := found & (inked > 0.5)).sum() > _FEWEST:
-        terms, misses = np.column_stack([at, at.conj(), np.ones(len(at))])[fitted], (seen.places - at)[fitted]
-        even, odd, offset = np.linalg.solve(terms.conj().T @ terms + np.diag([0.2, 0.2, 0]), terms.conj().T @ misses)
-        path = Affine(1 + even, offset, odd)(path)
+def _beside(samples: Sequence[Sample], truth: dict[str, Any]) -> Tracked | None:
+    """The true path is put in the tracker's frame of the palm, whose leftover slant no path could reveal."""
+    frames, fps = truth["frames"], truth["scene"]["fps"]
+    palms = {round(sample.t * fps): sample.palm for sample in samples if sample.palm is not None}
+    palms = {at: palm for at, palm in palms.items() if same_hand(palm, np.array(frames[at]["palm_px"]))}
+    if not palms or not (seen := tip_path(samples)):
+        return None
+    times, ink = np.arange(len(frames)) / fps, np.array([frame["touching"] for frame in frames], float)
+    motion, weights = np.array([[*frame["tip_mm"], 100] for frame in frames]), ink[[*palms]] + 0.1
+    tips = [PalmPlane.of(palm).place(np.array(frames[at]["drawer_px"][INDEX_TIP])) for at, palm in palms.items()]
+    fit = np.linalg.lstsq(motion[[*palms]] * weights[:, None], places(np.array(tips)) * weights, rcond=None)[0]
+    path = motion @ fit
     near = np.abs(seen.places - np.interp(seen.times, times, path)) < _ASTRAY
     followed = np.interp(times, seen.times, near, left=0, right=0) @ ink >= _FOLLOWED * ink.sum()
     return Tracked(seen, times, path, ink, truth["drawn"]) if followed else None
