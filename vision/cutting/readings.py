@@ -17,6 +17,9 @@ _MOST_ALTERNATIVES, _MOST_DOUBTS = 8, 6
 _SHORTEST_LINE = 0.06  # palm lengths
 _LEAST_LIKELIHOOD = 0.02
 _SHORTEST_RUN = 3  # points
+_LONGER, _SHORTER = 0.15, 0.85  # the chances from which the ink counts, if all its strokes are read so
+_HALT = 0.6  # of the usual pace
+_A_DOT = 0.004  # palm lengths that a point weighs even if it does not move
 
 
 def smoothed(path: Array, over: float) -> Array:
@@ -54,13 +57,13 @@ def other_touches(chances: Array, path: Array) -> list[tuple[float, Mask]]:
 
     def odds(stretch: slice) -> float:
         # Neighbouring points are wrong together, so a stretch counts once, by its mean.
-        weights = steps[stretch] + 0.004
+        weights = steps[stretch] + _A_DOT
         against = float(doubts[stretch] @ weights / weights.sum())
         return against / (1 - against)
 
     stretches = sorted({*_moves(best, steps), *((run.start, run.stop) for run in runs(best))})
     doubtful = sorted((slice(*ends) for ends in stretches), key=odds, reverse=True)[:_MOST_DOUBTS]
-    others = [likeliest_touch(chances, threshold) for threshold in (0.15, 0.85)]
+    others = [likeliest_touch(chances, threshold) for threshold in (_LONGER, _SHORTER)]
     for flips in (*combinations(doubtful, 1), *combinations(doubtful, 2)):
         others.append(best.copy())
         for stretch in flips:
@@ -82,7 +85,7 @@ def _moves(touching: Mask, steps: Array) -> list[tuple[int, int]]:
     """The stretches between one halt, landing or lift and the next."""
     pace = smoothed(steps[:, None], 1)[:, 0]
     inner = pace[1:-1]
-    halts = (inner < pace[:-2]) & (inner <= pace[2:]) & (inner < 0.6 * np.average(pace, weights=touching + 1e-9))
+    halts = (inner < pace[:-2]) & (inner <= pace[2:]) & (inner < _HALT * np.average(pace, weights=touching + 1e-9))
     edges = {0, *(np.flatnonzero(halts) + 1).tolist(), *(run.stop for run in runs(touching))}
     return [(start, end) for start, end in pairwise(sorted(edges)) if end - start >= _SHORTEST_RUN]
 

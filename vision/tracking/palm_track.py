@@ -121,7 +121,7 @@ class PalmTrack:
         # The joints are a running mean, in which a covered palm counts for little: the network guesses what is hidden.
         weight = (np.count_nonzero(skin) / (np.count_nonzero(hand) + 1)) ** _SHYNESS * seen.presence + 1e-9
         if shift and self._weight:  # nor does a shape count that the flow denies, as when left is taken for right
-            weight /= 1 + (np.abs(seen.palm - self._joints).mean() / _ODD_SHAPE) ** 4
+            weight /= 1 + (np.abs(seen.palm - self._joints).mean() / _ODD_SHAPE) ** _SHYNESS
         self._weight = weight + self._weight * (math.exp(-passed / _JOINTS_LAST) if shift else _UNHELD)
         self._joints = self._joints + weight / self._weight * (seen.palm - self._joints)
         return seen, shift or Affine(), shift is not None

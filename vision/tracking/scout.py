@@ -13,12 +13,16 @@ from ladon.vision.hands.hand import Hand
 _THUMBNAIL = (64, 48)
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.03, 0.29  # seconds, while something moves
 _STILL_WAIT = 1.0  # seconds, while nothing does
-_CHANGE = 10  # grey levels
+_EAGER_FOR = 5  # searches that find nothing
+_CHANGE, _FEWEST_CHANGES = 10, 3  # grey levels, and pixels of the thumbnail
+_BRIGHTEST = 30  # pixels of the thumbnail
+_A_HAND, _STRICTER = 0.35, 0.1  # the detector's confidence, and how much more a closer look needs
+_NEARER, _TURN = 0.55, 2.4  # of a part's side; radians, since the detector misses some hands at one angle
 _WIDE = 900  # pixels; a frame this wide may hold a whole table, with hands that only a close look finds
 
 
 class Scout:
-    def __init__(self, threshold: float = 0.35) -> None:
+    def __init__(self, threshold: float = _A_HAND) -> None:
         self._threshold = threshold
         self.brightness = 255.0
         """The grey level of the frame's bright parts."""
@@ -38,7 +42,7 @@ class Scout:
         grey = cv2.resize(cv2.cvtColor(sampled, cv2.COLOR_BGR2GRAY), _THUMBNAIL, interpolation=cv2.INTER_AREA)
         self._before, self._now, self._t = self._now, np.asarray(grey, np.uint8), t
         self._scale = np.array(image.shape[1::-1]) / _THUMBNAIL
-        self.brightness = float(np.partition(self._now, -30, axis=None)[-30])
+        self.brightness = float(np.partition(self._now, -_BRIGHTEST, axis=None)[-_BRIGHTEST])
 
     def stirs(self, crop: Crop) -> bool:
         """Whether anything in or near a crop has moved since the frame before."""
@@ -56,20 +60,21 @@ class Scout:
     def search(self, image: Image, known: list[Points]) -> list[Hand]:
         """New hands, if a search is due. It takes turns between the whole frame and closer looks at parts."""
         waited = self._t - self._searched_at
-        if waited < min(_SHORTEST_WAIT * 2 ** min(max(self._misses - 1, 0), 4), _LONGEST_WAIT):
+        if waited < min(_SHORTEST_WAIT * 2 ** min(max(self._misses - 1, 0), _EAGER_FOR), _LONGEST_WAIT):
             return []
         changes = self._changes(self._at_search, _CHANGE)
-        if len(changes) < 3 and self._misses > 5 and waited < _STILL_WAIT:
+        if len(changes) < _FEWEST_CHANGES and self._misses > _EAGER_FOR and waited < _STILL_WAIT:
             return []
         first, region, threshold = not self._at_search.any(), whole(image), self._threshold
         if self._misses % 2:
-            region, threshold = self._closer(image, changes), self._threshold + 0.1
+            region, threshold = self._closer(image, changes), self._threshold + _STRICTER
         self._at_search, self._searched_at = self._now, self._t
         self._misses += 1
         hands = hands_in(image, region, known, threshold=threshold)
         if first and max(image.shape) >= _WIDE:
             for tile in tiles(image):
-                hands += hands_in(image, tile, [*known, *(hand.flat for hand in hands)], threshold=threshold + 0.1)
+                found = [*known, *(hand.flat for hand in hands)]
+                hands += hands_in(image, tile, found, threshold=threshold + _STRICTER)
         if hands:  # where there is one hand, there will soon be another, or this one will open
             self._misses = 2 + self._misses % 2
         return hands
@@ -78,10 +83,10 @@ class Scout:
         """Round what has moved, or else each part in turn; and each time turned another way."""
         parts = tiles(image)
         region = parts[self._searches % len(parts)]
-        if 3 <= len(changes) < self._now.size / 3:
-            nearer = 0.55 if self._searches % 2 and max(image.shape) >= _WIDE else 1
+        if _FEWEST_CHANGES <= len(changes) < self._now.size / 3:
+            nearer = _NEARER if self._searches % 2 and max(image.shape) >= _WIDE else 1
             region = Crop(np.median(changes, axis=0).astype(np.float32), region.side * nearer, region.up)
-        angle = self._searches * 2.4  # the detector misses some hands at one angle and finds them at another
+        angle = self._searches * _TURN
         self._searches += 1
         return replace(region, up=np.array([np.sin(angle), -np.cos(angle)], np.float32))
 
