@@ -27,13 +27,13 @@ def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generat
     ours, kind = list(our_symbols().values()), rng.random()
     is_ours = rng.random() < 0.5 or not drawings
     strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
-    if kind < 0.48:
+    if kind < 0.43:
         return _staged_motion(strokes, scene, rng), True
-    if kind < 0.68:
-        ticks = drawing_motion(strokes, rng) if kind < 0.62 else flourish(rng)
+    if kind < 0.61:
+        ticks = drawing_motion(strokes, rng) if kind < 0.55 else flourish(rng)
     else:
-        ticks = idle_motion(rng) if kind < 0.73 else resting_motion(rng)
-    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.68
+        ticks = idle_motion(rng) if kind < 0.65 else phantom_motion(rng) if kind < 0.7 else resting_motion(rng)
+    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.61
 
 
 def is_simple(strokes: Strokes) -> bool:
@@ -105,19 +105,27 @@ def idle_motion(rng: np.random.Generator) -> Array:
     return np.vstack(parts)
 
 
+def phantom_motion(rng: np.random.Generator) -> Array:
+    """Something behind a moving palm that is taken for a fingertip. It slides round the outline, and never over it."""
+    angle, radius = wander(round(TICKS * rng.uniform(0.5, 6)), rng.uniform(20, 120), rng).T
+    places = (0.5 + 0.25 * np.abs(radius)) * np.exp(1j * (rng.uniform(0, 2 * np.pi) + angle * rng.uniform(0.2, 1)))
+    return np.column_stack([places.real, places.imag, 0 * angle, 0 * angle])
+
+
 def resting_motion(rng: np.random.Generator) -> Array:
     """A finger that pokes the palm or lies on it, where it creeps and may be shifted a little."""
     away, place = _away(rng), np.array([*rng.normal(0, 0.25, 2), 0, 0])
     rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.3), 1))
     slowness = rng.uniform(25, 120)
-    rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 500, 0.14))
+    rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 450, 0.16))
     for _ in range(rng.poisson(1)):  # it slips, or taps
         shifted = np.clip((np.arange(len(rest)) - rng.integers(len(rest))) / rng.uniform(10, 60), 0, 1)
         rest[:, :2] += shifted[:, None] * rng.normal(0, 0.07, 2)
         rest[:, 2] += np.sin(np.pi * shifted) * rng.choice([0, 0, 0.15])
+    away[2] *= rng.choice([1, 0.3])  # it may all but slide on and off
     comes = [_wait(away, 0.2, rng), _travel(away, rest[0], rng.uniform(0.25, 0.9), rng)]
-    goes = [_travel(rest[-1], away, rng.uniform(0.25, 0.8), rng), _wait(away, 0.3, rng)]
-    return np.vstack([*comes * (rng.random() < 0.5), rest, *goes * (rng.random() < 0.4)])
+    goes = [_travel(rest[-1], away, rng.uniform(0.3, 1.3), rng), _wait(away, 0.3, rng)]
+    return np.vstack([*comes * (rng.random() < 0.5), rest, *goes * (rng.random() < 0.55)])
 
 
 def _staged_motion(strokes: Strokes, scene: Scene, rng: np.random.Generator) -> Array:

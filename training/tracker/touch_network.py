@@ -138,4 +138,4 @@ def loss(outputs: tuple[Tensor, ...], real: Tensor, wanted: Tensor, ink: Tensor,
     off = 8 * _size(miss) + 10 * _size(_steps(miss))
     moves = 0.6 + (15 * _size(_steps(wanted))[:, 0]).clamp(max=1)  # a wrong point matters by the line that it makes
     of_points = surprise(ink_logits, ink, weight=real * moves, reduction="sum") + (off * weights).sum()
-    return of_points / real.sum() + 0.4 * surprise(drawn_logits, drawn.nan_to_num(), weight=drawn.isfinite().float())
+    return of_points / real.sum() + 0.7 * surprise(drawn_logits, drawn.nan_to_num(), weight=drawn.isfinite().float())

@@ -23,7 +23,7 @@ from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 
 BATCH = 32
 _PATHS_A_STEP = 5
-_FILMED, _LIVE = 0.45, 0.12  # the shares of paths that were filmed, and that are cut short, as they are while drawn
+_FILMED, _LIVE = 0.33, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _LONGEST = 400  # points
 _MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1]]])).float()
 
