@@ -41,6 +41,10 @@ class Canvas:
         self.show(image, to_picture)
         self._mirrored = True
         """Every other frame is looked at in a mirror. Its errors are other ones, which average out along the path."""
+        self.forget()
+
+    def forget(self) -> None:
+        """Take the picture as it is for the memory."""
         self.memory, self._exact_memory = self.picture, self.picture.astype(np.float32)
 
     def show(self, image: Image, to_picture: Affine) -> None:

@@ -134,6 +134,8 @@ class PalmTrack:
         canvas.show(image, to_picture)
         if held:
             canvas.move_memory(to_old)
+        elif not self._tip:  # it may be another palm, and all that differed would be taken for a hand on it
+            canvas.forget()
         self._joints, self._before = to_old.inverse(self._joints), Texture(canvas.picture)
         self._tip = self._tip and self._tip._replace(at=to_old.inverse(self._tip.at))
 

@@ -15,6 +15,7 @@ from ladon.datasets.stage.scene import Scene
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.track import Track
+from ladon.vision.tracking.palm_track import PalmTrack
 from ladon.vision.watcher import LandmarkWatcher, Watcher, replay
 
 TRUTH = json.loads(gzip.decompress((Path(__file__).parents[2] / "vision/link-1.truth.json.gz").read_bytes()))["frames"]
@@ -184,6 +185,15 @@ def test_fingers_that_lie_on_a_waving_palm_make_no_drawing(images):
     observations, drawings = watch(map(waved, range(60)), fps=15)
     assert drawings == []
     assert np.mean([observation.tip is not None for observation in observations]) > 0.8
+
+
+def test_a_palm_that_takes_the_place_of_another_is_remembered_afresh(images):
+    palm = PalmTrack(images[0], 0, np.array(TRUTH[0]["palm_px"], np.float32))
+    other = cv2.warpAffine(images[0][..., ::-1], cv2.getRotationMatrix2D((340, 250), 25, 1.5), (640, 480))
+    for number in range(1, 7):
+        palm.follow(other, number / 30)
+        palm.check(other)
+    assert cv2.absdiff(palm._canvas.memory, palm._canvas.picture).mean() < 3
 
 
 def test_a_palm_that_has_left_the_picture_is_let_go(images):
