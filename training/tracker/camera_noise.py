@@ -17,8 +17,8 @@ def as_filmed(pictures: Tensor) -> Tensor:
 
     def noise(frames: int, colours: int, cells: int) -> Tensor:
         knots = torch.randn(count, frames * colours, cells, cells)
-        spread = knots if cells in (1, size) else functional.interpolate(knots, size, mode="bilinear")
-        return spread.unflatten(1, (frames, colours))
+        spread: Tensor = knots if cells in (1, size) else functional.interpolate(knots, size, mode="bilinear")
+        return spread.view(count, frames, colours, *spread.shape[2:])
 
     both = pictures.unflatten(1, (2, 3))
     same = (both[:, :1] == both[:, 1:]).all((2, 3, 4), keepdim=True)
