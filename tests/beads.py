@@ -6,16 +6,19 @@ import cv2
 import numpy as np
 import pytest
 
+from ladon.datasets.errors import BadInput
+from ladon.datasets.stage.renderer import Renderer
+
 JOINTS = np.array([[0, 0, 0]] + [[0.02 * f - 0.04, 0.095 + 0.025 * k, 0] for f in range(5) for k in range(4)])
 
 
 def bead_hand(folder):
     """A mesh with an octahedron at each joint. Skips the test where nothing can be rendered."""
-    moderngl = pytest.importorskip("moderngl", reason="needs the train extra")
+    pytest.importorskip("moderngl", reason="needs the train extra")
     try:
-        moderngl.create_standalone_context(backend="egl").release()
-    except Exception as error:
-        pytest.skip(f"needs an EGL driver: {error}")
+        Renderer()
+    except BadInput as error:
+        pytest.skip(str(error))
     corners = np.vstack([np.eye(3), -np.eye(3)]) * 0.01
     sides = np.array([[0, 1, 2], [1, 3, 2], [3, 4, 2], [4, 0, 2], [1, 0, 5], [3, 1, 5], [4, 3, 5], [0, 4, 5]])
     bones = [0] + [1 + 3 * finger + min(k, 2) for finger in range(5) for k in range(4)]

@@ -1,6 +1,7 @@
 """Draws hands and their shadows with OpenGL, off screen. Mesa's software driver will do, so no GPU is needed."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -74,17 +75,25 @@ class Mesh(NamedTuple):
 Placed = tuple[Mesh, Array]
 
 
+@cache
+def _context() -> Any:
+    """One for the process. With two, an object that is collected in one would delete its namesake in the other."""
+    import moderngl
+
+    try:
+        context = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
+    except Exception as error:  # moderngl raises nothing narrower
+        raise BadInput(
+            f"rendering needs EGL ({error}): on Debian, install libegl1, libgl1 and libgl1-mesa-dri"
+        ) from error
+    context.gc_mode = "auto"
+    context.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+    return context
+
+
 class Renderer:
     def __init__(self) -> None:
-        import moderngl
-
-        try:
-            self._gl: Any = moderngl.create_standalone_context(backend="egl")  # type: ignore[arg-type]
-        except Exception as error:  # moderngl raises nothing narrower
-            advice = "on Debian, install libegl1, libgl1 and libgl1-mesa-dri"
-            raise BadInput(f"rendering needs EGL ({error}): {advice}") from error
-        self._gl.gc_mode = "auto"
-        self._gl.enable(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._gl = _context()
         self._paint = self._gl.program(_VERTEX, _FRAGMENT)
         self._cast = self._gl.program(_SHADOW, "#version 330\nvoid main() {}")
         self._depth = self._gl.depth_texture((384, 384))

@@ -37,7 +37,10 @@ def test_the_demo_scores_four_clips_from_any_folder_and_keeps_quiet_on_standard_
 
 
 def test_one_recording_of_the_whole_round_scores_the_same(ladon, tmp_path):
-    joined = write_video(tmp_path / "Игры" / "раунд 1.MP4", images_of(*CLIPS), format="mp4")
+    def lossless(stream):
+        stream.options = {"preset": "ultrafast", "qp": "0"}
+
+    joined = write_video(tmp_path / "Игры" / "раунд 1.MP4", images_of(*CLIPS), prepare=lossless, format="mp4")
     ruling = ladon.json("referee", joined, "--card", CARD, "--die", DIE)
     assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == (DRAWN, 1, 2)
     times = [link[edge] for link in ruling["chain"] for edge in ("start", "end")]

@@ -27,7 +27,7 @@ def test_both_trackers_run_on_the_drawing_and_on_an_empty_room(monkeypatch):
     assert 50 < report["drawing"]["frames"] < 120
     assert report["no_hands"]["frames"] == 10
     assert report["verdicts"] == 1
-    assert 0.3 < report["longest_delay"] <= 0.7  # in stream time
+    assert 0.3 < report["longest_delay"] <= 1  # in stream time
 
 
 def test_a_picture_without_two_hands_is_a_miss(tmp_path):

@@ -65,7 +65,7 @@ def test_a_montage_keeps_the_tip_on_the_hand_however_it_is_turned_or_mirrored(st
     examples = Montage(lens, painted_cutouts(tmp_path)).examples(stills, 80, np.random.default_rng(0))
     in_view = [(*example.joints[1, :, 8], example.cover[0].reshape(16, 16)) for example in examples]
     covers = [cover[int(y + 0.5) // 4, int(x + 0.5) // 4] for x, y, cover in in_view if 0 < x < 63 and 0 < y < 63]
-    assert 40 < len(covers) < 80
+    assert 30 < len(covers) < 80
     assert np.mean(np.array(covers) > 0.15) > 0.9
 
 

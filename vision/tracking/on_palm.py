@@ -33,6 +33,9 @@ class OnPalm:
             joints, idle = palm.joints, t - palm.sample.t
             if palm is self._palms[0] or idle > _DOZES_FOR or scout.stirs(palm_crop(joints, 2)):
                 palm.follow(image, t)
+        if self._palms and self._palms[0].sample.palm_flow is None and scout.sees_a_new_scene():
+            self._palms = []  # after a cut in a recording, they would settle on the new hands any way round
+            scout.hurry()
         if self._palms:
             self._palms[0].check(image)
             if self._palms[0].gone:
