@@ -51,6 +51,20 @@ def write_video(path, images, *, codec="libx264", rate=30, milliseconds=None, pr
     return path
 
 
+def join_videos(path, clips):
+    """One MP4 of clips that were encoded alike, with their pictures untouched."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file, av.open(file, "w", format="mp4") as joined, av.open(str(clips[0])) as first:
+        stream, start = joined.add_stream_from_template(first.streams.video[0]), 0
+        for clip in clips:
+            with av.open(str(clip)) as source:
+                for packet in filter(lambda packet: packet.size, source.demux(video=0)):
+                    packet.pts, packet.dts, packet.stream = packet.pts + start, packet.dts + start, stream
+                    joined.mux(packet)
+                start += source.streams.video[0].duration
+    return path
+
+
 def picture_bytes(image, kind, mode="RGB", **options):
     saved = io.BytesIO()
     PIL.Image.fromarray(image[..., ::-1]).convert(mode).save(saved, kind, **options)

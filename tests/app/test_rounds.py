@@ -17,7 +17,7 @@ from ladon.vision.drawing import Drawing
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.live_feed import LiveFeed
 from tests.cameras import Webcam, plug_in
-from tests.videos import images_of, write_video
+from tests.videos import images_of, join_videos, write_video
 
 
 def symbols(ruling):
@@ -37,10 +37,7 @@ def test_the_demo_scores_four_clips_from_any_folder_and_keeps_quiet_on_standard_
 
 
 def test_one_recording_of_the_whole_round_scores_the_same(ladon, tmp_path):
-    def lossless(stream):
-        stream.options = {"preset": "ultrafast", "qp": "0"}
-
-    joined = write_video(tmp_path / "Игры" / "раунд 1.MP4", images_of(*CLIPS), prepare=lossless, format="mp4")
+    joined = join_videos(tmp_path / "Игры" / "раунд 1.MP4", CLIPS)
     ruling = ladon.json("referee", joined, "--card", CARD, "--die", DIE)
     assert (symbols(ruling), ruling["stars"], ruling["broke_at"]) == (DRAWN, 1, 2)
     times = [link[edge] for link in ruling["chain"] for edge in ("start", "end")]
