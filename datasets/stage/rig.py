@@ -61,8 +61,8 @@ class Rig:
             raise UnreadableFormat(f"{path} is not a hand's mesh; `ladon stage hand` builds one") from error
         return cls(vertices, faces, weights / weights.sum(1, keepdims=True), nail, joints, elbow)
 
-    def coarse(self, cell: float) -> "Rig":
-        """With the vertices in each ``cell`` merged: in a small picture nobody can tell, and triangles cost time."""
+    def coarse(self, cell: float = 0.0035) -> "Rig":
+        """With the vertices in each ``cell``, in metres, merged: a small picture hides it, and triangles cost time."""
         cluster = np.unique(np.floor(self.vertices / cell), axis=0, return_inverse=True)[1].ravel()
 
         def merged(values: Array) -> Array:

@@ -12,7 +12,7 @@ def test_the_shipped_network_tells_strokes_from_hops_and_steadies_the_path():
     rng = np.random.default_rng(99)
     agreement, gains, drawn = [], [], []
     for _ in range(60):
-        seen, frames, true, ink, _ = as_tracked(motions.drawing_motion(PLUS, rng)[::4], 15, True, rng)
+        seen, frames, true, ink, *_ = as_tracked(motions.drawing_motion(PLUS, rng)[::4], 15, True, rng)
         read, found = touch.read_touch(seen), np.isfinite(seen.places)
         down = np.interp(read.times, frames, ink) > 0.5
         agreement.append(np.mean((read.chances > 0.5) == down))

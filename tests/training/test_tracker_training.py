@@ -98,7 +98,7 @@ def test_a_filmed_paths_variations_keep_its_flow_and_its_truth_with_it():
     path = 0.3 * np.exp(2j * times)
     steps = np.append(np.nan, np.diff(path))
     seen = touch.TipPath(times, path, cue, cue, cue, steps, steps, cue, cue, 0, 1)
-    varied = [_varied(Tracked(seen, times, path, (times < 1).astype(float), True), rng) for _ in range(20)]
+    varied = [_varied(Tracked(seen, times, path, (times < 1).astype(float), 0 * times, True), rng) for _ in range(20)]
     assert {one.ink[0] for one in varied} == {0, 1}, "some are backwards"
     for one in varied:
         assert (np.diff(one.times) > 0).all()

@@ -50,6 +50,6 @@ def _stills(video: Path, labels: list[FrameLabel]) -> Iterator[Still]:
             if memory is None or not abs(tip) < 1:
                 memory = picture
             # People mark the tip alone, so the rest of its hand is as the shipped network sees it.
-            drawer = Canvas(frame.image, to_picture).overview().drawer
+            drawer = Canvas(frame.image, to_picture).look().drawer
             hand = Sprite(picture, OF_PIXELS, drawer + tip - drawer[INDEX_TIP])
             yield Still(Sprite(memory, OF_PIXELS, framing(palm)(palm)), hand, None, 0 if label.touching else _HOVER)

@@ -7,11 +7,12 @@ from torch.nn import functional
 from ladon.models import fingertip
 from ladon.models.fingertip import CELLS, OVERVIEW, SIZE, STRIDE, Lens
 from ladon.vision.hands.hand import INDEX_TIP, WRIST
-from ladon.vision.hands.palm_plane import RIGID
+from ladon.vision.hands.palm_plane import FIT, RIGID
 
 _WIDTHS = 32, 64, 112
 _CELLS = torch.from_numpy(CELLS.view(float).reshape(-1, 2).T).float()
 _VOTERS = functional.avg_pool2d(_CELLS.unflatten(1, (SIZE // STRIDE, -1)), 2).flatten(1)
+_TO_PLANE = torch.from_numpy(FIT[:2].T).float()
 _EDGES = torch.eye(2)[..., None, None] * (functional.pad(torch.ones(1, 1), (1, 1, 1, 1)) - 1 / 9)
 
 
@@ -47,6 +48,8 @@ class FingertipNetwork(nn.Module):
         self.last = _layer(fine, 32)
         self.head = nn.Conv2d(32, fingertip.ANSWERS, 1)
         self.head_joints = nn.Conv2d(middle, 2 * 3 * 21 + 1, 1)
+        self.whole, self.head_squash = _layer(coarse, 32, stride=2), nn.Conv2d(32, 2, 2)
+        nn.init.zeros_(self.head_squash.weight)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """The answers of each cell; both hands' joints, for which the cells vote; and the logit of a palm."""
@@ -57,7 +60,11 @@ class FingertipNetwork(nn.Module):
         cells, votes = self.head(self.last(fine + self.back(middle))), self.head_joints(middle).flatten(2)
         offsets, weights = votes[:, 1:].unflatten(1, (2, 3, 21)).split([2, 1], 2)
         joints = ((_VOTERS[:, None] + 2 * STRIDE * offsets) * weights.softmax(-1)).sum(-1)
-        return cells.flatten(2), joints, votes[:, :1].mean(2)
+        # No one cell sees how a palm is slanted, so the whole picture corrects their votes.
+        (palm, drawer), (along, across) = joints.chunk(2, 1), self.head_squash(self.whole(coarse)).chunk(2, 1)
+        x, y = (palm - palm[..., RIGID].mean(3, keepdim=True)).chunk(2, 2)
+        palm = palm + torch.cat([along * x + across * y, across * x - along * y], 2) / 4
+        return cells.flatten(2), torch.cat([palm, drawer], 1), votes[:, :1].mean(2)
 
 
 def _contrasts(pictures: Tensor) -> Tensor:
@@ -85,7 +92,8 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     pointing = functional.normalize((tip - joints[:, 1, :, WRIST]).nan_to_num())
     direction = (answers[:, fingertip.DIRECTION] - pointing[..., None]).abs().sum(1)
     lift = _surprise(answers[:, fingertip.LIFT], (height[:, None] / fingertip.LIFT_SCALE).tanh().expand_as(near))
-    of_the_tip = (1 if is_overview else 4) * (miss + lift / 2) + 0.2 * (spread + miss.detach() * (-spread).exp())
+    precise = miss * (-spread.detach().clamp(-3, 0) / 2).exp() / 2  # a tip that can be placed well counts for more
+    of_the_tip = (1 if is_overview else 5) * (precise + lift / 3) + 0.2 * (spread + miss.detach() * (-spread).exp())
     covering = _surprise(answers[:, fingertip.HAND :], cover.nan_to_num()) * cover.isfinite()
     total = where + ((near + looked) / 2 * (of_the_tip + direction / 2)).sum(1).mean() + 5 * covering.mean()
 
@@ -95,11 +103,15 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     if not is_overview:  # the index finger's other joints say where a hidden tip is
         return total + 4 * drawer[:, 5:INDEX_TIP].mean()
     plane = misses[:, 0, :, RIGID]
-    bent = _length(plane - plane.mean(2, keepdim=True), 1)  # a shift of the whole plane bends no drawing
-    is_palm = _surprise(presence[:, 0], known[:, 0, 0, 0].float())
-    return (
-        total + 8 * palm.mean() + 8 * _length(plane, 1).mean() + 16 * bent.mean() + 2 * drawer.mean() + is_palm.mean()
-    )
+    stretch = _stretch(joints[:, 0, :, RIGID].nan_to_num() / lens.pixels_a_palm @ _TO_PLANE, plane @ _TO_PLANE)
+    of_the_palm = 8 * palm.mean() + 12 * _length(plane, 1).mean() + 4 * (4 * stretch).log1p().mean()
+    return total + of_the_palm + 2 * drawer.mean() + _surprise(presence[:, 0], known[:, 0, 0, 0].float()).mean()
+
+
+def _stretch(plane: Tensor, error: Tensor) -> Tensor:
+    """The share by which a drawing is stretched if the map of its plane, 2 x 2, has this error."""
+    undone = torch.linalg.solve(plane.mT @ plane + 0.02 * torch.eye(2), plane.mT) @ error
+    return _length(torch.stack([undone[:, 0, 0] - undone[:, 1, 1], undone[:, 0, 1] + undone[:, 1, 0]], 1), 1)
 
 
 def _length(vectors: Tensor, axis: int) -> Tensor:

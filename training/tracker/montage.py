@@ -11,6 +11,7 @@ from numpy.random import Generator
 
 from ladon.models.fingertip import OVERVIEW, SIZE, STRIDE, Lens, Picture
 from ladon.training.tracker import sprites
+from ladon.training.tracker.motions import any_way
 from ladon.training.tracker.sprites import NO_JOINTS, Sprite, Still
 from ladon.vision.frames.affine import Affine
 from ladon.vision.hands.palm_plane import framing
@@ -67,7 +68,7 @@ class Montage:
         view = self._view(still, rng)
         bare, memory = self._empty_palm(still.palm, mixed or rng.random() < 0.3, rendered, view, rng)
         paint = self._painter(still, np.array(cv2.mean(bare[24:44:4, 22:42:4])[:3]), mixed, rng)
-        if rng.random() < (0.27 if self._lens == OVERVIEW else 0.18):  # no finger, but perhaps somebody's shadow
+        if rng.random() < (0.27 if self._lens == OVERVIEW else 0.13):  # no finger, but perhaps somebody's shadow
             still = still._replace(hand=Sprite(still.hand.picture, Affine()))
             picture, cover = paint(bare, view, False) if rng.random() < 0.3 else (bare, np.zeros((SIZE, SIZE, 2)))
         else:
@@ -119,11 +120,11 @@ class Montage:
         self, palm: Sprite, recolour: bool, rendered: list[Still], view: Affine, rng: Generator
     ) -> tuple[Picture, Picture]:
         """The palm as it is, and as it is remembered: a little out of place, and before a ground that has moved."""
-        ground, wrinkles = _any(self._grounds, rng).moved(Affine(_any_way(rng))), _any(self._wrinkles, rng)
+        ground, wrinkles = _any(self._grounds, rng).moved(Affine(any_way(rng))), _any(self._wrinkles, rng)
         # Other hands, arms and faces lie behind it.
         behind = _any(self._palms if self._palms and rng.random() < 0.4 else [_any(rendered, rng).palm], rng)
         size = 0.7 * 4 ** rng.random()
-        behind = behind.moved(Affine(size * _any_way(rng), (0.9 + size * rng.uniform(0.3, 1)) * _any_way(rng)))
+        behind = behind.moved(Affine(size * any_way(rng), (0.9 + size * rng.uniform(0.3, 1)) * any_way(rng)))
         crowded, wrinkled = rng.random() < 0.3, rng.random() < 0.65
         trinket = _any(self._trinkets, rng) if rng.random() < 0.3 else None
         gloom = (*[rng.uniform(0, 0.25)] * 3, 1) if rng.random() < 0.15 else None  # dark clothes
@@ -145,11 +146,11 @@ class Montage:
         if recolour or rng.random() < 0.4:  # hardest of all is a finger of the palm's own colour
             gain = _gain(finger.picture, under * rng.normal(0.97, 0.1) if rng.random() < 0.55 else _skin(rng))
         wrinkles = _any(self._wrinkles, rng) if rng.random() < 0.5 else None
-        sun = Affine(1, _any_way(rng) * rng.uniform(0.3, 1.2) * (height + 0.04))
+        sun = Affine(1, any_way(rng) * rng.uniform(0.3, 1.2) * (height + 0.04))
         darkness = min(rng.uniform(-0.2, 2.5), 1) * (1 if shadow else rng.uniform(0.2, 0.5))
         softness = self._lens.pixels_a_palm * (rng.uniform(0, 0.25) ** 2 if shadow else rng.uniform(0.01, 0.06))
 
-        streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.17 else None
+        streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.12 else None
 
         def paint(palm: Picture, view: Affine, there: bool = True) -> tuple[Picture, Picture]:
             hand = _times(finger.seen(view, SIZE), gain if there else (0, 0, 0, 0))
@@ -172,7 +173,7 @@ def _labelled(pictures: Picture, still: Still, view: Affine, cover: Any) -> Exam
 
 def _streak(length: float, rng: Generator) -> Any:
     """The blur of a hand that moves so many pixels while the shutter is open."""
-    reach, way = int(length / 2) + 1, _any_way(rng)
+    reach, way = int(length / 2) + 1, any_way(rng)
     line = np.arange(-reach, reach + 1)
     along = (line + 1j * line[:, None]) * way
     kernel = (1 - np.abs(along.imag)).clip(0, 1) * (length / 2 + 0.5 - np.abs(along.real)).clip(0, 1)
@@ -182,8 +183,8 @@ def _streak(length: float, rng: Generator) -> Any:
 def _blurred(picture: Picture, memory: Picture, lens: Lens, rng: Generator) -> Picture:
     """What lenses and compression do to both. The light and the grain come later, anew at each use."""
     same, both = memory is picture, cv2.cvtColor(np.vstack([picture, memory]), cv2.COLOR_BGRA2BGR)
-    if rng.random() < 0.15:  # the palm moves, or the focus hunts
-        blur = rng.uniform(0.01, 0.3, 2) ** 2 * lens.pixels_a_palm + 0.3
+    if rng.random() < 0.1:  # the palm moves, or the focus hunts
+        blur = rng.uniform(0.01, 0.25, 2) ** 2 * lens.pixels_a_palm + 0.3
         both[:SIZE] = cv2.GaussianBlur(both[:SIZE], (0, 0), blur[0], sigmaY=blur[1])
     unsharp = _either(rng, 0.7, rng.uniform(-1.2, 0), rng.uniform(0, 0.9))
     both = _mixed(both, cv2.GaussianBlur(both, (0, 0), rng.uniform(0.7, 1.3)), unsharp)
@@ -191,7 +192,7 @@ def _blurred(picture: Picture, memory: Picture, lens: Lens, rng: Generator) -> P
         quality = cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 96))
         both = np.asarray(cv2.imdecode(cv2.imencode(".jpg", both, quality)[1], cv2.IMREAD_COLOR))
     pair = np.dstack([both[:SIZE], both[:SIZE] if same else both[SIZE:]])
-    if rng.random() < 0.1:  # the picture ends here, and its edge is repeated
+    if rng.random() < 0.05:  # the picture ends here, and its edge is repeated
         side, edge = np.rot90(pair, rng.integers(4)), rng.integers(1, SIZE // 3)
         side[:edge] = side[edge]
     return pair.transpose(2, 0, 1)
@@ -207,10 +208,6 @@ def _either(rng: Generator, chance: float, this: float, that: float) -> float:
 
 def _noise(spread: float, rng: Generator) -> complex:
     return complex(*rng.normal(0, spread, 2))
-
-
-def _any_way(rng: Generator) -> complex:
-    return cmath.rect(1, rng.uniform(0, 2 * np.pi))
 
 
 def _skin(rng: Generator) -> Any:

@@ -188,6 +188,10 @@ def _stroke(line: Array, speed: float, brakes: float, rng: np.random.Generator) 
     return np.column_stack([along(points, clock, eased), 0 * t, 0 * t + 1])
 
 
+def any_way(rng: np.random.Generator) -> complex:
+    return complex(np.exp(2j * np.pi * rng.random()))
+
+
 def wander(count: int, slowness: float, rng: np.random.Generator) -> Array:
     """Smooth noise in two columns, of about unit size, that changes over so many rows."""
     knots = rng.normal(0, 1, (int(count / slowness) + 2, 2))

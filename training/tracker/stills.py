@@ -23,7 +23,7 @@ _PALM = 0.093  # metres
 
 class Studio:
     def __init__(self, rig: Rig) -> None:
-        self._rig, self._renderer, rng = rig.coarse(0.0035), Renderer(), np.random.default_rng(0)
+        self._rig, self._renderer, rng = rig.coarse(), Renderer(), np.random.default_rng(0)
         self._skins = [any_skin(self._rig, rng) for _ in range(200)]
 
     def stills(self, rng: Generator) -> Iterator[Still]:

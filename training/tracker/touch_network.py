@@ -52,11 +52,17 @@ class TouchNetwork(nn.Module):
         super().__init__()
         self.steady, self.touch = _UNet(ROWS + 9, 4), _UNet(ROWS + _WIDTH + 5, 4, 8, 1)
         self.head_path, self.head = nn.Conv1d(_WIDTH, 7, 1), nn.Conv1d(_WIDTH, 1, 1)
-        self.whole, self.head_drawn = nn.Linear(2 * _WIDTH + 9, 48), nn.Linear(48, 1)
-        nn.init.zeros_(self.head_path.weight)
+        self.whole, self.head_drawn = nn.Linear(ROWS - 8 + 11, 48), nn.Linear(48, 1)
+        self.head_stretch = nn.Conv1d(_WIDTH, 2, 1)
+        for weights in (self.head_path.weight, *self.head_stretch.parameters()):
+            nn.init.zeros_(weights)
 
-    def forward(self, rows: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The path, the logit of ink at each point, and the logit of a drawing."""
+    def forward(self, rows: Tensor, misread: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+        """The path, the logit of ink at each point, and the logit of a drawing.
+
+        The decision sees only a few plain measures of the ink. In training it is also handed ``misread`` ink, where a
+        finger only rests, since on real hands the ink is often wrong, and it must not take the ink's word.
+        """
         (seen, hand, finger), plain, real = rows[:, :6].chunk(3, 1), rows[:, 6:], rows[:, -1:]
         own = _steps(seen)
         state = self.steady(
@@ -69,13 +75,16 @@ class TouchNetwork(nn.Module):
         steps = (0.2 + gains[0] / 2) * hand + (0.5 + gains[1] / 2) * finger + (0.3 + gains[2] / 2) * own
         weight, stiffness = (2 * weight).clamp(-6, 4).exp(), (1.5 + 2 * stiffness).clamp(-3, 6).exp()
         path = _best_fit(seen + 0.02 * nudge, weight * real + 1e-4, steps, stiffness * real)
+        path = path * (1 + self.head_stretch(_mean(state, real)) / 2)  # a hidden tip seems to move too little
         told = path.detach()
         paces = _pace(_steps(told)), _pace(hand), _pace(finger)
         state = self.touch(torch.cat([2 * told, *paces, plain, state], 1), real)
         ink = self.head(state)
         inked = ink.detach().sigmoid() * real
+        inked = inked if misread is None else torch.maximum(inked, misread[:, None])
         sizes = [size for each in (_steps(told), hand, finger) for size in _sizes(each, inked)]
-        summary = torch.cat([_mean(state, real), _mean(state, inked), *sizes], 1)
+        discord = [(RATE * _mean(_size(each - finger), inked) + 0.05).log() for each in (own, hand)]
+        summary = torch.cat([_mean(rows[:, 8:], inked), *sizes, *discord], 1)
         return path, ink[:, 0], self.head_drawn(self.whole(summary[..., 0]).relu())[:, 0]
 
 

@@ -93,7 +93,7 @@ def _beside(samples: Sequence[Sample], truth: dict[str, Any]) -> Tracked | None:
     path = motion @ fit
     near = np.abs(seen.places - np.interp(seen.times, times, path)) < _ASTRAY
     followed = np.interp(times, seen.times, near, left=0, right=0) @ ink >= _FOLLOWED * ink.sum()
-    return Tracked(seen, times, path, ink, truth["drawn"]) if followed else None
+    return Tracked(seen, times, path, ink, motion[:, 2] / (1000 * METRES[2]), truth["drawn"]) if followed else None
 
 
 def any_scene(seed: int, rng: Generator) -> Scene:

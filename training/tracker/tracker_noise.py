@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ladon.models.fingertip import Places
 from ladon.models.touch import Array, TipPath
-from ladon.training.tracker.motions import wander
+from ladon.training.tracker.motions import any_way, wander
 
 
 class Tracked(NamedTuple):
@@ -22,6 +22,7 @@ class Tracked(NamedTuple):
     path: Places
     """Where a perfect tracker would have seen the tip."""
     ink: Array
+    height: Array
     drawn: bool
 
 
@@ -38,23 +39,35 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         return np.convolve(rng.random(count + length - 1) < share / length, np.ones(length), "valid") > 0
 
     # A clear view from straight above, of a hand with texture; a usual one; or one in which much goes wrong.
-    view = rng.choice(3, p=[0.25, 0.55, 0.2] if drawn else [0.05, 0.3, 0.65])
-    tilt, axis = np.radians(rng.choice([rng.uniform(0, 28), rng.uniform(0, 70)]) * (view > 0)), _any_way(rng)
+    view = rng.choice(3, p=[0.25, 0.5, 0.25] if drawn else [0.1, 0.3, 0.6])
+    tilt, axis = np.radians(rng.choice([rng.uniform(0, 28), rng.uniform(0, 70)]) * (view > 0)), any_way(rng)
     true = motion[:, :2] @ [1, 1j] + (height + 0.15) * np.tan(tilt) * axis + complex(*rng.normal(0, 0.04, 2))
     true = (true + true.conj() * complex(*rng.normal(0, 0.03, 2))) * rng.lognormal(0, 0.08)
     sway = np.abs(noise(rng.uniform(0.05, 0.7))) * _between(0.01, (0.3, 0.6, 2.5)[view], rng) / fps
     rocking = np.cumsum(sway * noise(0.5)) * rng.uniform(0, 0.12)  # a turning palm moves under a finger's middle
+    jolts = (rng.random(count) < rng.choice([0, 0.6]) * (view == 2) / fps) * rng.uniform(0.1, 0.45, count)
+    sway = sway + jolts  # the palm's flow fails, and its joints are found a little elsewhere
+
+    # A finger that bends hides its tip, which then seems to move less along the finger than it does.
+    heading = -true[0] * np.exp(0.3j * rng.normal()) if height[0] else any_way(rng)
+    rigid, along = not view or rng.random() < 0.6, heading / abs(heading)
+    shown = true - (not rigid) * max(rng.uniform(-0.3, 0.4), 0) * (true / along).real * along
 
     level = _between(*[(0.003, 0.012), (0.005, 0.03), (0.012, 0.07)][view], rng)
     swell = np.exp(0.4 * noise(0.5).real)
-    places = true + rocking + level * swell * (rng.uniform(0.15, 0.7) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
+    places = (
+        shown + rocking + level * swell * (rng.uniform(0.15, 0.7) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
+    )
     places = places + noise(1.5) * rng.uniform(0, 0.06) * (view == 2)  # the palm's joints wander
+    places = places + np.convolve(jolts * noise() / 2, np.exp(-times / _between(0.3, 5, rng)))[:count]
     astray = np.zeros(count, bool)
     for _ in range(rng.poisson((0, 0.6, 2.5)[view])):  # on a knuckle, the thumb, or the next finger
         spell = spells((0.25 if drawn else 0.6) * rng.random(), _between(0.05, 1.5 if drawn else 3, rng))
-        places, astray = places + spell * _between(0.05, (0, 0.3, 0.8)[view], rng) * _any_way(rng), astray | spell
+        places, astray = places + spell * _between(0.05, (0, 0.3, 0.8)[view], rng) * any_way(rng), astray | spell
     spread = (0.011 + 0.5 * level * swell) * np.exp(rng.normal(0, 0.2) + 0.1 * noise().real + 0.3 * astray)
-    confidence = 1 - (level * rng.uniform(2, 10) * swell + 0.2 * astray) * np.exp(0.5 * noise(0.1).real)
+    confidence = rng.uniform(0.75 if view == 2 else 0.95, 1) - (
+        level * rng.uniform(2, 10) * swell + 0.2 * astray
+    ) * np.exp(0.5 * noise(0.1).real)
 
     moves = np.diff(true + rocking, prepend=true[0] + rocking[0])
     moves = moves + rng.uniform(0, 0.35) * (np.roll(moves, 1) - moves)  # a slow shutter
@@ -64,15 +77,17 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         slips = spells(0.04 * rng.random() * view, 0.07)
         steps = moves * follows + (shake + blur * np.abs(moves)) * (noise() + 0.7 * noise(0.4)) + slips * 0.05 * noise()
         steps = steps + (view == 2) * (noise(1) * rng.uniform(0, 0.1) / fps + spells(0.01, 0) * 0.3 * noise())
-        return np.where(spells(rng.choice([0, 0.02, 0.25]) * view, 0.2), np.nan, steps)
+        blurred = np.abs(moves) > _between(0.07 if view == 2 else 0.15, 0.6, rng)
+        return np.where(spells(rng.choice([0, 0.02, 0.25]) * view, 0.2) | (jolts > 0) | blurred, np.nan, steps)
 
-    rigid = not view or rng.random() < 0.6
     follows = rng.normal(1.04, 0.08) if rigid else rng.uniform(0.15, 0.8) + 0.15 * noise(0.7)
     steps = flow(follows, _between(0.02, 0.08 + 0.1 * view, rng))
-    finger_steps = flow(rng.normal(0.97 if rigid else 0.85, 0.06), _between(0.02, 0.06 + 0.08 * view, rng))
+    finger_steps = flow(
+        rng.normal(0.97, 0.06) if rigid else rng.uniform(0.5, 0.95), _between(0.02, 0.06 + 0.08 * view, rng)
+    )
 
     seen_height = height * _between(0.1, 0.28, rng) * (1 if rng.random() < 0.88 else rng.uniform(0, 0.5))
-    sliding = (true * _any_way(rng)).real * rng.normal(0, 0.11 if view else 0.015) * (1 + 0.4 * noise(1).real)
+    sliding = (true * any_way(rng)).real * rng.normal(0, 0.11 if view else 0.015) * (1 + 0.4 * noise(1).real)
     jitter = _between(0.002, 0.016, rng) if view else _between(0.0007, 0.005, rng)
     growth = np.diff(seen_height + sliding, prepend=0) + jitter * (0.6 * noise().real + 0.45 * noise(0.35).real)
     growth[~np.isfinite(steps)] = np.nan
@@ -82,7 +97,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     odds = rng.normal(-0.65, 0.3) + clarity * np.tanh(np.maximum(height, 0) / 0.2) + 0.07 * noise().real
     lift = 1 / (1 + np.exp(-odds - rng.uniform(0.05, 0.25) * (noise(0.2).real + noise(1).real)))
 
-    reach, heading = rng.uniform(1, 1.4), -true[0] * np.exp(0.3j * rng.normal()) if height[0] else _any_way(rng)
+    reach = rng.uniform(1, 1.5)
     if rng.random() < 0.15:  # another program's landmarks
         jitter = _between(0.003, 0.025, rng)
         places = true + rocking + jitter * (noise() + rng.uniform(0, 1) ** 2 * noise(0.3))
@@ -98,12 +113,8 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         column[hidden] = np.nan
     squash = np.tan(tilt / 2) ** 2 * axis**2 + complex(*rng.normal(0, 0.03, 2))
     cues = confidence.clip(0.25, 1) * ~hidden, spread, lift, steps, finger_steps, growth, sway
-    return Tracked(TipPath(times, places, *cues, squash, complex(heading)), times, true, motion[:, 3], drawn)
+    return Tracked(TipPath(times, places, *cues, squash, complex(heading)), times, true, motion[:, 3], height, drawn)
 
 
 def _between(low: float, high: float, rng: Generator) -> float:
     return float(low * (high / low) ** rng.random())
-
-
-def _any_way(rng: Generator) -> complex:
-    return complex(np.exp(2j * np.pi * rng.random()))

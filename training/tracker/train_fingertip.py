@@ -20,7 +20,7 @@ from ladon.training.tracker.stills import Studio
 BATCH = 48
 # Making a picture costs about as much as learning from it, so each is used a few times, in a new light each time. They
 # are made in lots, each from a seed of its own, and a step draws on the latest lots.
-_STILLS, _PICTURES, _STEPS_A_LOT, _LOTS = 100, 1200, 150, 36
+_STILLS, _PICTURES, _STEPS_A_LOT, _LOTS = 240, 2400, 150, 10
 
 
 def train_fingertip(lens: Lens, studio: Studio, montage: Montage, steps: int, work: Path, progress: Progress) -> None:

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from ladon.datasets.strokes import Strokes
-from ladon.models.touch import BLOCK, MIRROR, ROWS, describe
+from ladon.models.touch import BLOCK, MIRROR, RATE, ROWS, describe
 from ladon.training.loop import Progress, Schedule, optimise
 from ladon.training.tracker.motions import any_motion, wander
 from ladon.training.tracker.onnx_files import export
@@ -23,9 +23,10 @@ from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 
 BATCH = 32
 _PATHS_A_STEP = 5
-_FILMED, _LIVE = 0.33, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
+_FILMED, _LIVE = 0.4, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _LONGEST = 400  # points
-_MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1]]])).float()
+_ON_SKIN, _ON_PALM = 0.04, 0.55  # palm lengths above it, and from its middle
+_MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1], [1]]])).float()
 
 
 def train_touch(
@@ -51,8 +52,10 @@ def train_touch(
         chosen = [examples()[int(at * (len(examples()) - 1))] for at in 1 - np.abs(1 - np.abs(near))]
         batch = nn.utils.rnn.pad_sequence(chosen, batch_first=True).transpose(1, 2)
         batch = functional.pad(batch, (0, -batch.shape[2] % BLOCK)) * (_MIRRORED if rng.random() < 0.5 else 1)
-        rows, wanted, (ink, drawn) = batch[:, :ROWS], batch[:, ROWS:-2], batch[:, -2:].unbind(1)
-        return loss(network(rows), rows[:, -1], wanted, ink, drawn[:, 0])
+        rows, wanted, (ink, rests, drawn) = batch[:, :ROWS], batch[:, ROWS:-3], batch[:, -3:].unbind(1)
+        # In most resting fingers, some stretches are taken for ink.
+        stretches = wander(rests.numel(), RATE, rng)[:, 0].reshape(rests.shape) > rng.normal(0, 1.2, (BATCH, 1))
+        return loss(network(rows, rests * torch.from_numpy(stretches)), rows[:, -1], wanted, ink, drawn[:, 0])
 
     torch.manual_seed(0)
     network = TouchNetwork().train()
@@ -61,32 +64,30 @@ def train_touch(
 
 
 def _example(tracked: Tracked, rng: Generator) -> Tensor:
-    """For each point: the network's rows; the true path; the ink; and whether it is a drawing."""
+    """For each point: the network's rows; the true path; the ink; a finger at rest; and whether it is a drawing."""
     seen, found = tracked.seen, tracked.seen.times[np.isfinite(tracked.seen.places)]
     if live := rng.random() < _LIVE:
         end = rng.choice(found)
         kept = (seen.times <= end) & (seen.times > end - rng.choice([2, 2, 20]))
         seen = replace(seen, places=np.where(kept, seen.places, np.nan))
     times, turn, rows = describe(seen, live)
-    wanted, ink = (np.interp(times, tracked.times, truth) for truth in (tracked.path / turn, tracked.ink))
+    rests = (tracked.height < _ON_SKIN) & (np.abs(tracked.path) < _ON_PALM) & (not tracked.drawn)
+    wanted, *states = (np.interp(times, tracked.times, truth) for truth in (tracked.path / turn, tracked.ink, rests))
     drawn = np.full(len(times), np.nan if live else tracked.drawn)
-    return torch.from_numpy(np.vstack([rows, wanted.real, wanted.imag, ink, drawn]).T[:_LONGEST].astype(np.float32))
+    columns = np.vstack([rows, wanted.real, wanted.imag, *states, drawn])
+    return torch.from_numpy(columns.T[:_LONGEST].astype(np.float32))
 
 
 def _varied(tracked: Tracked, rng: Generator) -> Tracked:
     """At another pace and size, perhaps backwards, and perhaps with cues that say less, since filming is slow."""
-    seen, times, path, ink, drawn = tracked
+    seen, times, path, ink, height, drawn = tracked
     if rng.random() < 0.3:
         columns: dict[str, Any] = {
             name: value[::-1] for name, value in vars(seen).items() if isinstance(value, np.ndarray)
         }
         columns |= {name: -np.roll(columns[name], 1) for name in ("steps", "finger_steps", "growth")}
-        seen, times, path, ink = (
-            replace(seen, **columns | {"times": -columns["times"]}),
-            -times[::-1],
-            path[::-1],
-            ink[::-1],
-        )
+        seen = replace(seen, **columns | {"times": -columns["times"]})
+        times, path, ink, height = -times[::-1], path[::-1], ink[::-1], height[::-1]
     pace, size, centre = rng.lognormal(0, 0.17), rng.lognormal(-0.03, 0.12), complex(*rng.normal(0, 0.05, 2))
     drift = wander(len(seen.times), rng.uniform(3, 15), rng) * rng.random(2) ** 2
     kept = rng.uniform(0, 1) if rng.random() < 0.3 else 1  # on real hands the look of a touch may mean little
@@ -103,4 +104,4 @@ def _varied(tracked: Tracked, rng: Generator) -> Tracked:
         sway=seen.sway * rng.lognormal(0, 0.5),
         heading=seen.heading * np.exp(0.25j * rng.normal()),
     )
-    return Tracked(varied, times * pace, path * size + centre, ink, drawn)
+    return Tracked(varied, times * pace, path * size + centre, ink, height, drawn)

@@ -52,7 +52,7 @@ def train(
     for lens, steps in STEPS.items():
         montage, progress = Montage(lens, cutouts, corrected), doing(f"Training the {lens.name} network")
         train_fingertip(lens, Studio(rig), montage, math.ceil(scale * steps), out, progress)
-    cameras: list[Camera] = [Stage(rig.coarse(0.0035)), *([Collage(cutouts)] if cutouts.exists() else [])]
+    cameras: list[Camera] = [Stage(rig.coarse()), *([Collage(cutouts)] if cutouts.exists() else [])]
     count = math.ceil(scale * CLIPS)
     filmed = []
     for number in range(count):

@@ -13,7 +13,7 @@ from ladon.vision.hands.palm_plane import PalmPlane
 from ladon.vision.track import Sample
 
 _STEADY_OVER = 2.0  # seconds
-_JITTER, _BRISK = 0.04, 2.5  # palm lengths that a tip may be off its flow, and may move in a second without one
+_JITTER, _BRISK = 0.04, 5  # palm lengths that a tip may be off its flow, and may move in a second without one
 _HIDDEN = 0.12  # the confidence at which a lone candidate is about as likely as none
 _TO_HIDE = 1.5  # what it costs to vanish or to appear, as a logarithm of odds
 _UNKNOWN = complex(np.nan, np.nan)

@@ -55,12 +55,18 @@ def pairs(places: Any, dtype: Any = np.float32) -> NDArray[Any]:
 
 def cut(image: Image, to_image: Affine, size: int, border: int = cv2.BORDER_REPLICATE, smooth: bool = True) -> Image:
     """A square picture whose pixels this map takes to the image's. With ``smooth``, a large part is halved first."""
-    while smooth and abs(to_image.even) > _COARSEST and min(image.shape[:2]) >= 2:
-        corners = pairs(to_image(np.array([-1, -1 + 1j, 0, 1j]) * (size + 4) + size + 2 - 2j)) // 2
-        cells = np.array(image.shape[1::-1]) // 2
+    image, to_part = reduced(image, to_image, size) if smooth else (image, Affine())
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return np.asarray(cv2.warpAffine(image, to_part.of(to_image).matrix, (size, size), None, flags, border), np.uint8)
+
+
+def reduced(image: Image, to_image: Affine, size: int) -> tuple[Image, Affine]:
+    """The part that such a cut needs, halved until it will not shimmer; and the map to it from the image's pixels."""
+    to_part, square = Affine(), np.array([-1, -1 + 1j, 0, 1j]) * (size + 4) + size + 2 - 2j
+    while abs(to_part.even * to_image.even) > _COARSEST and min(image.shape[:2]) >= 2:
+        corners, cells = pairs(to_part.of(to_image)(square)) // 2, np.array(image.shape[1::-1]) // 2
         low = np.clip(corners.min(axis=0), 0, cells - 1).astype(int)
         (left, top), (right, bottom) = 2 * low, 2 * np.clip(corners.max(axis=0), low + 1, cells).astype(int)
         half = cv2.resize(image[top:bottom, left:right], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        image, to_image = np.asarray(half, np.uint8), Affine(0.5, -complex(*low + 0.25)).of(to_image)
-    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    return np.asarray(cv2.warpAffine(image, to_image.matrix, (size, size), None, flags, border), np.uint8)
+        image, to_part = np.asarray(half, np.uint8), Affine(0.5, -complex(*low + 0.25)).of(to_part)
+    return image, to_part

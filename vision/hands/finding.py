@@ -12,6 +12,7 @@ from ladon.vision.hands.mediapipe_nets import detect_palms, read_hand
 PRESENT = 0.5
 WORTH_A_SECOND_LOOK = 0.15
 RING_DIRECTIONS = 12
+_PLAIN = 0.9
 _UP = np.array([0, -1], np.float32)
 
 
@@ -25,7 +26,7 @@ def find_hands(image: Image, most: int = 8) -> list[Hand]:
 
 
 def hands_in(
-    image: Image, region: Crop, known: Iterable[Points] = (), most: int = 4, threshold: float = 0.4
+    image: Image, region: Crop, known: Iterable[Points] = (), most: int = 4, threshold: float = 0.4, palms: bool = False
 ) -> list[Hand]:
     """The hands that the detector finds in a region, but for the known ones."""
     seen = list(known)
@@ -33,17 +34,22 @@ def hands_in(
     for crop in detect_palms(image, region, threshold)[: most + len(seen) + 2]:
         if len(hands) == most or any(_frames(crop, joints) for joints in seen):
             continue
-        if hand := confirm(image, crop, seen):
+        if hand := confirm(image, crop, seen, palms):
             hands.append(hand)
             seen.append(hand.flat)
     return hands
 
 
-def confirm(image: Image, crop: Crop, known: Iterable[Points] = ()) -> Hand | None:
-    """The hand in a guessed crop, if a second, better-placed look agrees and it is not a known one."""
+def confirm(image: Image, crop: Crop, known: Iterable[Points] = (), palms: bool = False) -> Hand | None:
+    """The hand in a guessed crop, if a second, better-placed look agrees and it is not a known one.
+
+    Where only ``palms`` are wanted, a hand that plainly points is not worth that look.
+    """
     first = read_hand(image, crop)
     if first.presence < WORTH_A_SECOND_LOOK or any(same_hand(first.flat, joints) for joints in known):
         return None
+    if palms and first.presence > _PLAIN and first.is_pointing:
+        return first
     hand = read_hand(image, crop_round(first.flat))
     if hand.presence < PRESENT or any(same_hand(hand.flat, joints) for joints in known):
         return None

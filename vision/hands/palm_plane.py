@@ -18,7 +18,8 @@ RIGID = [0, 1, 5, 9, 13, 17]
 
 # Those joints of a left palm, as MediaPipe places them.
 FLAT_PALM = np.array([[0, 0.57], [-0.34, 0.35], [-0.25, -0.42], [0, -0.43], [0.21, -0.35], [0.4, -0.21]])
-_FIT = np.linalg.pinv(np.column_stack([FLAT_PALM, np.ones(len(RIGID))]))
+FIT = np.linalg.pinv(np.column_stack([FLAT_PALM, np.ones(len(RIGID))]))
+"""Times a palm's rigid joints, it gives the affine map that lays the flat palm on them."""
 _OUTLINE = (0.6, 0.66)  # half axes, with room for a tip that hops at the edge
 _MOST_STRETCH = 3.0  # undoing more foreshortening than this would mostly magnify noise
 
@@ -31,7 +32,7 @@ class PalmPlane(NamedTuple):
 
     @classmethod
     def of(cls, joints: Points) -> "PalmPlane":
-        even, centre, odd = Affine.of_matrix((_FIT @ joints[RIGID]).T)
+        even, centre, odd = Affine.of_matrix((FIT @ joints[RIGID]).T)
         if abs(odd) > abs(even):  # a right palm: the drawing is still seen from above, never mirrored
             even, odd = -odd, -even
         wide, narrow = max(abs(even) + abs(odd), 1e-3), abs(even) - abs(odd)

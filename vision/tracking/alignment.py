@@ -15,11 +15,13 @@ from ladon.vision.frames.frame import Image
 
 SIZE, PIXELS_A_PALM = 96, 32
 
-_GRAIN, _LIGHT = 0.8, 9  # pixels: finer changes are noise, and broader ones are the lamp's
+_GRAIN, _LIGHT = 0.6, 5  # pixels: finer changes are noise, and broader ones are the lamp's
+_NEIGHBOURS = 3, 3
 _BLACK = 16  # grey levels, under which a ratio of two is mostly noise
 _MOST_EDGES, _FEWEST_PIXELS = 400, 40
-_TOLERANCES = (1.0, 0.5, 0.5, 0.3, 0.15)  # pixels by which an edge may disagree, in each round of the fit
-_WORST_FIT = 0.4
+_TOLERANCES = np.geomspace(1, 0.2, 4).tolist()  # pixels by which an edge may disagree, in each round of the fit
+_LIKENESS = 0.5  # the correlation that a fit must reach, which unrelated skin does not
+_NEW = 0.8  # of an edge's energy, that another picture must lack
 _PIXELS = (np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).ravel().astype(np.complex64)
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + _BLACK)
 
@@ -37,8 +39,12 @@ class Texture:
 
     def __init__(self, picture: Image) -> None:
         grey = cv2.resize(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), (SIZE, SIZE))
-        logs = cv2.GaussianBlur(cv2.LUT(grey, _LOGARITHMS), (5, 5), _GRAIN)
+        logs = cv2.GaussianBlur(cv2.LUT(grey, _LOGARITHMS), _NEIGHBOURS, _GRAIN)
         self.shade: Any = logs - cv2.blur(logs, (_LIGHT, _LIGHT))
+
+    def unlike(self, other: "Texture") -> Any:
+        """Where its edges are not the other's. A crease beside a finger would hold that finger back."""
+        return _energy(self.shade - other.shade) > _NEW * _energy(self.shade)
 
     def found_in(
         self, other: "Texture", mask: Any, pivot: complex, guesses: Sequence[Affine], stiffness: Stiffness
@@ -74,7 +80,12 @@ class Texture:
             step = cv2.solve(weighted @ jacobian.T + firmness, weighted @ errors.T)[1].ravel().view(np.complex64)
             shift, even, odd = (step / [1, PIXELS_A_PALM, PIXELS_A_PALM]).tolist()
             best = best.of(Affine(1 - even, even * pivot + odd * pivot.conjugate() - shift, -odd))
-        return best if _median(np.abs(errors[0])) < _WORST_FIT else None
+        there = shade + errors[0] * strength
+        return best if shade @ there > _LIKENESS * np.sqrt((shade @ shade) * (there @ there)) else None
+
+
+def _energy(shade: Any) -> Any:
+    return cv2.blur(shade * shade, _NEIGHBOURS)
 
 
 def _median(values: Any) -> float:

@@ -22,7 +22,7 @@ from ladon.vision.track import Sample
 from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.flow import Flow
 from ladon.vision.tracking.movers import find_mover
-from ladon.vision.tracking.scout import Scout
+from ladon.vision.tracking.hand_search import HandSearch
 
 _REMEMBERED = 0.8  # seconds for which a hand that no network sees is still looked for, and carried by optical flow
 _READ_EVERY = 0.09  # seconds, while the flow holds
@@ -34,7 +34,7 @@ _FLOW_SIZE = 144
 class InAir:
     def __init__(self, cues: AirCues) -> None:
         self._cues = cues
-        self._scout = Scout(threshold=0.2)  # the detector is shy of pointing hands
+        self._search = HandSearch(threshold=0.2)  # the detector is shy of pointing hands
         self._hand: Hand | None = None
         self._pointer: Hand | None = None
         """The hand as it last pointed or pinched, carried along."""
@@ -46,7 +46,7 @@ class InAir:
         self._looks = 0
 
     def see(self, image: Image, t: float) -> Sample:
-        self._scout.glance(image, t)
+        self._search.glance(image, t)
         self._hand = self._hand if t - self._seen_at < _REMEMBERED else None
         self._pointer = self._pointer if self._hand and t - self._pointed_at < _REMEMBERED else None
         last, flowed = self._hand, self._carry(image, t)
@@ -60,8 +60,8 @@ class InAir:
         self._velocity = (moved / max(t - self._frames[-1][0], 0.01) if self._frames else moved).astype(np.float32)
         self._frames.append((t, image.copy()))  # the caller may fill the same array again
         if hand is None:
-            return Sample(t, trouble="too_dark" if self._scout.brightness < DARKEST else "no_hands")
-        return self._cues.sample(t, hand, hand_trouble(hand.flat, self._scout.brightness))
+            return Sample(t, trouble="too_dark" if self._search.brightness < DARKEST else "no_hands")
+        return self._cues.sample(t, hand, hand_trouble(hand.flat, self._search.brightness))
 
     def _carry(self, image: Image, t: float) -> bool:
         """Move the hand on by optical flow; or if that fails, as it was moving."""
@@ -98,13 +98,13 @@ class InAir:
                 if read.presence >= PRESENT:
                     yield read, tinted
             if self._pointer:
-                self._scout.hurry()
+                self._search.hurry()
                 if wider := confirm(_tint(image, self._colour), replace(crop, side=1.3 * crop.side)):
                     yield wider, True
         known = [self._hand.flat] if self._hand and not self._pointer else []
-        for found in sorted(self._scout.search(image, known), key=lambda hand: -hand.length):
+        for found in sorted(self._search.new_hands(image, known), key=lambda hand: -hand.length):
             yield found, False
-        if t - self._looked_at >= _MOVERS_EVERY and len(self._scout.moving()):
+        if t - self._looked_at >= _MOVERS_EVERY and len(self._search.moving()):
             yield from ((found, True) for found in self._among_movers(image, t))
 
     def _among_movers(self, image: Image, t: float) -> Iterator[Hand]:

@@ -20,7 +20,7 @@ from ladon.vision.hands.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
 from ladon.vision.tracking.palm_track import PalmTrack
-from ladon.vision.tracking.scout import Scout
+from ladon.vision.tracking.hand_search import HandSearch
 
 _TO_SEPIA = np.outer([0.75, 0.9, 1.25], [0.11, 0.59, 0.3])
 _NEAR = 1.6  # palm lengths from a palm's centre within which a tip may be at work on it
@@ -33,8 +33,8 @@ _OTHER_SKIN = 0.45  # how far the colours of two hands in one light may differ, 
 
 def look_at_palm(image: Image) -> tuple[Sample, bool]:
     """What the picture shows, and whether the finger seems to touch."""
-    scout = Scout()
-    scout.glance(image, 0)
+    search = HandSearch()
+    search.glance(image, 0)
     hands = find_hands(image)
     if not hands:  # the detector leans on the colour of skin, which a grey picture or a coloured lamp takes away
         image = np.asarray(cv2.transform(image, _TO_SEPIA), np.uint8)
@@ -48,7 +48,7 @@ def look_at_palm(image: Image) -> tuple[Sample, bool]:
     if not pairs:
         palm = max(hands, key=lambda hand: (hand.is_held_out, hand.length))
         if palm.is_held_out:
-            return Sample(0, palm.flat, trouble=palm_trouble(palm.flat, image, scout.brightness)), False
+            return Sample(0, palm.flat, trouble=palm_trouble(palm.flat, image, search.brightness)), False
         return Sample(0, None, palm.flat, palm.tip if palm.is_pointing else None, trouble="no_palm"), False
 
     palm, drawer = max(pairs, key=lambda pair: _fit(*pair))
@@ -58,7 +58,7 @@ def look_at_palm(image: Image) -> tuple[Sample, bool]:
         if confidence > _CLEAR or distance(found.tip, tip) < _AGREEMENT * palm.length:
             tip, lift = found.tip, own_lift
     touching = lift < 0.5 and over_palm(PalmPlane.of(palm.flat).place(tip))
-    return Sample(0, palm.flat, drawer.flat, tip, True, palm_trouble(palm.flat, image, scout.brightness)), touching
+    return Sample(0, palm.flat, drawer.flat, tip, True, palm_trouble(palm.flat, image, search.brightness)), touching
 
 
 def look_in_air(image: Image) -> tuple[Sample, bool]:

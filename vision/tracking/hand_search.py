@@ -11,9 +11,8 @@ from ladon.vision.hands.finding import hands_in, tiles, whole
 from ladon.vision.hands.hand import Hand
 
 _THUMBNAIL = (64, 48)
-_SHORTEST_WAIT, _LONGEST_WAIT = 0.03, 0.29  # seconds, while something moves
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.012, 0.29  # seconds, while something moves
 _STILL_WAIT = 1.0  # seconds, while nothing does
-_EAGER_FOR = 5  # searches that find nothing
 _CHANGE, _FEWEST_CHANGES = 10, 3  # grey levels, and pixels of the thumbnail
 _BRIGHTEST = 30  # pixels of the thumbnail
 _A_HAND, _STRICTER = 0.35, 0.1  # the detector's confidence, and how much more a closer look needs
@@ -21,9 +20,9 @@ _NEARER, _TURN = 0.55, 2.4  # of a part's side; radians, since the detector miss
 _WIDE = 900  # pixels; a frame this wide may hold a whole table, with hands that only a close look finds
 
 
-class Scout:
-    def __init__(self, threshold: float = _A_HAND) -> None:
-        self._threshold = threshold
+class HandSearch:
+    def __init__(self, threshold: float = _A_HAND, palms: bool = False) -> None:
+        self._threshold, self._palms = threshold, palms
         self.brightness = 255.0
         """The grey level of the frame's bright parts."""
         self._now = self._before = self._at_search = np.zeros(_THUMBNAIL[::-1], np.uint8)
@@ -57,24 +56,24 @@ class Scout:
         """The pixels at which the picture differs from the frame before."""
         return self._changes(self._before, _CHANGE // 2)
 
-    def search(self, image: Image, known: list[Points]) -> list[Hand]:
+    def new_hands(self, image: Image, known: list[Points]) -> list[Hand]:
         """New hands, if a search is due. It takes turns between the whole frame and closer looks at parts."""
-        waited = self._t - self._searched_at
-        if waited < min(_SHORTEST_WAIT * 2 ** min(max(self._misses - 1, 0), _EAGER_FOR), _LONGEST_WAIT):
+        waited, wait = self._t - self._searched_at, min(_SHORTEST_WAIT * self._misses**2, _LONGEST_WAIT)
+        if waited < wait:
             return []
         changes = self._changes(self._at_search, _CHANGE)
-        if len(changes) < _FEWEST_CHANGES and self._misses > _EAGER_FOR and waited < _STILL_WAIT:
+        if len(changes) < _FEWEST_CHANGES and wait == _LONGEST_WAIT and waited < _STILL_WAIT:
             return []
         first, region, threshold = not self._at_search.any(), whole(image), self._threshold
         if self._misses % 2:
             region, threshold = self._closer(image, changes), self._threshold + _STRICTER
         self._at_search, self._searched_at = self._now, self._t
         self._misses += 1
-        hands = hands_in(image, region, known, threshold=threshold)
+        hands = hands_in(image, region, known, threshold=threshold, palms=self._palms)
         if first and max(image.shape) >= _WIDE:
             for tile in tiles(image):
                 found = [*known, *(hand.flat for hand in hands)]
-                hands += hands_in(image, tile, found, threshold=threshold + _STRICTER)
+                hands += hands_in(image, tile, found, threshold=threshold + _STRICTER, palms=self._palms)
         if hands:  # where there is one hand, there will soon be another, or this one will open
             self._misses = 2 + self._misses % 2
         return hands
