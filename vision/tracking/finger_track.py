@@ -1,4 +1,4 @@
-"""Notes what may be a fingertip over a palm's canvas, and how its hand moves. The cutter, with hindsight, settles it."""
+"""Notes what may be a fingertip over a palm's canvas, and how its hand moves. The cutter settles it later."""
 
 import math
 from typing import Any

@@ -21,8 +21,8 @@ from ladon.vision.hands.view_range import DARKEST, hand_trouble
 from ladon.vision.track import Sample
 from ladon.vision.tracking.air_cues import AirCues
 from ladon.vision.tracking.flow import Flow
-from ladon.vision.tracking.movers import find_mover
 from ladon.vision.tracking.hand_search import HandSearch
+from ladon.vision.tracking.movers import find_mover
 
 _REMEMBERED = 0.8  # seconds for which a hand that no network sees is still looked for, and carried by optical flow
 _READ_EVERY = 0.09  # seconds, while the flow holds

@@ -9,8 +9,8 @@ from ladon.vision.hands.hand import same_hand
 from ladon.vision.hands.palm_plane import palm_crop
 from ladon.vision.hands.view_range import DARKEST, palm_trouble
 from ladon.vision.track import Sample
-from ladon.vision.tracking.palm_track import IN_USE, PalmTrack
 from ladon.vision.tracking.hand_search import HandSearch
+from ladon.vision.tracking.palm_track import IN_USE, PalmTrack
 
 _MOST_PALMS = 12
 _HANDS_REMEMBERED = 1.5  # seconds for which a hand that is no palm still counts as in view

@@ -19,8 +19,8 @@ from ladon.vision.hands.mediapipe_nets import read_hand
 from ladon.vision.hands.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
-from ladon.vision.tracking.palm_track import PalmTrack
 from ladon.vision.tracking.hand_search import HandSearch
+from ladon.vision.tracking.palm_track import PalmTrack
 
 _TO_SEPIA = np.outer([0.75, 0.9, 1.25], [0.11, 0.59, 0.3])
 _NEAR = 1.6  # palm lengths from a palm's centre within which a tip may be at work on it
