@@ -20,7 +20,7 @@ _NEIGHBOURS = 3, 3
 _BLACK = 16  # grey levels, under which a ratio of two is mostly noise
 _MOST_EDGES, _FEWEST_PIXELS = 400, 40
 _TOLERANCES = np.geomspace(1, 0.2, 4).tolist()  # pixels by which an edge may disagree, in each round of the fit
-_LIKENESS = 0.5  # the correlation that a fit must reach, which unrelated skin does not
+_LIKENESS = 0.4  # the correlation that a fit must reach, which unrelated skin does not
 _NEW = 0.8  # of an edge's energy, that another picture must lack
 _PIXELS = (np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).ravel().astype(np.complex64)
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + _BLACK)
