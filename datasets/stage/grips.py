@@ -33,7 +33,7 @@ def open_palm(rng: Generator) -> Pose:
 
 def any_grip(rig: Rig, rng: Generator) -> Grip:
     kinds = _pointing, _bending, _several_fingers, _hooked_sideways, _pinching
-    pose, pitch, lean = kinds[rng.choice(len(kinds), p=[0.32, 0.38, 0.15, 0.06, 0.09])](rig, _fist(rng), rng)
+    pose, pitch, lean = kinds[rng.choice(len(kinds), p=[0.3, 0.46, 0.12, 0.05, 0.07])](rig, _fist(rng), rng)
     return Grip(replace(pose, forearm=rng.normal(0, rng.choice([3, 18]))), pitch, lean)
 
 

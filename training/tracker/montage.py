@@ -96,8 +96,12 @@ class Montage:
             still = still._replace(palm=slanted.moved(framing(slanted.joints)))
         if kind > 0.8:
             hand = _any(self._pointers, rng)
-            turned = cmath.rect(rng.uniform(0.65, 1.25), rng.uniform(0, 2 * np.pi))
-            placed = Affine(turned, _noise(_either(rng, 0.65, 0.22, 0.6), rng), turned * _noise(0.06, rng))
+            way, tip = any_way(rng), _noise(_either(rng, 0.7, 0.22, 0.6), rng)
+            if rng.random() < 0.3:  # across the palm, to one of its fingers
+                tip = still.palm.joints[rng.integers(3, 21)] + _noise(0.08, rng)
+                way = cmath.rect(1, cmath.phase(tip / hand.joints[8]) + rng.normal(0, 0.6))
+            turned = rng.uniform(0.65, 1.25) * way
+            placed = Affine(turned, tip, turned * _noise(0.06, rng))
             height = _either(rng, 0.45, 0, rng.uniform(0, _either(rng, 0.8, 0.28, 0.7)))
             still = Still(still.palm, hand.moved(placed.of(Affine(1, -hand.joints[8]))), None, height)
         return still._replace(shade=None) if kind > 0.55 and rng.random() < 0.5 else still, kind > 0.55
@@ -144,13 +148,14 @@ class Montage:
         """A function that lays this hand and its shadow on a palm, and says what they cover."""
         gain, (_, finger, shadow, height, _) = None, still
         if recolour or rng.random() < 0.4:  # hardest of all is a finger of the palm's own colour
-            gain = _gain(finger.picture, under * rng.normal(0.97, 0.1) if rng.random() < 0.55 else _skin(rng))
+            lit = _either(rng, 0.75, rng.normal(0.97, 0.1), rng.uniform(1, 1.6))  # it may be nearer the lamp
+            gain = _gain(finger.picture, under * lit if rng.random() < 0.65 else _skin(rng))
         wrinkles = _any(self._wrinkles, rng) if rng.random() < 0.5 else None
         sun = Affine(1, any_way(rng) * rng.uniform(0.3, 1.2) * (height + 0.04))
         darkness = min(rng.uniform(-0.2, 2.5), 1) * (1 if shadow else rng.uniform(0.2, 0.5))
         softness = self._lens.pixels_a_palm * (rng.uniform(0, 0.25) ** 2 if shadow else rng.uniform(0.01, 0.06))
 
-        streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.12 else None
+        streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.16 else None
 
         def paint(palm: Picture, view: Affine, there: bool = True) -> tuple[Picture, Picture]:
             hand = _times(finger.seen(view, SIZE), gain if there else (0, 0, 0, 0))

@@ -39,7 +39,7 @@ class Studio:
                 yield self._still(shapes[0], shapes[1], grip, draws, meshes, rng)
 
     def _build(self, rng: Generator) -> Rig:
-        return self._rig if rng.random() < 0.25 else self._rig.varied(rng)
+        return self._rig if rng.random() < 0.35 else self._rig.varied(rng)
 
     def _mesh(self, shape: Shape, rng: Generator) -> Mesh:
         skin = self._skins[rng.integers(len(self._skins))]
@@ -50,11 +50,11 @@ class Studio:
         height = rng.choice([0, rng.uniform(0, 0.028), rng.uniform(0, 0.07)], p=[0.5, 0.38, 0.12]) if draws else 0.04
         on_a_finger = palm.joints[rng.integers(1, 21)] - centre + rng.normal([0, 0, 0.01], [0.008, 0.008, 0])
         tips = [*rng.normal(0, 0.021, 2), 0.003], [*rng.normal(0, 0.06, 2), 0.003], on_a_finger
-        tip = np.add(tips[rng.choice(3, p=[0.62, 0.13, 0.25])], [0, 0, height])
-        approach = rng.choice([-1, 1]) * rng.uniform(
-            *[(35, 125), (0, 180), (110, 180)][rng.choice(3, p=[0.58, 0.26, 0.16])]
-        )
-        reach = _reach(drawer, grip, approach, rng) @ np.diag([*[rng.triangular(0.72, 1, 1.4)] * 3, 1])
+        tip = np.add(tips[rng.choice(3, p=[0.62, 0.11, 0.27])], [0, 0, height])
+        # A finger that reaches far up from the wrist's side puts its knuckles where a tip is expected.
+        side = rng.choice(3, p=[0.2, 0.2, 0.6] if tip[1] > 0.06 else [0.58, 0.26, 0.16])
+        approach = rng.choice([-1, 1]) * rng.uniform(*[(35, 125), (0, 180), (110, 180)][side])
+        reach = _reach(drawer, grip, approach, rng) @ np.diag([*[rng.triangular(0.78, 1, 1.28)] * 3, 1])
         models = [
             shift(-centre),
             shift(tip) @ reach @ shift(-drawer.joints[8]),

@@ -51,7 +51,7 @@ class TouchNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.steady, self.touch = _UNet(ROWS + 9, 4), _UNet(ROWS + _WIDTH + 5, 4, 8, 1)
-        self.head_path, self.head = nn.Conv1d(_WIDTH, 7, 1), nn.Conv1d(_WIDTH, 1, 1)
+        self.head_path, self.head = nn.Conv1d(_WIDTH, 12, 1), nn.Conv1d(_WIDTH, 1, 1)
         self.whole, self.head_drawn = nn.Linear(ROWS - 8 + 11, 48), nn.Linear(48, 1)
         self.head_stretch = nn.Conv1d(_WIDTH, 2, 1)
         for weights in (self.head_path.weight, *self.head_stretch.parameters()):
@@ -71,7 +71,8 @@ class TouchNetwork(nn.Module):
             ),
             real,
         )
-        weight, stiffness, *gains, nudge = self.head_path(state).split([1, 1, 1, 1, 1, 2], 1)
+        # Each is given along the finger, where a bend hides the tip and the flow falls short, and across it.
+        weight, stiffness, *gains, nudge = self.head_path(state).split(2, 1)
         steps = (0.2 + gains[0] / 2) * hand + (0.5 + gains[1] / 2) * finger + (0.3 + gains[2] / 2) * own
         weight, stiffness = (2 * weight).clamp(-6, 4).exp(), (1.5 + 2 * stiffness).clamp(-3, 6).exp()
         path = _best_fit(seen + 0.02 * nudge, weight * real + 1e-4, steps, stiffness * real)
@@ -97,10 +98,10 @@ def _best_fit(places: Tensor, weight: Tensor, steps: Tensor, stiffness: Tensor) 
     pull, right = left * steps, _shifted(left, -1)
     total = weight * places + pull - _shifted(pull, -1)
     for reach in (2**power for power in range(_HALVINGS)):
-        shares = torch.cat([left, right, weight, total], 1) / (weight + left + right)
+        shares = torch.stack([left, right, weight, total]) / (weight + left + right)
         before, after = left * _shifted(shares, reach), right * _shifted(shares, -reach)
-        left, right = before[:, :1], after[:, 1:2]
-        weight, total = weight + before[:, 2:3] + after[:, 2:3], total + before[:, 3:] + after[:, 3:]
+        left, right = before[0], after[1]
+        weight, total = weight + before[2] + after[2], total + before[3] + after[3]
     return total / weight
 
 
