@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ladon.bench.figures import table
+from ladon.bench.figures import table, tables
 from ladon.cli.options import JsonOption, train_extra
-from ladon.cli.output import print_json, progress_bar, tell
+from ladon.cli.output import print_figures, print_json, print_result, progress_bar, tell
 from ladon.cli.root import app, bench
 from ladon.datasets.demo_round import CLIPS
 
@@ -24,23 +24,11 @@ def speed(ctx: typer.Context, videos: VideosOption = None, as_json: JsonOption =
     from ladon.bench.tracking.tracker_speed import bench_speed
 
     report = bench_speed(videos or CLIPS)
-    if as_json:
-        print_json(report)
-        return
     head = ["Video", "frames", "with a tip", "drawings", "longest step, palms"]
-    print(table(head, [tuple(video.values()) for video in report["videos"]]), end="\n\n")
-    costs = {
-        "Every frame": report["all"],
-        "While drawing": report["drawing"],
-        "With no hands in view": report["no_hands"],
-    }
-    rows = [(name, *cost.values()) for name, cost in costs.items() if cost]
-    print(table(["CPU time a frame", "frames", "Ladon, ms", "stock MediaPipe, ms", "ratio"], rows))
-    if report["verdicts"]:
-        print(
-            f"\nFrom the tip leaving the palm to the verdict, over {report['verdicts']} drawings: "
-            f"median {report['median_delay']} s, longest {report['longest_delay']} s of stream time"
-        )
+    found = table(head, [tuple(video.values()) for video in report["videos"]])
+    costs = tables("CPU time a frame", {name: report[name] for name in ("all", "drawing", "no_hands") if report[name]})
+    delays = {name: report[name] for name in ("verdicts", "median_delay", "longest_delay")}
+    print_result(as_json, report, "\n\n".join([found, costs, tables("Seconds after the tip left the palm", delays)]))
 
 
 @bench.command()
@@ -70,13 +58,7 @@ def memory(
     """Compare the peak memory of a long stream with that of its first tenth."""
     from ladon.bench.tracking.tracker_speed import bench_memory
 
-    report = bench_memory(videos or CLIPS, minutes)
-    if as_json:
-        print_json(report)
-        return
-    for stream in (report["short"], report["long"]):
-        print(f"After {stream['minutes']} minutes: {stream['megabytes']} MB")
-    print(f"Ratio {report['long']['megabytes'] / report['short']['megabytes']:.2f}, {report['drawings']} drawings")
+    print_figures(as_json, "One stream", bench_memory(videos or CLIPS, minutes))
 
 
 @app.command("train-tracker")

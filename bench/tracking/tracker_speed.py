@@ -1,7 +1,6 @@
 """Our tracker beside stock MediaPipe, on the same frames in one run."""
 
 import math
-import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,9 +10,9 @@ from typing import Any
 
 import cv2
 import numpy as np
+import psutil
 
 from ladon.bench.tracking.stock import stock_hands
-from ladon.datasets.errors import BadInput
 from ladon.vision.drawing import Observation
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
@@ -74,7 +73,7 @@ def bench_pictures(pictures: Sequence[Path]) -> dict[str, Any]:
 
 def bench_memory(videos: Sequence[Path], minutes: float) -> dict[str, Any]:
     """Peak memory a tenth of the way into one long stream, and at its end: the videos over and over, with rests."""
-    watcher, clock, drawings = Watcher(), 0.0, 0
+    watcher, process, clock, drawings, peak = Watcher(), psutil.Process(), 0.0, 0, 0
     early = None
     for video in cycle(videos):
         began = clock
@@ -82,12 +81,13 @@ def bench_memory(videos: Sequence[Path], minutes: float) -> dict[str, Any]:
             for frame in _lingering(frames, _BETWEEN_LINKS):
                 clock = began + frame.t + 1 / _FPS
                 drawings += watcher.see(Frame(frame.image, clock)).finished is not None
+                peak = max(peak, process.memory_info().rss)
+        so_far = {"minutes": round(clock / 60, 1), "megabytes": round(peak / 2**20)}
         if early is None and clock >= _SHORT_STREAM * minutes * 60:
-            early = {"minutes": round(clock / 60, 1), "megabytes": _peak_megabytes()}
+            early = so_far
         if clock >= minutes * 60:
             break
-    late = {"minutes": round(clock / 60, 1), "megabytes": _peak_megabytes()}
-    return {"short": early, "long": late, "drawings": drawings}
+    return {"short": early, "long": so_far, "drawings": drawings}
 
 
 def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:
@@ -153,12 +153,3 @@ def _empty_room(count: int) -> Iterator[Frame]:
     wall = cv2.resize(blotches, (640 + 3 * count, 480), interpolation=cv2.INTER_CUBIC)
     for step in range(count):
         yield Frame(np.ascontiguousarray(wall[:, 3 * step : 3 * step + 640], np.uint8), step / _FPS)
-
-
-def _peak_megabytes() -> int:
-    if sys.platform == "win32":
-        raise BadInput("peak memory is measured on Linux and macOS only")
-    import resource
-
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return round(peak / (2**20 if sys.platform == "darwin" else 2**10))

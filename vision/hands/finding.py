@@ -1,4 +1,4 @@
-"""Finding hands from scratch: by the palm detector, and by trying crops where it is blind."""
+"""Finding hands from scratch: the palm detector proposes a crop, and the landmark network confirms it."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,11 @@ import numpy as np
 
 from ladon.vision.frames.crops import Crop, Points
 from ladon.vision.frames.frame import Image
-from ladon.vision.hands.hand import KNUCKLES, WRIST, Hand, crop_round, palm_length, same_hand
+from ladon.vision.hands.hand import Hand, crop_round, same_hand
 from ladon.vision.hands.mediapipe_nets import detect_palms, read_hand
 
 PRESENT = 0.5
 WORTH_A_SECOND_LOOK = 0.15
-RING_DIRECTIONS = 12
 _PLAIN = 0.9
 _UP = np.array([0, -1], np.float32)
 
@@ -68,23 +67,6 @@ def tiles(image: Image) -> list[Crop]:
     x, y = max(width - side, 0) / 2, max(height - side, 0) / 2
     offsets = [(0, 0), (-x, y), (x, y), (-x, -y), (x, -y)]
     return [Crop(np.array([width / 2 + dx, height / 2 + dy], np.float32), side, _UP) for dx, dy in offsets]
-
-
-def ring(palm: Points) -> list[Crop]:
-    """Crops all round a palm, each placed for a hand that points at it.
-
-    The detector does not fire on the back of a pointing fist, but the landmark network reads one well.
-    """
-    centre = (palm[WRIST] + palm[KNUCKLES].mean(axis=0)) / 2
-    length = palm_length(palm)
-    steps = [step * 5 % RING_DIRECTIONS for step in range(RING_DIRECTIONS)]  # far-apart directions first
-    angles = [2 * np.pi * step / RING_DIRECTIONS for step in steps]
-    return [reaching_crop(centre, np.array([np.cos(angle), np.sin(angle)], np.float32), length) for angle in angles]
-
-
-def reaching_crop(tip: Points, direction: Points, length: float) -> Crop:
-    """The crop for a hand of a given palm length whose finger points in a direction and ends at ``tip``."""
-    return Crop((tip - direction * 1.15 * length).astype(np.float32), 2.9 * length, direction)
 
 
 def _frames(crop: Crop, joints: Points) -> bool:

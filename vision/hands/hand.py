@@ -25,8 +25,6 @@ class Hand:
     """21 x 3 in metres, round the hand's centre, on the picture's axes."""
     presence: float
     """How sure the network is that this is a hand."""
-    rightness: float
-    """How sure it is that this is a right hand, if the picture is not mirrored. Unreliable."""
 
     @property
     def flat(self) -> Points:

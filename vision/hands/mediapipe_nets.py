@@ -62,12 +62,12 @@ def detect_palms(image: Image, region: Crop, threshold: float = 0.4) -> list[Cro
 
 def read_hand(image: Image, crop: Crop) -> Hand:
     """The joints of the hand that fills a crop, fingers up. With no hand there, its presence is low."""
-    joints, presence, rightness, world = _run(LANDMARKS, crop.cut(image, LANDMARKS_SIZE))
+    joints, presence, _, world = _run(LANDMARKS, crop.cut(image, LANDMARKS_SIZE))
     joints, world = joints.reshape(21, 3), world.reshape(21, 3)
     scale = crop.side / LANDMARKS_SIZE
     points = np.column_stack([crop.to_picture(joints[:, :2] - 0.5, LANDMARKS_SIZE), joints[:, 2] * scale])
     world[:, :2] = world[:, :2] @ crop.matrix(LANDMARKS_SIZE)[:, :2].T / scale
-    return Hand(points.astype(np.float32), world, float(presence[0]), float(rightness[0]))
+    return Hand(points.astype(np.float32), world, float(presence[0]))
 
 
 def _run(name: str, cut: Image) -> list[NDArray[np.float32]]:

@@ -31,7 +31,7 @@ class Stiffness(NamedTuple):
 
     turn: float
     """Against turning and growing."""
-    squash: float
+    squash: float = 1e3
 
 
 class Texture:

@@ -30,7 +30,7 @@ _SIZE = 2 * OVERVIEW.pixels_a_palm * SPAN
 _FORGETS_IN = 0.3  # seconds
 _WORTH_A_LOOK = 0.1  # the overview's confidence
 _SAME_TIP, _SAME_HAND = 0.12, 0.6  # palm lengths
-_OF_A_PALM = Stiffness(0.1, 1)
+_OF_A_PALM = Stiffness(turn=0.1, squash=1)
 _HALVED, _MIRROR = Affine(2, 0.5 + 0.5j), Affine(0, 0, -1)
 
 

@@ -14,7 +14,7 @@ from ladon.vision.tracking.canvas import COVERED, LIKELY, THICKNESS, Canvas, gri
 
 _CLEAR, _QUICK = 0.7, 0.15  # a tip's confidence, and its step in palm lengths
 _FINGER = 0.4  # palm lengths from the tip that move with it, even if it bends
-_OF_A_HAND, _OF_A_FINGER = Stiffness(0.1, 1e3), Stiffness(3, 1e3)
+_OF_A_HAND, _OF_A_FINGER = Stiffness(turn=0.1), Stiffness(turn=3)
 _PLACES = grid(SIZE)(np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).astype(np.complex64)
 
 

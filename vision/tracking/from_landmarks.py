@@ -86,7 +86,7 @@ def _distinct(found: Sequence[Points]) -> list[Hand]:
         deep = np.zeros((21, 3), np.float32)
         deep[:, : points.shape[1]] = points
         if not any(same_hand(deep[:, :2], hand.flat) for hand in hands):
-            hands.append(Hand(deep, deep, 1, 0.5))
+            hands.append(Hand(deep, deep, 1))
     return hands
 
 

@@ -14,6 +14,7 @@ _THUMBNAIL = (64, 48)
 _SHORTEST_WAIT, _LONGEST_WAIT = 0.012, 0.29  # seconds, while something moves
 _STILL_WAIT = 1.0  # seconds, while nothing does
 _CHANGE, _FEWEST_CHANGES = 10, 3  # grey levels, and pixels of the thumbnail
+_NEW_SCENE, _ALL_OVER = 0.5, 1 / 3  # the shares of them that change at a cut, and when the camera moves
 _BRIGHTEST = 30  # pixels of the thumbnail
 _A_HAND, _STRICTER = 0.35, 0.1  # the detector's confidence, and how much more a closer look needs
 _NEARER, _TURN = 0.55, 2.4  # of a part's side; radians, since the detector misses some hands at one angle
@@ -50,7 +51,7 @@ class HandSearch:
 
     def sees_a_new_scene(self) -> bool:
         """Whether most of the picture is unlike the frame before, as after a cut, or when a lamp is switched on."""
-        return bool((cv2.absdiff(self._now, self._before) > 2 * _CHANGE).mean() > 0.5)
+        return bool((cv2.absdiff(self._now, self._before) > 2 * _CHANGE).mean() > _NEW_SCENE)
 
     def moving(self) -> Points:
         """The pixels at which the picture differs from the frame before."""
@@ -82,7 +83,7 @@ class HandSearch:
         """Round what has moved, or else each part in turn; and each time turned another way."""
         parts = tiles(image)
         region = parts[self._searches % len(parts)]
-        if _FEWEST_CHANGES <= len(changes) < self._now.size / 3:
+        if _FEWEST_CHANGES <= len(changes) < _ALL_OVER * self._now.size:
             nearer = _NEARER if self._searches % 2 and max(image.shape) >= _WIDE else 1
             region = Crop(np.median(changes, axis=0).astype(np.float32), region.side * nearer, region.up)
         angle = self._searches * _TURN

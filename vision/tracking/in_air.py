@@ -20,7 +20,7 @@ from ladon.vision.hands.palm_plane import palm_crop
 from ladon.vision.hands.view_range import DARKEST, hand_trouble
 from ladon.vision.track import Sample
 from ladon.vision.tracking.air_cues import AirCues
-from ladon.vision.tracking.flow import Flow
+from ladon.vision.tracking.flow import rigid_motion
 from ladon.vision.tracking.hand_search import HandSearch
 from ladon.vision.tracking.movers import find_mover
 
@@ -71,8 +71,8 @@ class InAir:
         crop, step = palm_crop(joints, 3.5), self._velocity * np.float32(t - then)
         ahead = replace(crop, centre=crop.centre + step)
         on_crop = crop.from_picture(joints, _FLOW_SIZE)
-        flow = Flow(crop.cut(before, _FLOW_SIZE), silhouette(on_crop, (_FLOW_SIZE, _FLOW_SIZE), 0.2))
-        motion = flow.motion(ahead.cut(image, _FLOW_SIZE))
+        mask = silhouette(on_crop, (_FLOW_SIZE, _FLOW_SIZE), 0.2)
+        motion = rigid_motion(crop.cut(before, _FLOW_SIZE), mask, ahead.cut(image, _FLOW_SIZE))
         if motion is not None:
             step = ahead.to_picture(transform(motion, on_crop), _FLOW_SIZE) - joints
         self._hand, self._pointer = self._hand.moved(step), self._pointer and self._pointer.moved(step)

@@ -27,7 +27,6 @@ _CHECK_EVERY, _RECHECK_AFTER, _DENIALS = 1.0, 0.15, 2  # seconds, and how many i
 _LOOK_EVERY, _LOOK_IF_CALM = 0.05, 0.24  # seconds between overviews
 _STRAYED = 0.2  # palm lengths by which the canvas may be off the palm
 _JOINTS_LAST, _UNHELD, _SHYNESS = 0.6, 0.2, 4  # seconds; the share kept if the flow fails; a power
-_ODD_SHAPE = 0.1  # palm lengths
 
 
 class PalmTrack:
@@ -101,8 +100,6 @@ class PalmTrack:
         canvas.overview = canvas.overview.moved(self._motion or Affine())
         # The joints are a running mean, in which a covered palm counts for little: the network guesses what is hidden.
         error, weight = canvas.overview.palm - self._joints, bare**_SHYNESS * self.presence + 1e-9
-        if self._motion and self._weight:  # nor does a shape count that the flow denies, as left taken for right
-            weight /= 1 + (np.abs(error).mean() / _ODD_SHAPE) ** _SHYNESS
         self._weight = weight + self._weight * (math.exp(-passed / _JOINTS_LAST) if self._motion else _UNHELD)
         self._joints = self._joints + weight / self._weight * error
 

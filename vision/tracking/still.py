@@ -11,10 +11,11 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from ladon.vision.frames.crops import Crop, distance
+from ladon.vision.frames.affine import pairs
+from ladon.vision.frames.crops import Crop, Points, distance
 from ladon.vision.frames.frame import Image
-from ladon.vision.hands.finding import confirm, find_hands, reaching_crop, ring
-from ladon.vision.hands.hand import INDEX_TIP, MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
+from ladon.vision.hands.finding import confirm, find_hands
+from ladon.vision.hands.hand import INDEX_TIP, KNUCKLES, MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
 from ladon.vision.hands.mediapipe_nets import read_hand
 from ladon.vision.hands.palm_plane import PalmPlane, over_palm, palm_crop
 from ladon.vision.hands.view_range import palm_trouble
@@ -44,14 +45,14 @@ def look_at_palm(image: Image) -> tuple[Sample, bool]:
     hands = [hands[0], *(hand for hand in hands[1:] if _own_share(hand, hands[0], image) > _OWN_SHARE / 2)]
     if not any(_gap(palm, drawer) < _NEAR for palm, drawer in permutations(hands, 2)):
         hands += _partner(image, hands)
-    pairs = [(palm, drawer) for palm, drawer in permutations(hands, 2) if _gap(palm, drawer) < 2 * _NEAR]
-    if not pairs:
+    couples = [(palm, drawer) for palm, drawer in permutations(hands, 2) if _gap(palm, drawer) < 2 * _NEAR]
+    if not couples:
         palm = max(hands, key=lambda hand: (hand.is_held_out, hand.length))
         if palm.is_held_out:
             return Sample(0, palm.flat, trouble=palm_trouble(palm.flat, image, search.brightness)), False
         return Sample(0, None, palm.flat, palm.tip if palm.is_pointing else None, trouble="no_palm"), False
 
-    palm, drawer = max(pairs, key=lambda pair: _fit(*pair))
+    palm, drawer = max(couples, key=lambda pair: _fit(*pair))
     tip, lift, found = drawer.tip, 0.0, PalmTrack(image, 0, palm.flat).sample
     if found.tip is not None and found.candidates is not None:
         *_, confidence, _, own_lift = found.candidates[0]
@@ -92,14 +93,21 @@ def _partner(image: Image, hands: list[Hand]) -> list[Hand]:
 
 
 def _hiding_places(image: Image, hand: Hand) -> Iterator[Crop]:
-    """Round the hand, for a finger that points at it; and under its tip, for a palm."""
+    """Round the hand, for a finger that points at it; and under its tip, for a palm.
+
+    The detector does not fire on the back of a pointing fist, but the landmark network reads one well.
+    """
+    centre = (hand.flat[WRIST] + hand.flat[KNUCKLES].mean(axis=0)) / 2
+    pointings = [(centre, way) for way in _all_round(12)]
     if (drawer := PalmTrack(image, 0, hand.flat).sample.drawer) is not None:
         way = drawer[INDEX_TIP] - drawer[WRIST]
-        yield reaching_crop(drawer[INDEX_TIP], way / np.hypot(*way), hand.length)
-    yield from ring(hand.flat)
-    for angle in np.arange(8) * np.pi / 4:
-        up = np.array([np.cos(angle), np.sin(angle)], np.float32)
-        yield Crop(hand.tip + 0.3 * hand.length * up, 2.8 * hand.length, up)
+        pointings.append((drawer[INDEX_TIP], way / np.hypot(*way)))
+    yield from (Crop(tip - 1.15 * hand.length * way, 2.9 * hand.length, way) for tip, way in pointings)
+    yield from (Crop(hand.tip + 0.3 * hand.length * up, 2.8 * hand.length, up) for up in _all_round(8))
+
+
+def _all_round(count: int) -> Points:
+    return pairs(np.exp(2j * np.pi * np.arange(count) / count))
 
 
 def _own_share(hand: Hand, first: Hand, image: Image) -> float:
