@@ -49,9 +49,10 @@ def test_the_networks_solver_finds_the_least_squares_path():
     from ladon.training.tracker.touch_network import _best_fit
 
     rng = np.random.default_rng(0)
-    (places, steps), (weight, stiffness) = rng.normal(size=(2, 2, 50)), rng.lognormal(0, 2, (2, 1, 50))
-    ties = np.diff(np.eye(50), axis=0)
-    pulls = ties.T * stiffness[0, 1:]
-    wanted = np.linalg.solve(np.diag(weight[0]) + pulls @ ties, (weight * places).T + pulls @ steps.T[1:])
+    (places, steps), (weight, stiffness) = rng.normal(size=(2, 2, 50)), rng.lognormal(0, 2, (2, 2, 50))
     found = _best_fit(*(torch.from_numpy(rows[None]) for rows in (places, weight, steps, stiffness)))
-    assert found[0].numpy() == pytest.approx(wanted.T)
+    ties = np.diff(np.eye(50), axis=0)
+    for axis in (0, 1):
+        pulls, held = ties.T * stiffness[axis, 1:], weight[axis]
+        wanted = np.linalg.solve(np.diag(held) + pulls @ ties, held * places[axis] + pulls @ steps[axis, 1:])
+        assert found[0, axis].numpy() == pytest.approx(wanted)

@@ -148,11 +148,11 @@ class Montage:
         """A function that lays this hand and its shadow on a palm, and says what they cover."""
         gain, (_, finger, shadow, height, _) = None, still
         if recolour or rng.random() < 0.4:  # hardest of all is a finger of the palm's own colour
-            lit = _either(rng, 0.75, rng.normal(0.97, 0.1), rng.uniform(1, 1.6))  # it may be nearer the lamp
+            lit = _either(rng, 0.5, rng.normal(0.97, 0.1), rng.uniform(0.45, 1.5))  # or of its shadow's, or brighter
             gain = _gain(finger.picture, under * lit if rng.random() < 0.65 else _skin(rng))
         wrinkles = _any(self._wrinkles, rng) if rng.random() < 0.5 else None
         sun = Affine(1, any_way(rng) * rng.uniform(0.3, 1.2) * (height + 0.04))
-        darkness = min(rng.uniform(-0.2, 2.5), 1) * (1 if shadow else rng.uniform(0.2, 0.5))
+        darkness = min(rng.uniform(-0.2, 4), 1) * (1 if shadow else rng.uniform(0.2, 0.5))
         softness = self._lens.pixels_a_palm * (rng.uniform(0, 0.25) ** 2 if shadow else rng.uniform(0.01, 0.06))
 
         streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.16 else None

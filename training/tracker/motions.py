@@ -27,13 +27,13 @@ def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generat
     ours, kind = list(our_symbols().values()), rng.random()
     is_ours = rng.random() < 0.5 or not drawings
     strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
-    if kind < 0.43:
+    if kind < 0.37:
         return _staged_motion(strokes, scene, rng), True
-    if kind < 0.61:
-        ticks = drawing_motion(strokes, rng) if kind < 0.55 else flourish(rng)
+    if kind < 0.63:
+        ticks = drawing_motion(strokes, rng) if kind < 0.51 else flourish(rng)
     else:
-        ticks = idle_motion(rng) if kind < 0.65 else phantom_motion(rng) if kind < 0.7 else resting_motion(rng)
-    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.61
+        ticks = idle_motion(rng) if kind < 0.66 else phantom_motion(rng) if kind < 0.71 else resting_motion(rng)
+    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.63
 
 
 def is_simple(strokes: Strokes) -> bool:
@@ -51,7 +51,7 @@ def drawing_motion(strokes: Strokes, rng: np.random.Generator) -> Array:
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     size = rng.uniform(0.38, 0.9) if rng.random() < 0.85 else rng.uniform(0.9, 1.7)  # out along the fingers
     scale, centre = size / max((high - low).max(), 1e-9), rng.normal(0, 0.06, 2)
-    speed, pace = np.exp(rng.uniform(np.log(0.4), np.log(2.2))) * max(size, 0.8) / 0.8, rng.uniform(0.65, 1.35)
+    speed, pace = np.exp(rng.uniform(np.log(0.4), np.log(2.8))) * max(size, 0.8) / 0.8, rng.uniform(0.65, 1.35)
     brakes, hesitates = rng.choice([0, rng.uniform(0, 1)]), rng.choice([0, 0.35])
     away = _away(rng)
     parts = [_wait(away, rng.uniform(0.05, 0.4), rng)]
@@ -78,12 +78,14 @@ def drawing_motion(strokes: Strokes, rng: np.random.Generator) -> Array:
 
 
 def flourish(rng: np.random.Generator) -> Array:
-    """One large, quick stroke with a bend in it, as fingerspelling has; perhaps made over and over."""
+    """One large, quick stroke with a bend in it, as fingerspelling has; perhaps made over and over, or to and fro."""
     along_it = np.linspace(-1, 1, 20)
     bend = rng.uniform(1.2, 2.8) * (1 + np.tanh((along_it - rng.uniform(-0.3, 0.6)) * rng.uniform(2, 8))) / 2
     line = np.cumsum(np.exp(1j * (rng.uniform(0, 2 * np.pi) + bend * rng.choice([-1, 1]))))
     line = (line - line[rng.integers(8, 14)]) * rng.uniform(1, 2.6) / len(line) + complex(*rng.normal(0, 0.15, 2))
-    speed, away = rng.uniform(1.5, 5), _away(rng)
+    if rng.random() < 0.25:
+        line = np.concatenate([line[:: (-1) ** turn] * rng.uniform(0.4, 0.8) for turn in range(rng.integers(2, 7))])
+    speed, away = rng.uniform(1.5, 6), _away(rng)
     parts = [_wait(away, 0.2, rng)]
     for _ in range(rng.choice([1, 1, 2, 4])):
         stroke = _stroke(line[:, None].view(float), speed, rng.uniform(0, 0.5), rng)

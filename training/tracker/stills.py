@@ -61,10 +61,12 @@ class Studio:
             shift([0, 0, -0.05]) @ turn(Z, np.sign(approach) * rng.uniform(50, 100) + 180) @ shift([0, -0.085, 0]),
         ]
         tilt, bearing = _camera(approach, rng)
-        distance, sun = rng.uniform(0.3, 0.9), look(rng.triangular(3, 30, 80), rng.uniform(0, 360))
+        # A lamp behind the hand throws a shadow that goes on where the finger ends.
+        behind = rng.normal(180 - approach, 30) if rng.random() < 0.3 else rng.uniform(0, 360)
+        distance, sun = rng.uniform(0.3, 0.9), look(rng.triangular(3, 30, 80), behind)
         zoom = 2 * distance * PIXELS_A_PALM / (SPRITE * _PALM * FOCAL)
         self._renderer.aim((_RENDERED, _RENDERED), look(tilt, bearing, 0, distance), sun, 0.42, zoom)
-        self._renderer.set_light(Light.random(rng))
+        self._renderer.set_light(Light.random(rng) if rng.random() < 0.5 else Light())
         placed = list(zip(meshes, models, strict=False))
         below, above = self._renderer.layers(placed[::2], placed[1])
         there = np.where(below[..., 3] > 0, np.uint8(255), np.uint8(0))

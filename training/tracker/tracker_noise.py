@@ -39,7 +39,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         return np.convolve(rng.random(count + length - 1) < share / length, np.ones(length), "valid") > 0
 
     # A clear view from straight above, of a hand with texture; a usual one; or one in which much goes wrong.
-    view = rng.choice(3, p=[0.25, 0.5, 0.25] if drawn else [0.1, 0.3, 0.6])
+    view = rng.choice(3, p=[0.22, 0.42, 0.36] if drawn else [0.1, 0.35, 0.55])
     tilt, axis = np.radians(rng.choice([rng.uniform(0, 28), rng.uniform(0, 70)]) * (view > 0)), any_way(rng)
     true = motion[:, :2] @ [1, 1j] + (height + 0.15) * np.tan(tilt) * axis + complex(*rng.normal(0, 0.04, 2))
     true = (true + true.conj() * complex(*rng.normal(0, 0.03, 2))) * rng.lognormal(0, 0.08)
@@ -58,6 +58,8 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     places = (
         shown + rocking + level * swell * (rng.uniform(0.15, 0.7) * noise() + 0.45 * noise(0.15) + 0.6 * noise(0.6))
     )
+    # The end of a finger's shadow, or of its nail, may pass for the tip for a second or two.
+    places = places + along * np.tanh(2 * noise(rng.uniform(0.4, 1.5)).real) * max(rng.uniform(-0.05, 0.08), 0)
     places = places + noise(1.5) * rng.uniform(0, 0.06) * (view == 2)  # the palm's joints wander
     places = places + np.convolve(jolts * noise() / 2, np.exp(-times / _between(0.3, 5, rng)))[:count]
     astray = np.zeros(count, bool)

@@ -24,6 +24,7 @@ from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 BATCH = 32
 _PATHS_A_STEP = 5
 _FILMED, _LIVE = 0.4, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
+_STUTTERS = 0.12  # the share of cameras that lose a few frames about once a second, with no gap in their times
 _LONGEST = 400  # points
 _ON_SKIN, _ON_PALM = 0.04, 0.55  # palm lengths above it, and from its middle
 _MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1], [1]]])).float()
@@ -40,6 +41,9 @@ def train_touch(
         scene = any_scene(int(rng.integers(2**40)), rng)
         scene = replace(scene, fps=int(scene.fresh or rng.choice([scene.fps, rng.uniform(5, 30)], p=[0.8, 0.2])))
         motion, drawn = any_motion(drawings, scene, rng)
+        if rng.random() < _STUTTERS:
+            lost = rng.integers(1, len(motion) + 1, rng.poisson(len(motion) / scene.fps))[:, None] + np.arange(3)
+            motion = np.delete(motion, lost[lost < len(motion)], axis=0)
         return as_tracked(motion, scene.fps, drawn, rng)
 
     @cache  # so that a finished run makes none

@@ -47,7 +47,7 @@ def confirm(image: Image, crop: Crop, known: Iterable[Points] = (), palms: bool 
     first = read_hand(image, crop)
     if first.presence < WORTH_A_SECOND_LOOK or any(same_hand(first.flat, joints) for joints in known):
         return None
-    if palms and first.presence > _PLAIN and first.is_pointing:
+    if palms and first.presence > _PLAIN and not first.may_be_a_palm:
         return first
     hand = read_hand(image, crop_round(first.flat))
     if hand.presence < PRESENT or any(same_hand(hand.flat, joints) for joints in known):

@@ -71,6 +71,11 @@ class Hand:
         index, _, ring, little = self.reach.tolist()
         return bool(index > 1.25 and index - (ring + little) / 2 > 0.3)
 
+    @property
+    def may_be_a_palm(self) -> bool:
+        """A cupped hand that is seen from one side seems to point, but is still open."""
+        return self.is_open or not self.is_pointing
+
     def moved(self, by: Points) -> "Hand":
         """Shifted in the picture, as a whole or joint by joint."""
         return replace(self, points=np.column_stack([self.flat + by, self.points[:, 2]]).astype(np.float32))

@@ -60,7 +60,7 @@ class HandSearch:
     def new_hands(self, image: Image, known: list[Points]) -> list[Hand]:
         """New hands, if a search is due. It takes turns between the whole frame and closer looks at parts."""
         waited, wait = self._t - self._searched_at, min(_SHORTEST_WAIT * self._misses**2, _LONGEST_WAIT)
-        if waited < wait:
+        if waited < wait or not self._now.any():  # a muted camera is no miss
             return []
         changes = self._changes(self._at_search, _CHANGE)
         if len(changes) < _FEWEST_CHANGES and wait == _LONGEST_WAIT and waited < _STILL_WAIT:

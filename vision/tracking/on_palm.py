@@ -58,7 +58,7 @@ class OnPalm:
         hands, self._searched_at = self._search.new_hands(image, known), t
         if hands:
             self._hand_seen_at = t
-            self._palms += [PalmTrack(image, t, hand.flat) for hand in hands if not hand.is_pointing]
+            self._palms += [PalmTrack(image, t, hand.flat) for hand in hands if hand.may_be_a_palm]
             self._keep_the_likeliest()
 
     def _keep_the_likeliest(self) -> None:

@@ -64,7 +64,7 @@ class PalmTrack:
         if t - self._checked_at < (_CHECK_EVERY if trusted else _RECHECK_AFTER) or (trusted and self.finger.tip):
             return
         hand, self._checked_at = read_hand(image, crop_round(self.joints)), t
-        agrees = hand.presence > LIKELY and not hand.is_pointing and (not steady or same_hand(hand.flat, self.joints))
+        agrees = hand.presence > LIKELY and hand.may_be_a_palm and (not steady or same_hand(hand.flat, self.joints))
         self._denials = 0 if agrees or (steady and self.finger.activity > IN_USE) else self._denials + 1
         if agrees and not steady:  # it follows a quick move better than ours
             self._joints = self._canvas.to_picture.inverse(places(hand.flat))
