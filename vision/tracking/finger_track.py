@@ -14,6 +14,7 @@ from ladon.vision.tracking.canvas import COVERED, LIKELY, THICKNESS, Canvas, gri
 
 _CLEAR, _QUICK = 0.7, 0.15  # a tip's confidence, and its step in palm lengths
 _FINGER = 0.4  # palm lengths from the tip that move with it, even if it bends
+_ABOUT = 0.06 * np.exp(2j * np.pi * np.arange(6) / 6)  # a long step is seen too roughly for a fit to start from
 _OF_A_HAND, _OF_A_FINGER = Stiffness(turn=0.1), Stiffness(turn=3)
 _PLACES = grid(SIZE)(np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).astype(np.complex64)
 
@@ -49,7 +50,9 @@ class FingerTrack:
             if expected and carried:
                 canvas.overview = canvas.overview.moved(Affine(1, tips[0].at - expected.at))
             if held:
-                notes = self._moves(tips[0], [*guesses, *(tips[0].at - other.at for other in before)])
+                seen = [tips[0].at - other.at for other in before]
+                about = seen[0] + _ABOUT if seen and abs(seen[0]) > _QUICK / 2 else []
+                notes = self._moves(tips[0], [*guesses, *seen, *about])
             rows = [[*pairs(canvas.to_picture(one.at)), one.confidence, one.spread, one.lift] for one in tips]
             notes["candidates"] = np.array(rows, np.float32)
         self.activity *= math.exp(-passed)

@@ -4,7 +4,7 @@ import pytest
 from ladon.vision.cutting import readings
 from ladon.vision.cutting.air_cutter import AirCutter
 from ladon.vision.frames.crops import Crop
-from ladon.vision.hands.hand import same_hand
+from ladon.vision.hands.hand import KNUCKLES, TIPS, Hand, same_hand
 from ladon.vision.hands.palm_plane import PalmPlane, over_palm
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
@@ -26,6 +26,15 @@ def test_a_place_on_the_palm_is_the_same_from_any_view_and_on_either_hand(side, 
     plane = PalmPlane.of(filmed(PALM * [side, 1], roll, slant))
     assert plane.place(filmed([0.2, -0.3], roll, slant)) == pytest.approx([0.2, -0.3], abs=1e-4)
     assert plane.slant == pytest.approx(slant, abs=0.5)
+
+
+@pytest.mark.parametrize(("reach", "is_palm"), [([1.9, 1.9, 1.7, 1.4], True), ([1.8, 1.2, 1.1, 1.1], False)])
+def test_a_cupped_hand_that_seems_to_point_may_be_a_palm_and_a_loose_fist_may_not(reach, is_palm):
+    joints = np.zeros((21, 3), np.float32)
+    joints[KNUCKLES, 1], joints[TIPS, 1] = 1, reach
+    hand = Hand(joints, joints, 1)
+    assert hand.is_pointing
+    assert hand.may_be_a_palm == is_palm
 
 
 def test_a_palm_seen_edge_on_or_as_one_point_gives_finite_places():
