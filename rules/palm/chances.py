@@ -159,7 +159,7 @@ def _steps(meanings: dict[_Meaning, float], place: int, link: LinkEvidence, odds
     }
     for before in meanings:
         breaks = odds.breaks if before.course == "whole" else odds.breaks_again
-        for meant, chance in _without_a_break(before, odds):
+        for meant, chance in _without_a_break(before, link, odds):
             for after, weight in pictures(meant):
                 yield _Step(before, after, False, (1 - breaks) * chance * answers[meant.symbol] * weight)
         for symbol, ways in fresh["drifting" if before.course == "drifting" else "broken"].items():
@@ -171,9 +171,9 @@ def _steps(meanings: dict[_Meaning, float], place: int, link: LinkEvidence, odds
                 yield _Step(before, after, True, breaks * target * answered * weight)
 
 
-def _without_a_break(before: _Meaning, odds: Odds) -> list[tuple[_Meaning, float]]:
-    """What the next player may mean while they copy what they felt, with its odds."""
-    if before.course == "whole" and before.last_seen is not None and odds.drifts:
+def _without_a_break(before: _Meaning, link: LinkEvidence, odds: Odds) -> list[tuple[_Meaning, float]]:
+    """What the next player may mean while they copy what they felt, with its odds. No drift begins with a leap."""
+    if before.course == "whole" and before.last_seen is not None and link.sure_of in (None, before.symbol):
         return [(before, 1.0), (_Meaning(OFF_CARD, "drifting", before.last_seen), odds.drifts)]
     if before.course == "drifting" and before.symbol == OFF_CARD:
         settled = ((before._replace(symbol=symbol), odds.settles / len(SYMBOLS)) for symbol in SYMBOLS)

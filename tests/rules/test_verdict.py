@@ -66,6 +66,17 @@ def melting(motion):
     return links
 
 
+def test_a_leap_to_another_symbol_and_back_is_a_break_even_if_the_finger_moves_alike():
+    links, drawn = [], [3, 3, 2, 3]
+    for place, read in enumerate(drawn):
+        odds, card = ([high if symbol == read else low for symbol in range(1, 6)] for high, low in ((1, 0), (0.7, 0.1)))
+        found = {"symbol": read, "sure": True, "probabilities": odds, "strokes": [[[0, 0]]]}
+        earlier = [0.84 if other == read else 0.1 for other in drawn[:place]]
+        seen = {"card": card, "earlier": earlier, "motion": [0.9] * place}
+        links.append(LinkEvidence(found, seen, read if place else None, "binding" if place else "evidence"))
+    assert (judge(links, 3).outcome, judge(links, 3).broke_at) == ("broken", 2)
+
+
 def test_a_shape_that_drifts_a_little_on_every_palm_is_nobodys_fault():
     drifted = judge(melting(motion=0.75), 3)
     assert (drifted.outcome, drifted.broke_at, drifted.between, set(drifted.passed)) == ("drifted", None, None, {None})
