@@ -7,7 +7,7 @@ import typer
 
 from ladon.bench.figures import table, tables
 from ladon.cli.options import JsonOption, train_extra
-from ladon.cli.output import print_figures, print_json, print_result, progress_bar, tell
+from ladon.cli.output import print_figures, print_result, progress_bar, tell
 from ladon.cli.root import app, bench
 from ladon.datasets.demo_round import CLIPS
 
@@ -39,14 +39,11 @@ def pictures(
     """Count the pictures in which Ladon, and stock MediaPipe, do not find two different hands."""
     from ladon.bench.tracking.tracker_speed import bench_pictures
 
-    report = bench_pictures(files)
-    if as_json:
-        print_json(report)
-        return
+    report, lines = bench_pictures(files), []
     for method, name in (("ours", "Ladon"), ("stock", "Stock MediaPipe")):
         missed = report["missed"][method]
-        print(f"{name} missed {len(missed)} of {report['pictures']}", *missed, sep="\n  ")
-    print(f"Ladon found a fingertip in {len(report['with_a_tip'])}")
+        lines += [f"{name} missed {len(missed)} of {report['pictures']}", *(f"  {file}" for file in missed)]
+    print_result(as_json, report, "\n".join([*lines, f"Ladon found a fingertip in {len(report['with_a_tip'])}"]))
 
 
 @bench.command()

@@ -29,7 +29,7 @@ class _Timed:
     observation: Observation
     ours: float
     stock: float
-    stock_hands: int
+    has_a_hand: bool
     drawing: bool = False
 
 
@@ -41,7 +41,8 @@ def bench_speed(videos: Sequence[Path]) -> dict[str, Any]:
         with open_frames(video) as frames:
             streams.append(_side_by_side(_lingering(frames, 1)))
         own.append(streams[-1][:-_FPS])
-    empty = [stream for stream in streams if _shows_no_hands(stream)] or [_side_by_side(_empty_room(300))]
+    empty = [stream for stream in streams if not any(timed.has_a_hand for timed in stream)]
+    empty = empty or [_side_by_side(_empty_room(300))]
     delays = [delay for stream in streams for delay in _delays([timed.observation for timed in stream])]
     return {
         "videos": [_findings(*each) for each in zip(videos, streams, own, strict=True)],
@@ -97,8 +98,8 @@ def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:
             began = time.process_time()
             observation = watcher.see(frame)
             between = time.process_time()
-            hands = stock(frame.image)
-            stream.append(_Timed(observation, between - began, time.process_time() - between, len(hands)))
+            has_a_hand = bool(stock(frame.image)) or observation.palm is not None
+            stream.append(_Timed(observation, between - began, time.process_time() - between, has_a_hand))
     spans = [(found.start, found.end) for timed in stream if (found := timed.observation.finished)]
     return [
         replace(timed, drawing=any(start <= timed.observation.t <= end for start, end in spans)) for timed in stream
@@ -112,10 +113,6 @@ def _findings(video: Path, stream: list[_Timed], own: list[_Timed]) -> dict[str,
     tips = sum(timed.observation.tip is not None for timed in own)
     counts = {"frames": len(own), "with_a_tip": tips, "drawings": len(drawings)}
     return {"file": video.name, **counts, "longest_step": round(max(steps, default=0), 3)}
-
-
-def _shows_no_hands(stream: list[_Timed]) -> bool:
-    return not any(timed.stock_hands or timed.observation.palm is not None for timed in stream)
 
 
 def _cost(frames: list[_Timed]) -> dict[str, float] | None:

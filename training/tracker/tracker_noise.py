@@ -103,6 +103,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     if rng.random() < 0.15:  # another program's landmarks
         jitter = _between(0.003, 0.025, rng)
         places = true + rocking + jitter * (noise() + rng.uniform(0, 1) ** 2 * noise(0.3))
+        places = places + spells(rng.choice([0, 0.03]), 0) * rng.uniform(0.1, 0.5) * noise()  # a thrown point
         growth = np.diff(seen_height + 0.5 * sliding + jitter * (0.4 * noise().real + 0.7 * noise(1.5).real), prepend=0)
         steps[:], finger_steps[:], lift[:], spread[:], confidence[:], reach = np.nan, np.nan, np.nan, np.nan, 1, 2
         sway, heading = sway + 0.3 * jitter * np.abs(noise()), heading * (rng.random() < 0.7)

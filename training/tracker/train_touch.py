@@ -25,6 +25,7 @@ BATCH = 32
 _PATHS_A_STEP = 5
 _FILMED, _LIVE = 0.4, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _STUTTERS = 0.12  # the share of cameras that lose a few frames about once a second, with no gap in their times
+_MIRAGES = 0.06  # the share of drawings that become a tip which only seems to move, with no flow behind it
 _LONGEST = 400  # points
 _ON_SKIN, _ON_PALM = 0.04, 0.55  # palm lengths above it, and from its middle
 _MIRRORED = torch.from_numpy(np.vstack([MIRROR, [[1], [-1], [1], [1], [1]]])).float()
@@ -44,7 +45,12 @@ def train_touch(
         if rng.random() < _STUTTERS:
             lost = rng.integers(1, len(motion) + 1, rng.poisson(len(motion) / scene.fps))[:, None] + np.arange(3)
             motion = np.delete(motion, lost[lost < len(motion)], axis=0)
-        return as_tracked(motion, scene.fps, drawn, rng)
+        made = as_tracked(motion, scene.fps, drawn, rng)
+        if drawn and rng.random() < _MIRAGES and np.isfinite(made.seen.finger_steps).mean() > 0.7:
+            left = rng.uniform(0, 0.3) ** 2
+            seen = replace(made.seen, steps=left * made.seen.steps, finger_steps=left * made.seen.finger_steps)
+            return made._replace(seen=seen, path=left * made.path, ink=0 * made.ink, drawn=False)
+        return made
 
     @cache  # so that a finished run makes none
     def examples() -> list[Tensor]:

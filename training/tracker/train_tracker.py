@@ -22,8 +22,8 @@ from ladon.training.tracker.tracked_clips import tracked_clip
 from ladon.training.tracker.train_fingertip import train_fingertip
 from ladon.training.tracker.train_touch import train_touch
 
-STEPS = {OVERVIEW: 21_000, CLOSE_UP: 30_000}
-CLIPS, TOUCH_STEPS = 650, 15_000
+STEPS = {OVERVIEW: 24_000, CLOSE_UP: 30_000}
+CLIPS, TOUCH_STEPS = 1100, 21_000
 
 
 def train(

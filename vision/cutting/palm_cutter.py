@@ -29,7 +29,7 @@ LEAD_IN = 1.0
 
 _WELL_AWAY = 1.6  # times the palm's outline
 _MOVE = 0.12  # palm lengths that count as more than a tremor
-_LIVE_WINDOW, _LIVE_EVERY = 1.5, 0.3  # seconds
+_LIVE_WINDOW, _LIVE_EVERY = 1.5, 0.24  # seconds
 _LIVE_THRESHOLD = 0.2  # low, because with no hindsight a stroke that has just begun looks like aiming
 _HOLE = 0.4  # seconds between two frames, in which a whole stroke may have been missed
 _NOISY = 0.04  # palm lengths by which the tip is likely to be off, on average

@@ -49,10 +49,6 @@ def remoteness(place: Any) -> Any:
     return (abs(place.real / _OUTLINE[0]) ** 3 + abs(place.imag / _OUTLINE[1]) ** 3) ** (1 / 3)
 
 
-def over_palm(place: Points) -> bool:
-    return bool(remoteness(places(place)) < 1)
-
-
 def palm_crop(joints: Points, span: float) -> Crop:
     """A crop centred on the palm, fingers up, so many palm lengths wide."""
     up = joints[MIDDLE_KNUCKLE] - joints[WRIST]

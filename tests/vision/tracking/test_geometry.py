@@ -5,7 +5,7 @@ from ladon.vision.cutting import readings
 from ladon.vision.cutting.air_cutter import AirCutter
 from ladon.vision.frames.crops import Crop
 from ladon.vision.hands.hand import KNUCKLES, TIPS, Hand, same_hand
-from ladon.vision.hands.palm_plane import PalmPlane, over_palm
+from ladon.vision.hands.palm_plane import PalmPlane, remoteness
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
 
@@ -58,8 +58,8 @@ def test_a_view_outside_the_range_is_named(joints, brightness, trouble):
 
 
 def test_the_outline_holds_the_palm_and_not_the_fingers():
-    assert over_palm(np.float32([0.35, 0.35]))
-    assert not over_palm(np.float32([0, -0.9]))
+    assert remoteness(0.35 + 0.35j) < 1
+    assert remoteness(-0.9j) > 1
 
 
 def test_one_fist_reported_twice_is_one_hand_and_crossed_hands_are_two():
