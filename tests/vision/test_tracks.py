@@ -100,6 +100,14 @@ def test_a_hidden_tip_is_carried_round_its_corner_by_the_flow():
     assert np.linalg.norm(np.vstack(drawing.strokes)[:, :2] - corner[:2], axis=1).min() < 0.05
 
 
+def test_another_palm_in_the_second_before_does_not_move_the_drawing():
+    track = [replace(at, palm_flow=np.eye(2, 3)) for at in noted(samples(CORNER))]
+    elsewhere = [Sample(number / 15, 2 * PALM + 300, palm_flow=np.eye(2, 3)) for number in range(-8, 0)]
+    (plain,), (drawing,) = replay(Track(track)), replay(Track(elsewhere + track))
+    middles = [np.vstack(each.strokes)[:, :2].mean(axis=0) for each in (plain, drawing)]
+    assert middles[1] == pytest.approx(middles[0], abs=0.03)
+
+
 def test_a_tip_that_wanders_with_no_flow_behind_it_is_no_drawing():
     still = np.zeros(2, np.float32)
     track = [replace(at, step=still, finger_step=still) for at in noted(samples(CORNER))[14:-14]]
