@@ -173,7 +173,8 @@ def _steps(meanings: dict[_Meaning, float], place: int, link: LinkEvidence, odds
 
 def _without_a_break(before: _Meaning, link: LinkEvidence, odds: Odds) -> list[tuple[_Meaning, float]]:
     """What the next player may mean while they copy what they felt, with its odds. No drift begins with a leap."""
-    if before.course == "whole" and before.last_seen is not None and link.sure_of in (None, before.symbol):
+    may_drift = odds.drifts and before.course == "whole" and before.last_seen is not None
+    if may_drift and link.sure_of in (None, before.symbol):
         return [(before, 1.0), (_Meaning(OFF_CARD, "drifting", before.last_seen), odds.drifts)]
     if before.course == "drifting" and before.symbol == OFF_CARD:
         settled = ((before._replace(symbol=symbol), odds.settles / len(SYMBOLS)) for symbol in SYMBOLS)
