@@ -96,3 +96,10 @@ def test_importing_the_rules_loads_no_model_or_numpy():
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert "ladon.rules.match" in loaded
     assert {"numpy", "cv2", "mediapipe", "onnxruntime"}.isdisjoint(loaded)
+
+
+def test_a_service_that_has_seen_no_picture_holds_no_library_for_them():
+    program = "import sys, ladon.service.server, ladon.service.app; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
+    assert "ladon.service.labelling.file_routes" in loaded
+    assert {"cv2", "av", "PIL"}.isdisjoint(loaded)

@@ -22,7 +22,7 @@ CONTENDER = 0.25
 NETWORK_SHARE = 0.7
 """What the likeness still counts for, once they have been."""
 
-_REMEMBERED_POINTS = 2_000_000
+_REMEMBERED_POINTS, _REMEMBERED_SYMBOLS = 2_000_000, 1000
 _POINTS_OF_AN_EMBEDDING = 400
 """What a drawing's embeddings and marks take, in the memory of so many points."""
 
@@ -101,6 +101,7 @@ class SymbolCache:
         embeddings = self._encoder([sketch for sketches in new.values() for sketch in sketches])
         for (key, sketches), own in zip(new.items(), split_like(embeddings, new.values()), strict=True):
             size = sum(_POINTS_OF_AN_EMBEDDING + sum(map(len, sketch)) for sketch in sketches)
+            size = max(size, _REMEMBERED_POINTS // _REMEMBERED_SYMBOLS)
             known[key] = self._known.put(key, EmbeddedSymbol(self._encoder, sketches, own.copy()), size)
         return [known[key] for key in keys]
 

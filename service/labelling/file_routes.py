@@ -22,7 +22,6 @@ from ladon.service.labelling.jobs import Job, JobsDep, Result
 from ladon.store.gesture_store import Selection
 from ladon.vision.drawing import Surface
 from ladon.vision.frames.decoding_limits import Limits
-from ladon.vision.frames.sources import open_upload
 
 router = APIRouter(prefix="/v1/gestures", tags=["gestures"], dependencies=[owner_only])
 
@@ -113,6 +112,8 @@ async def import_video(
 
 
 def _check_opens(file: BinaryIO, limits: Limits, name: str) -> None:
+    from ladon.vision.frames.sources import open_upload
+
     with open_upload(file, limits, name):
         pass
 

@@ -7,6 +7,7 @@ from ladon.datasets.cards.card import Symbol
 from ladon.datasets.cards.deck import our_symbols
 from ladon.datasets.lru_cache import LruCache
 from ladon.models.matcher import negatives
+from ladon.models.matcher.embedded_symbols import SymbolCache
 from ladon.models.matcher.encoder import SHIPPED, Encoder
 from ladon.models.matcher.matching import Matcher
 from ladon.models.matcher.noise import camera_noise
@@ -131,3 +132,11 @@ def test_a_cache_forgets_by_weight_what_was_used_longest_ago():
     assert [cache.get(key) for key in (b"a", b"b", b"c")] == [b"a", None, b"c"]
     cache.put(b"huge", b"huge", 99)
     assert [cache.get(key) for key in (b"a", b"c", b"huge")] == [None, None, b"huge"]
+
+
+def test_symbols_that_were_sent_once_do_not_pile_up():
+    cache = SymbolCache(Encoder(SHIPPED))
+    corners = [[[[[0, 0], [0, 100], [length, 100]]]] for length in range(1, 1002)]
+    first, *_, last = cache.embedded(corners)
+    assert cache.embedded(corners[-1:]) == [last]
+    assert cache.embedded(corners[:1]) != [first]
