@@ -1,6 +1,5 @@
 """How well drawings are cut and read from landmarks alone: a rendered clip's true joints, with a pixel of noise."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -40,12 +39,10 @@ def measure_accuracy(folder: Path) -> Figures:
 
 
 def _noisy(path: Path, rng: Generator) -> list[LandmarkFrame]:
-    def frames(clip: Any) -> Iterator[dict[str, Any]]:
-        for number, frame in enumerate(clip["frames"]):
-            hands = np.array([frame["palm_px"], frame["drawer_px"]])
-            yield {"t": number / clip["scene"]["fps"], "hands": rng.permutation(rng.normal(hands, NOISE))}
-
     try:
-        return read_track(list(frames(read_json_file(path))))
+        clip: Any = read_json_file(path)
+        true = ([frame["palm_px"], frame["drawer_px"]] for frame in clip["frames"])
+        seen = (rng.permutation(rng.normal(hands, NOISE)) for hands in true)
+        return read_track([{"t": number / clip["scene"]["fps"], "hands": hands} for number, hands in enumerate(seen)])
     except (KeyError, TypeError, ValueError, ZeroDivisionError):
         raise BadInput(f"{path} does not hold both hands' joints, as `ladon stage film` writes them") from None

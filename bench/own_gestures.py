@@ -10,7 +10,7 @@ from functools import cache
 from itertools import chain, zip_longest
 from typing import Any
 
-from ladon.bench.figures import commonest, percent, rate, table
+from ladon.bench.figures import commonest, percent, rate, sureness, table
 from ladon.bench.strokes.stroke_accuracy import StrokeReport, evaluate_episodes
 from ladon.bench.strokes.variants import Question
 from ladon.datasets.cards.deck import DECK_NAME
@@ -177,9 +177,5 @@ class _Helping:
 
 
 def _figures(answers: Sequence[Answer]) -> dict[str, float | None]:
-    return {
-        "accuracy": rate(answer.right for answer in answers),
-        "accuracy_without_examples": rate(answer.right_alone for answer in answers),
-        "sure": rate(answer.sure for answer in answers),
-        "right_when_sure": rate(answer.right for answer in answers if answer.sure),
-    }
+    alone = rate(answer.right_alone for answer in answers)
+    return sureness([(answer.right, answer.sure) for answer in answers]) | {"accuracy_without_examples": alone}

@@ -21,7 +21,7 @@ RATE = 30
 """Paths are resampled to this many points a second, whatever the camera gave."""
 BLOCK = 8
 """The network takes a multiple of this many points."""
-ROWS = 22
+ROWS = 23
 MIRROR = np.where(np.isin(np.arange(ROWS), [1, 3, 5, 7]), -1, 1).astype(np.float32)[:, None]
 """Times the network's rows, it gives those of the path's mirror image."""
 
@@ -109,6 +109,7 @@ def describe(seen: TipPath, live: bool = False) -> tuple[Array, complex, NDArray
         2 * np.abs(places),
         np.full(len(times), seen.heading != 0),
         np.full(len(times), live),
+        np.sqrt(RATE * np.abs(times[:, None] - seen.times[found]).min(axis=1)),  # from the nearest picture of the tip
         np.ones(len(times)),  # tells the path from its padding
     ]
     return times, turn, np.clip(rows, -8, 8).astype(np.float32)

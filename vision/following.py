@@ -26,18 +26,11 @@ def track(source: Source, surface: Surface = "palm", mirror: bool | None = None)
         frame = next(frames, None)
         while frame is not None:
             observation = watcher.look(frame.image) if still else watcher.see(frame)
-            if recorded:
-                following = next(frames, None)
-                yield (
-                    frame,
-                    observation
-                    if following
-                    else replace(observation, finished=observation.finished or watcher.finish()),
-                )
-            else:  # To look ahead in a live stream would be to lag behind it.
-                yield frame, observation
-                following = next(frames, None)
-            frame = following
+            following = next(frames, None) if recorded else None  # To look ahead in a live stream is to lag behind it.
+            if recorded and not following:
+                observation = replace(observation, finished=observation.finished or watcher.finish())
+            yield frame, observation
+            frame = following if recorded else next(frames, None)
 
 
 def observation_json(file: str, frame: Frame, observation: Observation) -> dict[str, Any]:

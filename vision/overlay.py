@@ -21,6 +21,7 @@ WHITE: Colour = (255, 255, 255)
 BLACK: Colour = (0, 0, 0)
 
 _LONGEST_TRAIL = 2000
+_FONT = cv2.FONT_HERSHEY_SIMPLEX
 
 
 class Overlay:
@@ -84,6 +85,4 @@ def _line(canvas: Image, points: ArrayLike, colour: Colour, thickness: int) -> N
 
 def _caption(canvas: Image, text: str, pen: int) -> None:
     for colour, thickness in ((BLACK, 3 * pen), (WHITE, pen)):
-        cv2.putText(
-            canvas, text, (8 * pen, 20 * pen), cv2.FONT_HERSHEY_SIMPLEX, pen / 2, colour, thickness, cv2.LINE_AA
-        )
+        cv2.putText(canvas, text, (8 * pen, 20 * pen), _FONT, pen / 2, colour, thickness, cv2.LINE_AA)

@@ -15,7 +15,9 @@ from numpy.typing import NDArray
 
 from ladon.datasets.errors import BadInput, TooLarge
 from ladon.vision.drawing import Surface, Trouble
+from ladon.vision.frames.affine import places
 from ladon.vision.frames.crops import Points
+from ladon.vision.hands.palm_plane import PalmPlane
 
 VERSION = 3
 MOST_SAMPLES = 72_000
@@ -57,6 +59,13 @@ class Sample:
     """Whether the pen is down, where a pinch or the app says so."""
     facing: float | None = None
     """In the air, unless the caller said: over 0 if the hand's depth says that it faces the camera."""
+
+    @property
+    def place(self) -> complex | None:
+        """Of the tip, in the palm's own frame."""
+        if self.palm is None or self.tip is None:
+            return None
+        return complex(PalmPlane.of(self.palm).to_palm(places(self.tip)))
 
     def as_stored(self) -> "Sample":
         """Rounded as its JSON is. Cutters are given this, so a stored Track replays to the very same drawing."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
-from typing import Any, get_args
+from typing import get_args
 
 import numpy as np
 
@@ -68,7 +68,8 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
     with errors_within(path):
         card = library.resolve(value["card"])
     try:
-        skins = _skins(value.get("scene") or {})
+        scene = value.get("scene") or {}
+        skins = (int(scene["palm_skin"]), int(scene["drawer_skin"])) if "palm_skin" in scene else None
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput(f'{path}: "scene" is not as the renderer writes it') from None
     labels = frame_labels(value.get("frames"), path)
@@ -81,7 +82,3 @@ def read_truth(path: Path, library: CardLibrary) -> ClipTruth:
     strokes = [[label.on_palm.tolist() for label in run if label.on_palm is not None] for run in runs]
     mirror = None if value.get("mirror") is None else bool(value["mirror"])
     return ClipTruth(card, answer and int(answer), mirror, surface, touches, skins, list(filter(None, strokes)))
-
-
-def _skins(scene: Any) -> tuple[int, int] | None:
-    return (int(scene["palm_skin"]), int(scene["drawer_skin"])) if "palm_skin" in scene else None

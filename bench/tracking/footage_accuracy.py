@@ -147,30 +147,21 @@ def evaluate_footage(
             continue
         with open_frames(video) as frames:
             drawing, drawings = DrawingFinder(frames, surfaces[0], mirror).longest()
-        tally = _tally(drawing, label, cards, recogniser, report.confusions)
-        report.drawn.append(Drawn(video.name, label, drawings, *tally))
+        trials = [_trial(drawing, card, recogniser) for card in cards]
+        report.confusions.update((label, read) for read, _, _ in trials if read != label)
+        marks = ((read == label, baseline == label, sure, sure and read == label) for read, baseline, sure in trials)
+        report.drawn.append(Drawn(video.name, label, drawings, *map(sum, zip(*marks, strict=True))))
     return report
 
 
-def _tally(
-    drawing: Drawing | None, label: str, cards: list[Card], recogniser: Recogniser, confusions: Counter[tuple[str, str]]
-) -> tuple[int, int, int, int]:
+def _trial(drawing: Drawing | None, card: Card, recogniser: Recogniser) -> tuple[str, str, bool]:
+    """What we read, what $P reads, and whether we are sure."""
     if drawing is None:
-        confusions[label, "nothing"] += len(cards)
-        return 0, 0, 0, 0
-    right = baseline_right = sure = sure_and_right = 0
-    for card in cards:
-        names = [str(symbol.name) for symbol in card.symbols]
-        found = recogniser.recognize_drawing(card, drawing)
-        read = names[found.symbol - 1] if found.symbol else "nothing"
-        baseline = dollar_p([cloud(symbol.strokes) for symbol in card.symbols], drawing.strokes)
-        right += read == label
-        baseline_right += names[baseline - 1] == label
-        sure += found.sure
-        sure_and_right += found.sure and read == label
-        if read != label:
-            confusions[label, read] += 1
-    return right, baseline_right, sure, sure_and_right
+        return "nothing", "nothing", False
+    names = ["nothing", *(str(symbol.name) for symbol in card.symbols)]
+    found = recogniser.recognize_drawing(card, drawing)
+    baseline = dollar_p([cloud(symbol.strokes) for symbol in card.symbols], drawing.strokes)
+    return names[found.symbol or 0], names[baseline], found.sure
 
 
 def _judge_no_drawing(

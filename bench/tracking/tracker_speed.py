@@ -75,7 +75,7 @@ def bench_pictures(pictures: Sequence[Path]) -> dict[str, Any]:
 def bench_memory(videos: Sequence[Path], minutes: float) -> dict[str, Any]:
     """Peak memory a tenth of the way into one long stream, and at its end: the videos over and over, with rests."""
     watcher, process, clock, drawings, peak = Watcher(), psutil.Process(), 0.0, 0, 0
-    early = None
+    early: dict[str, float] = {}
     for video in cycle(videos):
         began = clock
         with open_frames(video) as frames:
@@ -84,11 +84,11 @@ def bench_memory(videos: Sequence[Path], minutes: float) -> dict[str, Any]:
                 drawings += watcher.see(Frame(frame.image, clock)).finished is not None
                 peak = max(peak, process.memory_info().rss)
         so_far = {"minutes": round(clock / 60, 1), "megabytes": round(peak / 2**20)}
-        if early is None and clock >= _SHORT_STREAM * minutes * 60:
+        if not early and clock >= _SHORT_STREAM * minutes * 60:
             early = so_far
         if clock >= minutes * 60:
             break
-    return {"short": early, "long": so_far, "drawings": drawings}
+    return {"short": early, "long": so_far, "ratio": so_far["megabytes"] / early["megabytes"], "drawings": drawings}
 
 
 def _side_by_side(frames: Iterable[Frame]) -> list[_Timed]:

@@ -79,7 +79,7 @@ def strokes_on_palm(frames: Sequence[TakeFrame], mirror: bool) -> Strokes:
     def place(frame: TakeFrame) -> Points:
         away = np.abs(times - frame.t)
         plane = PalmPlane.of(palms[away <= max(_PALM_SECONDS, away.min())].mean(axis=0))
-        return plane.place(np.array(frame.tip_px, np.float32) * flip)
+        return plane.to_palm.of_points(np.array(frame.tip_px, np.float32) * flip)
 
     touches = [list(run) for touching, run in groupby(frames, lambda frame: frame.touching) if touching]
     return [_steadied([frame.t for frame in touch], [*map(place, touch)]) for touch in touches]

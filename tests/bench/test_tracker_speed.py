@@ -45,3 +45,4 @@ def test_the_memory_stream_holds_drawings(monkeypatch):
     report = bench("memory", "--minutes", 0.1)
     assert report["drawings"] == 2
     assert report["short"]["minutes"] < report["long"]["minutes"]
+    assert report["ratio"] == report["long"]["megabytes"] / report["short"]["megabytes"]

@@ -12,7 +12,7 @@ def test_the_shipped_network_tells_strokes_from_hops_and_steadies_the_path():
     rng = np.random.default_rng(99)
     agreement, gains, drawn = [], [], []
     for _ in range(60):
-        seen, frames, true, ink, *_ = as_tracked(motions.drawing_motion(PLUS, rng)[::4], 15, True, rng)
+        seen, frames, true, ink, *_ = as_tracked(motions.drawing_motion(PLUS, rng), 15, True, rng)
         read, found = touch.read_touch(seen), np.isfinite(seen.places)
         down = np.interp(read.times, frames, ink) > 0.5
         agreement.append(np.mean((read.chances > 0.5) == down))
@@ -28,7 +28,7 @@ def test_the_shipped_network_tells_strokes_from_hops_and_steadies_the_path():
 @pytest.mark.parametrize("motion", [motions.idle_motion, motions.resting_motion])
 def test_a_finger_that_only_passes_hovers_or_rests_seldom_draws(motion):
     rng = np.random.default_rng(99)
-    reads = [touch.read_touch(as_tracked(motion(rng)[::2], 30, False, rng).seen) for _ in range(60)]
+    reads = [touch.read_touch(as_tracked(motion(rng), 30, False, rng).seen) for _ in range(60)]
     assert np.mean(np.concatenate([read.chances for read in reads]) > 0.5) < 0.1
     assert np.mean([read.drawn > 0.5 for read in reads]) < 0.1
 

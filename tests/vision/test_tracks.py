@@ -108,6 +108,21 @@ def test_another_palm_in_the_second_before_does_not_move_the_drawing():
     assert middles[1] == pytest.approx(middles[0], abs=0.03)
 
 
+def test_a_cut_to_another_palm_ends_the_drawing():
+    track = [replace(at, palm_flow=np.eye(2, 3)) for at in noted(samples(CORNER))]
+    (plain,) = replay(Track(track))
+    before = [at for at in track if at.t < plain.end + 0.2]
+    elsewhere = [
+        replace(at, t=at.t - plain.start + plain.end + 0.5, palm=PALM + 80, tip=at.tip + 80)
+        for at in track
+        if at.t > plain.start - 0.25
+    ]
+    after = [replace(at, candidates=np.float32([[*at.tip, 0.9, 0.015, 0.4]])) for at in elsewhere]
+    first, second = replay(Track(before + after))
+    assert size(first) == pytest.approx(size(plain), abs=0.08)
+    assert size(second) == pytest.approx(size(plain), abs=0.08)
+
+
 def test_a_tip_that_wanders_with_no_flow_behind_it_is_no_drawing():
     still = np.zeros(2, np.float32)
     track = [replace(at, step=still, finger_step=still) for at in noted(samples(CORNER))[14:-14]]

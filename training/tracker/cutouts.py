@@ -77,7 +77,7 @@ def _cut_out(image: Image, label: dict[str, float] | None, is_palm: bool) -> tup
         joints[INDEX_TIP] = (joints[INDEX_TIP] + tip) / 2
     crop = Crop(joints[WRIST] + 0.6 * up, length * _SIZE / _PALM, up)
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    cut = cv2.warpAffine(image, crop.matrix(_SIZE), (_SIZE, _SIZE), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    cut = cv2.warpAffine(image, crop.affine(_SIZE).matrix, (_SIZE, _SIZE), None, flags, cv2.BORDER_REPLICATE)
     joints = crop.from_picture(joints, _SIZE)
     mask = _mask(np.asarray(cut, np.uint8), joints)
     return None if mask is None else (np.dstack([cut, mask]), joints)

@@ -29,11 +29,11 @@ def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generat
     strokes = by_hand(ours[rng.integers(len(ours))].strokes, rng) if is_ours else drawings[rng.integers(len(drawings))]
     if kind < 0.37:
         return _staged_motion(strokes, scene, rng), True
-    if kind < 0.63:
+    if drawn := kind < 0.63:
         ticks = drawing_motion(strokes, rng) if kind < 0.51 else flourish(rng)
     else:
         ticks = idle_motion(rng) if kind < 0.66 else phantom_motion(rng) if kind < 0.71 else resting_motion(rng)
-    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], kind < 0.63
+    return ticks[np.arange(0, len(ticks) - 0.5, TICKS / scene.fps).astype(int)], drawn
 
 
 def is_simple(strokes: Strokes) -> bool:

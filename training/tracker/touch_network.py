@@ -51,7 +51,7 @@ class TouchNetwork(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.steady, self.touch = _UNet(ROWS + 9, 4), _UNet(ROWS + _WIDTH + 5, 4, 8, 1)
-        self.head_path, self.head = nn.Conv1d(_WIDTH, 12, 1), nn.Conv1d(_WIDTH, 1, 1)
+        self.head_path, self.head = nn.Conv1d(_WIDTH, 14, 1), nn.Conv1d(_WIDTH, 1, 1)
         self.whole, self.head_drawn = nn.Linear(ROWS - 8 + 11, 48), nn.Linear(48, 1)
         self.head_stretch = nn.Conv1d(_WIDTH, 2, 1)
         for weights in (self.head_path.weight, *self.head_stretch.parameters()):
@@ -72,8 +72,9 @@ class TouchNetwork(nn.Module):
             real,
         )
         # Each is given along the finger, where a bend hides the tip and the flow falls short, and across it.
-        weight, stiffness, *gains, nudge = self.head_path(state).split(2, 1)
+        weight, stiffness, *gains, nudge, swerve = self.head_path(state).split(2, 1)
         steps = (0.2 + gains[0] / 2) * hand + (0.5 + gains[1] / 2) * finger + (0.3 + gains[2] / 2) * own
+        steps = steps + 0.02 * swerve  # between two pictures, a path need not be straight
         weight, stiffness = (2 * weight).clamp(-6, 4).exp(), (1.5 + 2 * stiffness).clamp(-3, 6).exp()
         path = _best_fit(seen + 0.02 * nudge, weight * real + 1e-4, steps, stiffness * real)
         path = path * (1 + self.head_stretch(_mean(state, real)) / 2)  # a hidden tip seems to move too little

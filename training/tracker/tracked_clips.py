@@ -19,7 +19,6 @@ from ladon.training.tracker.motions import METRES, any_motion
 from ladon.training.tracker.tracker_noise import Tracked
 from ladon.vision.cutting.best_path import tip_path
 from ladon.vision.cutting.palm_cutter import PalmCutter
-from ladon.vision.frames.affine import places
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.hands.hand import INDEX_TIP, same_hand
 from ladon.vision.hands.palm_plane import PalmPlane
@@ -88,8 +87,8 @@ def _beside(samples: Sequence[Sample], truth: dict[str, Any]) -> Tracked | None:
         return None
     times, ink = np.arange(len(frames)) / fps, np.array([frame["touching"] for frame in frames], float)
     motion, weights = np.array([[*frame["tip_mm"], 100] for frame in frames]), ink[[*palms]] + 0.1
-    tips = [PalmPlane.of(palm).place(np.array(frames[at]["drawer_px"][INDEX_TIP])) for at, palm in palms.items()]
-    fit = np.linalg.lstsq(motion[[*palms]] * weights[:, None], places(np.array(tips)) * weights, rcond=None)[0]
+    tips = [PalmPlane.of(palm).to_palm(complex(*frames[at]["drawer_px"][INDEX_TIP])) for at, palm in palms.items()]
+    fit = np.linalg.lstsq(motion[[*palms]] * weights[:, None], np.array(tips) * weights, rcond=None)[0]
     path = motion @ fit
     near = np.abs(seen.places - np.interp(seen.times, times, path)) < _ASTRAY
     followed = np.interp(times, seen.times, near, left=0, right=0) @ ink >= _FOLLOWED * ink.sum()
@@ -100,7 +99,7 @@ def any_scene(seed: int, rng: Generator) -> Scene:
     """Mostly `life`, through any of the cameras."""
     scene = scene_of(str(rng.choice(["life", "plain", "hard"], p=[0.62, 0.26, 0.12])), seed)
     for name, changes in CAMERAS.items():
-        if rng.random() < (0.15 if name in ("laptop", "shoulder") else 0.06):
+        if rng.random() < (0.06 if name in ("flicker", "refocus") else 0.17):
             scene = replace(scene, **changes(rng.uniform, scene))
     fps = int(rng.choice([min(scene.fps, 15), 10, 30], p=[0.75, 0.05, 0.2]))
     small = replace(scene, fps=fps, table_shadow=False, width=_SIZE[0], height=_SIZE[1])

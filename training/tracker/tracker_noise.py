@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from ladon.models.fingertip import Places
 from ladon.models.touch import Array, TipPath
-from ladon.training.tracker.motions import any_way, wander
+from ladon.training.tracker.motions import TICKS, any_way, wander
+
+_STUTTERS = 0.12  # the share of cameras that lose a few frames about once a second, with no gap in their times
 
 
 class Tracked(NamedTuple):
@@ -27,8 +29,9 @@ class Tracked(NamedTuple):
 
 
 def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracked:
-    """Of a motion that has a row for each frame."""
-    count, height, times = len(motion), motion[:, 2], np.arange(len(motion)) / fps
+    """The truth keeps every tick of the motion, so that the network learns what happens between two pictures."""
+    shots, times = _shots(len(motion), fps, rng)
+    count, height = len(shots), motion[shots, 2]
 
     def noise(seconds: float = 0) -> Any:
         """Complex, of about unit size on each axis, and changing over this long."""
@@ -41,8 +44,9 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     # A clear view from straight above, of a hand with texture; a usual one; or one in which much goes wrong.
     view = rng.choice(3, p=[0.22, 0.42, 0.36] if drawn else [0.1, 0.35, 0.55])
     tilt, axis = np.radians(rng.choice([rng.uniform(0, 28), rng.uniform(0, 70)]) * (view > 0)), any_way(rng)
-    true = motion[:, :2] @ [1, 1j] + (height + 0.15) * np.tan(tilt) * axis + complex(*rng.normal(0, 0.04, 2))
-    true = (true + true.conj() * complex(*rng.normal(0, 0.03, 2))) * rng.lognormal(0, 0.08)
+    whole = motion[:, :2] @ [1, 1j] + (motion[:, 2] + 0.15) * np.tan(tilt) * axis + complex(*rng.normal(0, 0.04, 2))
+    whole = (whole + whole.conj() * complex(*rng.normal(0, 0.03, 2))) * rng.lognormal(0, 0.08)
+    true = whole[shots]
     sway = np.abs(noise(rng.uniform(0.05, 0.7))) * _between(0.01, (0.3, 0.6, 2.5)[view], rng) / fps
     rocking = np.cumsum(sway * noise(0.5)) * rng.uniform(0, 0.12)  # a turning palm moves under a finger's middle
     jolts = (rng.random(count) < rng.choice([0, 0.6]) * (view == 2) / fps) * rng.uniform(0.1, 0.45, count)
@@ -116,7 +120,17 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         column[hidden] = np.nan
     squash = np.tan(tilt / 2) ** 2 * axis**2 + complex(*rng.normal(0, 0.03, 2))
     cues = confidence.clip(0.25, 1) * ~hidden, spread, lift, steps, finger_steps, growth, sway
-    return Tracked(TipPath(times, places, *cues, squash, complex(heading)), times, true, motion[:, 3], height, drawn)
+    seen = TipPath(times, places, *cues, squash, complex(heading))
+    return Tracked(seen, np.interp(np.arange(len(motion)), shots, times), whole, motion[:, 3], motion[:, 2], drawn)
+
+
+def _shots(ticks: int, fps: float, rng: Generator) -> tuple[NDArray[np.intp], Array]:
+    """The ticks that a camera shows, and the times that it gives them. A slow one may send them at 15 a second."""
+    shots = np.arange(0, ticks - 0.5, TICKS / fps).astype(int)
+    shots -= shots % (TICKS // 15) * (fps < 15 and rng.random() < 0.5)
+    lost = rng.integers(1, len(shots) + 1, rng.poisson(ticks / TICKS) * (rng.random() < _STUTTERS))[:, None] + [0, 1, 2]
+    kept = np.delete(shots, lost[lost < len(shots)])
+    return kept, shots[: len(kept)] / TICKS
 
 
 def _between(low: float, high: float, rng: Generator) -> float:

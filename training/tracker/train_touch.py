@@ -15,7 +15,7 @@ from torch.nn import functional
 from ladon.datasets.strokes import Strokes
 from ladon.models.touch import BLOCK, MIRROR, RATE, ROWS, describe
 from ladon.training.loop import Progress, Schedule, optimise
-from ladon.training.tracker.motions import any_motion, wander
+from ladon.training.tracker.motions import TICKS, any_motion, wander
 from ladon.training.tracker.onnx_files import export
 from ladon.training.tracker.touch_network import TouchNetwork, loss
 from ladon.training.tracker.tracked_clips import any_scene
@@ -23,8 +23,7 @@ from ladon.training.tracker.tracker_noise import Tracked, as_tracked
 
 BATCH = 32
 _PATHS_A_STEP = 5
-_FILMED, _LIVE = 0.4, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
-_STUTTERS = 0.12  # the share of cameras that lose a few frames about once a second, with no gap in their times
+_FILMED, _LIVE = 0.45, 0.1  # the shares of paths that were filmed, and that are cut short, as they are while drawn
 _MIRAGES = 0.06  # the share of drawings that become a tip which only seems to move, with no flow behind it
 _LONGEST = 400  # points
 _ON_SKIN, _ON_PALM = 0.04, 0.55  # palm lengths above it, and from its middle
@@ -40,12 +39,9 @@ def train_touch(
         if filmed and rng.random() < _FILMED:
             return _varied(filmed[rng.integers(len(filmed))], rng)
         scene = any_scene(int(rng.integers(2**40)), rng)
-        scene = replace(scene, fps=int(scene.fresh or rng.choice([scene.fps, rng.uniform(5, 30)], p=[0.8, 0.2])))
-        motion, drawn = any_motion(drawings, scene, rng)
-        if rng.random() < _STUTTERS:
-            lost = rng.integers(1, len(motion) + 1, rng.poisson(len(motion) / scene.fps))[:, None] + np.arange(3)
-            motion = np.delete(motion, lost[lost < len(motion)], axis=0)
-        made = as_tracked(motion, scene.fps, drawn, rng)
+        fps = scene.fresh or rng.choice([scene.fps, rng.uniform(5, 30)], p=[0.8, 0.2])
+        motion, drawn = any_motion(drawings, replace(scene, fps=TICKS), rng)
+        made = as_tracked(motion, fps, drawn, rng)
         if drawn and rng.random() < _MIRAGES and np.isfinite(made.seen.finger_steps).mean() > 0.7:
             left = rng.uniform(0, 0.3) ** 2
             seen = replace(made.seen, steps=left * made.seen.steps, finger_steps=left * made.seen.finger_steps)

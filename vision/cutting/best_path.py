@@ -8,7 +8,7 @@ import numpy as np
 
 from ladon.models.touch import TipPath
 from ladon.vision.frames.affine import Affine, pairs, places
-from ladon.vision.hands.hand import INDEX_TIP, WRIST, same_hand
+from ladon.vision.hands.hand import INDEX_TIP, WRIST
 from ladon.vision.hands.palm_plane import PalmPlane
 from ladon.vision.track import Sample
 
@@ -55,8 +55,6 @@ def _steady_palms(times: Any, samples: Sequence[Sample]) -> Any:
     carried = seen.copy()
     for now, sample in enumerate(samples[1:], 1):
         flowed = seen[now] if sample.palm_flow is None else Affine.of_matrix(sample.palm_flow)(seen[now - 1])
-        if not same_hand(pairs(flowed), pairs(seen[now])):  # another palm has come first, and the flow is its own
-            flowed = seen[now]
         carried[now] = carried[now - 1] + flowed - seen[now - 1]
     weights = np.exp(-0.5 * ((times[:, None] - times) / _STEADY_OVER) ** 2)
     # A matrix product would wake BLAS's other threads, which then spin and cost half as much as the whole tracker.

@@ -15,8 +15,9 @@ from ladon.models.touch import RATE, Touch, read_touch
 from ladon.vision.cutting import readings
 from ladon.vision.cutting.best_path import tip_path
 from ladon.vision.drawing import Drawing
-from ladon.vision.frames.affine import places
-from ladon.vision.hands.palm_plane import PalmPlane, remoteness
+from ladon.vision.frames.affine import Affine
+from ladon.vision.hands.hand import same_hand
+from ladon.vision.hands.palm_plane import remoteness
 from ladon.vision.track import Sample, Track, usual_trouble
 
 LEFT_FOR, UNSEEN_FOR, AT_THE_EDGE_FOR = 0.4, 0.8, 1.7
@@ -59,7 +60,22 @@ class PalmCutter:
         return self.state in (State.DRAWING, State.LEAVING)
 
     def add(self, sample: Sample) -> Drawing | None:
-        before, place = self._samples[-1].t if self._samples else sample.t, _place_of(sample)
+        ended = None
+        if self._is_of_another_palm(sample):
+            ended, self._resting_at = self.finish(), None
+            self._samples.clear()
+        return self._follow(sample) or ended
+
+    def _is_of_another_palm(self, sample: Sample) -> bool:
+        """As after a cut in a recording. Where no flow is measured, a palm that leaps may only have been hidden."""
+        last = next((each.palm for each in reversed(self._samples) if each.palm is not None), None)
+        if last is None or sample.palm is None or sample.repeated:
+            return False
+        flowed = last if sample.palm_flow is None else Affine.of_matrix(sample.palm_flow).of_points(last)
+        return not same_hand(flowed, sample.palm) and any(at.palm_flow is not None for at in (sample, *self._samples))
+
+    def _follow(self, sample: Sample) -> Drawing | None:
+        before, place = self._samples[-1].t if self._samples else sample.t, sample.place
         self._samples.append(sample)
         self._place = self._place if place is None else place
         over = place is not None and remoteness(place) < 1
@@ -110,12 +126,6 @@ class PalmCutter:
         inked = (touch.chances > 0.5)[-round(STILL_FOR * RATE) :]
         ink = touch.path[-len(inked) :][inked]
         return not len(ink) or bool(np.ptp(ink, axis=0).max() < _MOVE and not np.any(inked[1:] > inked[:-1]))
-
-
-def _place_of(sample: Sample) -> complex | None:
-    if sample.palm is None or sample.tip is None:
-        return None
-    return complex(PalmPlane.of(sample.palm).to_palm(places(sample.tip)))
 
 
 def _read(samples: Sequence[Sample], live: bool = False) -> Touch | None:

@@ -82,4 +82,4 @@ def ink(times: Array, path: Array, length: float) -> Stroke:
 
 def _place(sample: Sample) -> Array:
     tip = np.asarray(sample.tip)
-    return np.asarray(tip if sample.palm is None else PalmPlane.of(sample.palm).place(tip), float)
+    return np.asarray(tip if sample.palm is None else PalmPlane.of(sample.palm).to_palm.of_points(tip), float)

@@ -21,6 +21,9 @@ class Affine(NamedTuple):
     def __call__(self, place: Any) -> Any:
         return self.linear(place) + self.offset
 
+    def of_points(self, points: NDArray[Any]) -> NDArray[np.float32]:
+        return pairs(self(places(points)))
+
     def linear(self, step: Any) -> Any:
         return self.even * step + self.odd * step.conjugate()
 

@@ -1,5 +1,6 @@
 """Turned squares of a picture, which is what every network here looks at."""
 
+import cmath
 import math
 from dataclasses import dataclass
 
@@ -20,26 +21,20 @@ class Crop:
     up: Points
     """The direction in the picture that becomes the crop's top. Any length."""
 
-    def matrix(self, size: int) -> NDArray[np.float64]:
-        """The affine map from the pixels of a ``size`` x ``size`` cut to those of the picture."""
-        x, y = self.up / max(float(np.hypot(*self.up)), 1e-9)
-        turn = np.array([[-y, -x], [x, -y]], np.float64) * self.side / size
-        return np.column_stack([turn, self.centre - turn @ np.full(2, (size - 1) / 2)])
+    def affine(self, size: int) -> Affine:
+        """From the pixels of a ``size`` x ``size`` cut to those of the picture."""
+        turn = cmath.rect(self.side / size, cmath.phase(complex(*self.up))) * 1j
+        return Affine(turn, complex(*self.centre) - turn * (size - 1) / 2 * (1 + 1j))
 
     def cut(self, image: Image, size: int) -> Image:
         """The crop as a picture. MediaPipe's, which are the large ones, are cut as roughly as its own graph cuts."""
-        return cut(image, Affine.of_matrix(self.matrix(size)), size, cv2.BORDER_CONSTANT, smooth=size < 160)
+        return cut(image, self.affine(size), size, cv2.BORDER_CONSTANT, smooth=size < 160)
 
     def to_picture(self, points: Points, size: int) -> Points:
-        return transform(self.matrix(size), points)
+        return self.affine(size).of_points(points)
 
     def from_picture(self, points: Points, size: int) -> Points:
-        return transform(np.asarray(cv2.invertAffineTransform(self.matrix(size))), points)
-
-
-def transform(matrix: NDArray[np.float64], points: Points) -> Points:
-    """Apply a 2 x 3 affine map."""
-    return np.asarray(points @ matrix[:, :2].T + matrix[:, 2], np.float32)
+        return self.affine(size).inverse.of_points(points)
 
 
 def distance(a: Points, b: Points) -> float:

@@ -66,7 +66,7 @@ def read_hand(image: Image, crop: Crop) -> Hand:
     joints, world = joints.reshape(21, 3), world.reshape(21, 3)
     scale = crop.side / LANDMARKS_SIZE
     points = np.column_stack([crop.to_picture(joints[:, :2] - 0.5, LANDMARKS_SIZE), joints[:, 2] * scale])
-    world[:, :2] = world[:, :2] @ crop.matrix(LANDMARKS_SIZE)[:, :2].T / scale
+    world[:, :2] = world[:, :2] @ crop.affine(LANDMARKS_SIZE).matrix[:, :2].T / scale
     return Hand(points.astype(np.float32), world, float(presence[0]))
 
 

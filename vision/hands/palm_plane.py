@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ladon.vision.frames.affine import Affine, pairs, places
+from ladon.vision.frames.affine import Affine, pairs
 from ladon.vision.frames.crops import Crop, Points
 from ladon.vision.hands.hand import MIDDLE_KNUCKLE, WRIST, palm_length
 
@@ -40,9 +40,6 @@ class PalmPlane(NamedTuple):
         even, odd = cmath.rect((wide + kept) / 2, cmath.phase(even)), cmath.rect((wide - kept) / 2, cmath.phase(odd))
         return cls(Affine(even, centre, odd).inverse, math.degrees(math.acos(narrow / wide)))
 
-    def place(self, pixel: Points) -> Points:
-        return pairs(self.to_palm(places(pixel)))
-
 
 def remoteness(place: Any) -> Any:
     """Of complex places: 0 at the palm's centre and 1 on its outline, a square with round corners."""
@@ -57,5 +54,4 @@ def palm_crop(joints: Points, span: float) -> Crop:
 
 def framing(joints: Any) -> Affine:
     """From complex places to those of ``palm_crop``, in palm lengths. It leaves the slant as it is."""
-    crop = palm_crop(pairs(joints), 1)
-    return Affine(cmath.rect(crop.side, cmath.phase(complex(*crop.up))) * 1j, complex(*crop.centre)).inverse
+    return palm_crop(pairs(joints), 1).affine(1).inverse

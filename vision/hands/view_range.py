@@ -21,9 +21,7 @@ STEEPEST = 70
 def hand_trouble(joints: Points, brightness: float) -> Trouble | None:
     if brightness < DARKEST:
         return "too_dark"
-    if palm_length(joints) < SMALLEST_HAND:
-        return "too_far"
-    return None
+    return "too_far" if palm_length(joints) < SMALLEST_HAND else None
 
 
 def palm_trouble(joints: Points, image: Image, brightness: float) -> Trouble | None:

@@ -2,14 +2,14 @@
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
+from ladon.vision.frames.affine import Affine
 from ladon.vision.frames.frame import Image
 
 _MOST_CORNERS, _FEWEST_CORNERS = 44, 5
 
 
-def rigid_motion(before: Image, mask: Image, now: Image) -> NDArray[np.float64] | None:
+def rigid_motion(before: Image, mask: Image, now: Image) -> Affine | None:
     """The map from the masked pixels of one picture to those of the next, if enough corners agree on one."""
     old, new = (cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY) for picture in (before, now))
     corners = cv2.goodFeaturesToTrack(old, _MOST_CORNERS, 0.02, 6, mask=mask)
@@ -23,4 +23,4 @@ def rigid_motion(before: Image, mask: Image, now: Image) -> NDArray[np.float64] 
     enough = max(_FEWEST_CORNERS, 0.4 * len(corners))
     if motion is None or agreeing.sum() < enough or abs(np.hypot(*motion[0, :2]) - 1) > 0.15:
         return None
-    return np.asarray(motion, np.float64)
+    return Affine.of_matrix(motion)

@@ -65,9 +65,7 @@ class LandmarkTracker:
         pairs = list(permutations(hands, 2))
         if self._palm is not None and not any(_goes_on(self._palm, hand) for hand in hands):
             pairs += [(self._palm, hand) for hand in hands]
-        pairs = [
-            (palm, drawer) for palm, drawer in pairs if not palm.is_pointing and _gap(palm, drawer) < _WITHIN_REACH
-        ]
+        pairs = [(palm, drawer) for palm, drawer in pairs if palm.may_be_a_palm and _gap(palm, drawer) < _WITHIN_REACH]
         if pairs:
             return pairs[0] if len(pairs) == 1 else max(pairs, key=lambda pair: self._fit(*pair))
         palms = [hand for hand in hands if hand.is_open or _goes_on(self._palm, hand)]

@@ -11,7 +11,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from ladon.vision.frames.crops import Points, transform
+from ladon.vision.frames.crops import Points
 from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import PRESENT, confirm, hands_in
 from ladon.vision.hands.hand import KNUCKLES, Hand, crop_round, silhouette
@@ -74,7 +74,7 @@ class InAir:
         mask = silhouette(on_crop, (_FLOW_SIZE, _FLOW_SIZE), 0.2)
         motion = rigid_motion(crop.cut(before, _FLOW_SIZE), mask, ahead.cut(image, _FLOW_SIZE))
         if motion is not None:
-            step = ahead.to_picture(transform(motion, on_crop), _FLOW_SIZE) - joints
+            step = ahead.to_picture(motion.of_points(on_crop), _FLOW_SIZE) - joints
         self._hand, self._pointer = self._hand.moved(step), self._pointer and self._pointer.moved(step)
         return motion is not None
 

@@ -14,7 +14,7 @@ from ladon.vision.frames.crops import Points
 from ladon.vision.frames.frame import Image
 from ladon.vision.hands.hand import crop_round, same_hand
 from ladon.vision.hands.mediapipe_nets import read_hand
-from ladon.vision.hands.palm_plane import RIGID, framing
+from ladon.vision.hands.palm_plane import FIT, RIGID, framing
 from ladon.vision.track import Sample
 from ladon.vision.tracking.canvas import LIKELY, Canvas
 from ladon.vision.tracking.finger_track import FingerTrack
@@ -26,6 +26,8 @@ _GONE_AFTER = 0.5  # seconds for which the network may see no palm
 _CHECK_EVERY, _RECHECK_AFTER, _DENIALS = 1.0, 0.15, 2  # seconds, and how many in a row end a palm
 _LOOK_EVERY, _LOOK_IF_CALM = 0.05, 0.24  # seconds between overviews
 _STRAYED = 0.2  # palm lengths by which the canvas may be off the palm
+# If the thumb is tucked in, the network may not tell a left palm from a right, and gives a blend of the two.
+_BLENDED = 0.5  # of the palm's area, under which that has happened
 _JOINTS_LAST, _UNHELD, _SHYNESS = 0.6, 0.2, 4  # seconds; the share kept if the flow fails; a power
 
 
@@ -74,7 +76,8 @@ class PalmTrack:
         canvas, passed, was = self._canvas, t - self.sample.t, self._canvas.to_picture
         canvas.show(image, was)
         unseen_for = t - self._looked_at
-        if not (carried := unseen_for < (_LOOK_IF_CALM if self.finger.is_calm else _LOOK_EVERY) and self._carry()):
+        calm = self.finger.is_calm and passed < _LOOK_IF_CALM / 2  # a slow camera leaves time to look at every frame
+        if not (carried := unseen_for < (_LOOK_IF_CALM if calm else _LOOK_EVERY) and self._carry()):
             self._look(t)
         flow = canvas.to_picture.of(was.inverse).matrix if self._motion and passed else None
         self.sample = Sample(t, self.joints, palm_flow=flow, **self.finger.follow(passed, flow is not None, carried))
@@ -95,11 +98,14 @@ class PalmTrack:
         canvas, passed, self._looked_at = self._canvas, t - self._looked_at, t
         self._mirrored = not self._mirrored
         palm = canvas.look(self._mirrored).palm
+        area, known = np.linalg.det(FIT[:2] @ pairs([palm, self._joints])[:, RIGID])  # negative for a right palm
+        if -1 < area / known < _BLENDED:  # only its place can be used
+            palm = self._joints + np.mean(palm - self._joints)
         self._seen_at = t if self.presence > LIKELY else self._seen_at
         self._motion, bare = canvas.hold(palm, [Affine(), _fitted(palm, self._joints), self._motion or Affine()])
-        canvas.overview = canvas.overview.moved(self._motion or Affine())
+        canvas.overview = canvas.overview.moved(shift := self._motion or Affine())
         # The joints are a running mean, in which a covered palm counts for little: the network guesses what is hidden.
-        error, weight = canvas.overview.palm - self._joints, bare**_SHYNESS * self.presence + 1e-9
+        error, weight = shift(palm) - self._joints, bare**_SHYNESS * self.presence + 1e-9
         self._weight = weight + self._weight * (math.exp(-passed / _JOINTS_LAST) if self._motion else _UNHELD)
         self._joints = self._joints + weight / self._weight * error
 

@@ -11,13 +11,13 @@ from itertools import permutations
 import cv2
 import numpy as np
 
-from ladon.vision.frames.affine import pairs, places
+from ladon.vision.frames.affine import pairs
 from ladon.vision.frames.crops import Crop, Points, distance
 from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import confirm, find_hands
 from ladon.vision.hands.hand import INDEX_TIP, KNUCKLES, MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
 from ladon.vision.hands.mediapipe_nets import read_hand
-from ladon.vision.hands.palm_plane import PalmPlane, palm_crop, remoteness
+from ladon.vision.hands.palm_plane import palm_crop, remoteness
 from ladon.vision.hands.view_range import palm_trouble
 from ladon.vision.track import Sample
 from ladon.vision.tracking.hand_search import HandSearch
@@ -58,8 +58,8 @@ def look_at_palm(image: Image) -> tuple[Sample, bool]:
         *_, confidence, _, own_lift = found.candidates[0]
         if confidence > _CLEAR or distance(found.tip, tip) < _AGREEMENT * palm.length:
             tip, lift = found.tip, own_lift
-    touching = bool(lift < 0.5 and remoteness(PalmPlane.of(palm.flat).to_palm(places(tip))) < 1)
-    return Sample(0, palm.flat, drawer.flat, tip, True, palm_trouble(palm.flat, image, search.brightness)), touching
+    sample = Sample(0, palm.flat, drawer.flat, tip, True, palm_trouble(palm.flat, image, search.brightness))
+    return sample, bool(lift < 0.5 and remoteness(sample.place) < 1)
 
 
 def look_in_air(image: Image) -> tuple[Sample, bool]:

@@ -24,7 +24,7 @@ def filmed(points, roll=0, slant=0, size=100):
 @pytest.mark.parametrize(("roll", "slant"), [(0, 0), (140, 0), (250, 45)])
 def test_a_place_on_the_palm_is_the_same_from_any_view_and_on_either_hand(side, roll, slant):
     plane = PalmPlane.of(filmed(PALM * [side, 1], roll, slant))
-    assert plane.place(filmed([0.2, -0.3], roll, slant)) == pytest.approx([0.2, -0.3], abs=1e-4)
+    assert plane.to_palm.of_points(filmed([0.2, -0.3], roll, slant)) == pytest.approx([0.2, -0.3], abs=1e-4)
     assert plane.slant == pytest.approx(slant, abs=0.5)
 
 

@@ -12,6 +12,7 @@ import pytest
 from ladon.datasets.demo_round import CLIPS
 from ladon.datasets.stage.exposure import spoiled
 from ladon.datasets.stage.scene import Scene
+from ladon.models import fingertip
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.track import Track
@@ -162,6 +163,17 @@ def test_a_finger_that_leaves_along_the_palms_own_fingers_leaves_no_tip_on_them(
     assert observations[-1].tip is None
 
 
+@pytest.mark.parametrize("breadth", [-0.5, 0.1])
+def test_a_palm_that_the_network_cannot_tell_from_its_mirror_image_keeps_its_shape(images, monkeypatch, breadth):
+    def blended(*pictures, overview=fingertip.overview):
+        seen = overview(*pictures)
+        middle = seen.palm.real.mean()
+        return replace(seen, palm=middle + breadth * (seen.palm.real - middle) + 1j * seen.palm.imag)
+
+    monkeypatch.setattr(fingertip, "overview", blended)
+    assert_one_triangle(watch(images[::2], fps=15)[1], within=0.08)
+
+
 def test_a_resting_finger_makes_no_drawing(images):
     observations, drawings = watch([images[MIDDLE]] * 70, fps=15)
     assert drawings == []
@@ -265,6 +277,13 @@ def test_landmarks_alone_give_the_drawing_with_hands_in_any_order_and_frames_mis
     assert_one_triangle(
         [drawing for drawing in (*(observation.finished for observation in observations), watcher.finish()) if drawing]
     )
+
+
+def test_landmarks_of_a_palm_whose_last_two_fingers_are_cupped_still_pair_up():
+    palm, drawer = (np.array(TRUTH[MIDDLE][name]) for name in ("palm_px", "drawer_px"))
+    for tip, reach in zip((8, 12, 16, 20), (1.9, 1.9, 1.7, 1.4), strict=True):
+        palm[tip] = palm[0] + reach * (palm[tip - 3] - palm[0])
+    assert LandmarkWatcher().see(0, [palm, drawer]).tip == pytest.approx(drawer[8], abs=0.01)
 
 
 @pytest.mark.parametrize(("level", "trouble"), [(5, "too_dark"), (128, "no_hands")])
