@@ -16,8 +16,9 @@ class FrameLabel:
     touching: bool
     palm: Points | None
     tip: Points | None
+    drawer: Points | None
     on_palm: Points | None
-    """Where the tip is over the palm, in millimetres. Only the renderer knows."""
+    """Where the tip is over the palm, and how high, in millimetres. Only the renderer knows these two."""
 
 
 def frame_labels(frames: Any, file: Path) -> list[FrameLabel]:
@@ -33,4 +34,4 @@ def _label(frame: dict[str, Any]) -> FrameLabel:
 
     drawer, on_palm = points("drawer_px", 21, 2), points("tip_mm", 3)
     tip = points("tip_px", 2) if drawer is None else drawer[INDEX_TIP]
-    return FrameLabel(bool(frame["touching"]), points("palm_px", 21, 2), tip, None if on_palm is None else on_palm[:2])
+    return FrameLabel(bool(frame["touching"]), points("palm_px", 21, 2), tip, drawer, on_palm)

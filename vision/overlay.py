@@ -49,7 +49,9 @@ class Overlay:
         if self._finished:
             _paint_inset(canvas, self._finished, pen)
         state = "touching" if observation.touching else (observation.trouble or "").replace("_", " ")
-        _caption(canvas, f"{observation.t:.2f} s  {state}", pen)
+        caption = f"{observation.t:.2f} s  {state}"
+        for colour, thickness in ((BLACK, 3 * pen), (WHITE, pen)):
+            cv2.putText(canvas, caption, (8 * pen, 20 * pen), _FONT, pen / 2, colour, thickness, cv2.LINE_AA)
         return canvas
 
     def _paint_trail(self, canvas: Image, observation: Observation, pen: int) -> None:
@@ -81,8 +83,3 @@ def _paint_inset(canvas: Image, strokes: Strokes, pen: int) -> None:
 
 def _line(canvas: Image, points: ArrayLike, colour: Colour, thickness: int) -> None:
     cv2.polylines(canvas, [np.round(np.asarray(points)).astype(np.int32)], False, colour, thickness, cv2.LINE_AA)
-
-
-def _caption(canvas: Image, text: str, pen: int) -> None:
-    for colour, thickness in ((BLACK, 3 * pen), (WHITE, pen)):
-        cv2.putText(canvas, text, (8 * pen, 20 * pen), _FONT, pen / 2, colour, thickness, cv2.LINE_AA)

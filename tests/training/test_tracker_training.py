@@ -16,7 +16,7 @@ from ladon.datasets.stage.rig import Rig
 from ladon.models import fingertip, touch
 from ladon.models.runtime import networks_in
 from ladon.training.tracker import sprites
-from ladon.training.tracker.corrected_stills import corrected_stills
+from ladon.training.tracker.clip_stills import clip_stills, corrected_clips
 from ladon.training.tracker.cutouts import cut_out_hands
 from ladon.training.tracker.montage import Montage
 from ladon.training.tracker.stills import Studio
@@ -69,13 +69,17 @@ def test_a_montage_keeps_the_tip_on_the_hand_however_it_is_turned_or_mirrored(st
     assert np.mean(np.array(covers) > 0.15) > 0.9
 
 
-def test_corrected_frames_are_shown_with_their_tips_where_the_shipped_network_sees_them(stills, clips, tmp_path):
-    touching = [still for still in corrected_stills(clips) if not still.height]
-    assert len(touching) > 5
-    examples = Montage(fingertip.CLOSE_UP, tmp_path, touching).examples(stills, 80, np.random.default_rng(0))
-    real = [example for example in examples if np.isnan(example.cover).all()]
+@pytest.mark.parametrize("rendered", [False, True], ids=["corrected", "rendered"])
+def test_a_clips_frames_are_shown_with_their_tips_where_the_shipped_network_sees_them(clips, tmp_path, rendered):
+    (clip,) = corrected_clips(clips)
+    if rendered:
+        clip = Path(shutil.copy(clip, tmp_path))
+        clip.with_suffix(".json").write_bytes(gzip.decompress((VISION / "link-1.truth.json.gz").read_bytes()))
+    montage, rng = Montage(fingertip.CLOSE_UP, tmp_path), np.random.default_rng(0)
+    real = [montage.of_a_frame(still, rng) for still in clip_stills(clip) if not still.height]
     found = [fingertip.close_up(*np.dsplit(e.pictures.transpose(1, 2, 0), 2)) for e in real]
-    assert len(real) > 4
+    assert len(real) > 5
+    assert np.isnan([example.cover for example in real]).all()
     assert np.median([abs(tip.at - complex(*e.joints[1, :, 8])) for tip, e in zip(found, real, strict=True)]) < 3
 
 

@@ -60,6 +60,15 @@ def test_a_drawing_is_noisy_if_its_tip_was_hard_to_place(spread, noisy):
     assert drawing.noisy is noisy
 
 
+@pytest.mark.parametrize(("shown_for", "noisy"), [(1, False), (2, True)])
+def test_a_drawing_is_noisy_if_few_of_its_pictures_were_new(shown_for, noisy):
+    track = samples(CORNER)
+    new = noted(track[::shown_for])
+    shown = [replace(new[at // shown_for], t=track[at].t, repeated=at % shown_for > 0) for at in range(len(track))]
+    (drawing,) = replay(Track(shown))
+    assert drawing.noisy is noisy
+
+
 def led_astray(track, start, stop):
     """The live pass prefers a knuckle for a while, and keeps the tip as its second candidate."""
     off = np.float32([-35, 20])

@@ -34,7 +34,8 @@ def as_filmed(pictures: Tensor) -> Tensor:
     grain = 2 * noise(2, 1, size, size).lerp(2 * noise(2, 1, size // 3, size), uniform(0, 1))
     grain = (grain + noise(2, 3, size // 3, size)).mul_(uniform(0.1, 1) ** 2)
     both = both.mul_(light).add_(grain).add_(either(0.8, 0, uniform(-12, 30)) * exposure * harshness)
-    return torch.where(same, both[:, :1], both).clamp_(0, 255).round_().flatten(1, 2)
+    both = torch.where(same, both[:, :1], both).clamp_(0, 255).round_()
+    return either(0.7, both, pictures.unflatten(1, (2, 3))).flatten(1, 2)
 
 
 def _stretched(knots: Tensor, size: int) -> Tensor:

@@ -18,7 +18,6 @@ from ladon.vision.hands.palm_plane import framing
 
 T = TypeVar("T")
 _PALE, _DARK = np.array([200, 205, 240]), np.array([30, 42, 70])
-_CORRECTED_SHARE = 0.15
 
 
 class Example(NamedTuple):
@@ -34,41 +33,37 @@ class Example(NamedTuple):
 
 
 class Montage:
-    def __init__(self, lens: Lens, cutouts: Path, corrected: Sequence[Still] = ()) -> None:
-        """``corrected`` are frames of real clips: the ``hand`` layer is the whole picture, and ``palm`` the memory."""
-        rng, self._lens = np.random.default_rng(0), lens
+    def __init__(self, lens: Lens, cutouts: Path) -> None:
+        rng, self.lens = np.random.default_rng(0), lens
         real = (sprites.cut_outs(cutouts / kind) for kind in ("palms", "pointers"))
         grounds = sprites.grounds(cutouts / "grounds", rng)
         self._palms, self._pointers, self._grounds, self._wrinkles, self._trinkets = (
             list(map(self._sized, pieces))
             for pieces in (*real, grounds, sprites.wrinkles(rng), sprites.trinkets(grounds, rng))
         )
-        self._corrected = self._of_its_size(corrected)
 
     def examples(self, stills: Sequence[Still], count: int, rng: Generator) -> list[Example]:
-        rendered = self._of_its_size(stills)
-        return [self._example(rendered, rng) for _ in range(count)]
-
-    def _sized(self, sprite: Sprite) -> Sprite:
-        return sprite.halved() if self._lens == OVERVIEW else sprite
-
-    def _of_its_size(self, stills: Sequence[Still]) -> list[Still]:
         sized = self._sized
-        return [
+        rendered = [
             Still(sized(at.palm), sized(at.hand), at.shade and sized(at.shade), at.height, at.draws) for at in stills
         ]
+        return [self._example(rendered, rng) for _ in range(count)]
+
+    def of_a_frame(self, still: Still, rng: Generator) -> Example:
+        """From ``clip_stills``, which a camera has blurred already."""
+        view = self._view(still, rng)
+        pictures = np.dstack([self._sized(sprite).seen(view, SIZE)[..., :3] for sprite in (still.hand, still.palm)])
+        return _labelled(pictures.transpose(2, 0, 1), still, view, np.full((SIZE, SIZE, 2), np.nan))
+
+    def _sized(self, sprite: Sprite) -> Sprite:
+        return sprite.halved() if self.lens == OVERVIEW else sprite
 
     def _example(self, rendered: list[Still], rng: Generator) -> Example:
-        if self._corrected and rng.random() < _CORRECTED_SHARE:
-            still = _any(self._corrected, rng)
-            view = self._view(still, rng)
-            pictures = _blurred(still.hand.seen(view, SIZE), still.palm.seen(view, SIZE), self._lens, rng)
-            return _labelled(pictures, still, view, np.full((SIZE, SIZE, 2), np.nan))
         still, mixed = self._cast(rendered, rng)
         view = self._view(still, rng)
         bare, memory = self._empty_palm(still.palm, mixed or rng.random() < 0.3, rendered, view, rng)
         paint = self._painter(still, np.array(cv2.mean(bare[24:44:4, 22:42:4])[:3]), mixed, rng)
-        if rng.random() < (0.27 if self._lens == OVERVIEW else 0.13):  # no finger, but perhaps somebody's shadow
+        if rng.random() < (0.27 if self.lens == OVERVIEW else 0.13):  # no finger, but perhaps somebody's shadow
             still = still._replace(hand=Sprite(still.hand.picture, Affine()))
             picture, cover = paint(bare, view, False) if rng.random() < 0.3 else (bare, np.zeros((SIZE, SIZE, 2)))
         else:
@@ -81,12 +76,12 @@ class Montage:
             memory = _mixed(memory, trace, min(rng.uniform(0.1, 2), 1))
         if rng.random() < 0.22:  # a still picture, a first frame, or a palm that has jumped
             memory = picture
-        return _labelled(_blurred(picture, memory, self._lens, rng), still, view, cover)
+        return _labelled(_blurred(picture, memory, self.lens, rng), still, view, cover)
 
     def _cast(self, rendered: list[Still], rng: Generator) -> tuple[Still, bool]:
         """A palm and a finger, rendered or real; and whether they come from two pictures."""
         still, kind = _any(rendered, rng), rng.random() if self._palms and self._pointers else 0
-        if self._lens == OVERVIEW and rng.random() < 0.09:  # no palm: a drawing hand in its place, or nothing
+        if self.lens == OVERVIEW and rng.random() < 0.09:  # no palm: a drawing hand in its place, or nothing
             other = _any(self._pointers, rng) if kind > 0.6 else still.hand.moved(framing(still.hand.joints))
             other = other.moved(Affine(1, 9 * (not still.draws or rng.random() < 0.55)))
             nothing = Sprite(np.zeros((1, 1, 4), np.uint8), Affine())
@@ -108,7 +103,7 @@ class Montage:
 
     def _view(self, still: Still, rng: Generator) -> Affine:
         """Framed about as badly as the frame before frames a palm, or as the overview frames a close-up."""
-        (wrist, tip), lens = still.hand.joints[[0, 8]], self._lens
+        (wrist, tip), lens = still.hand.joints[[0, 8]], self.lens
         if lens == OVERVIEW or not abs(tip) < 1.6:
             doubt = _either(rng, 0.75, 1, 2.6)
             centre, up = _noise(0.08 * doubt, rng), -1j * cmath.rect(1, rng.normal(0, 0.13 * doubt))
@@ -153,9 +148,9 @@ class Montage:
         wrinkles = _any(self._wrinkles, rng) if rng.random() < 0.5 else None
         sun = Affine(1, any_way(rng) * rng.uniform(0.3, 1.2) * (height + 0.04))
         darkness = min(rng.uniform(-0.2, 4), 1) * (1 if shadow else rng.uniform(0.2, 0.5))
-        softness = self._lens.pixels_a_palm * (rng.uniform(0, 0.25) ** 2 if shadow else rng.uniform(0.01, 0.06))
+        softness = self.lens.pixels_a_palm * (rng.uniform(0, 0.25) ** 2 if shadow else rng.uniform(0.01, 0.06))
 
-        streak = _streak(self._lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.16 else None
+        streak = _streak(self.lens.pixels_a_palm * rng.uniform(0.2, 0.6) ** 2, rng) if rng.random() < 0.16 else None
 
         def paint(palm: Picture, view: Affine, there: bool = True) -> tuple[Picture, Picture]:
             hand = _times(finger.seen(view, SIZE), gain if there else (0, 0, 0, 0))

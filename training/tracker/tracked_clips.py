@@ -1,4 +1,4 @@
-"""Films made-up motions on the stage and tracks them, so that the touch network meets the tracker's own errors."""
+"""Films made-up motions on the stage, and tracks them so that the touch network meets the tracker's own errors."""
 
 import json
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from ladon.datasets.cards.card import read_json_file
 from ladon.datasets.files import write_whole
 from ladon.datasets.stage.clip_files import Camera, record
 from ladon.datasets.stage.people import CAMERAS, scene_of
@@ -30,24 +31,12 @@ _FOLLOWED, _ASTRAY = 0.7, 0.45  # the share of a drawing in which its tip must b
 _SIZE = 320, 288  # the middle of a webcam's picture, which takes a third of the time
 
 
-def tracked_clip(number: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], work: Path) -> Tracked | None:
-    """None if the tracker lost the finger for much of a drawing, since that teaches nothing.
-
-    The clip and its Track are kept in ``work``, whose networks do the tracking, so a stopped run can go on. ``cameras``
-    are the stage, and then the collage if there is one.
-    """
-    video = work / "clips" / f"{number}.mp4"
-    truth, track = video.with_suffix(".json"), video.with_suffix(".track")
-    if not truth.exists():
-        _film(np.random.default_rng([_FIRST_SEED, number]), _FIRST_SEED + number, drawings, cameras, video)
-    if not track.exists():
-        with networks_in(work):
-            write_whole(track, json.dumps(_track_of(video).to_json()).encode())
-    return _beside(Track.from_json(json.loads(track.read_bytes())).samples, json.loads(truth.read_bytes()))
-
-
-def _film(rng: Generator, seed: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], video: Path) -> None:
-    scene = any_scene(seed, rng)
+def filmed_clip(number: int, drawings: Sequence[Strokes], cameras: Sequence[Camera], work: Path) -> Path:
+    """It is kept in ``work``, so a stopped run can go on. ``cameras`` are the stage, and then any collage."""
+    video, rng = work / "clips" / f"{number}.mp4", np.random.default_rng([_FIRST_SEED, number])
+    if video.with_suffix(".json").exists():
+        return video
+    scene = any_scene(_FIRST_SEED + number, rng)
     motion, drawn = any_motion(drawings, scene, rng)
     if rng.random() < (0.18 if drawn else 0.7):  # both hands are waved about as one
         scene = replace(scene, sway=rng.uniform(0.01, 0.04 if drawn else 0.06), haste=4 ** rng.random())
@@ -56,6 +45,15 @@ def _film(rng: Generator, seed: int, drawings: Sequence[Strokes], cameras: Seque
         motion = np.pad(motion, ((round(scene.carried * scene.fps * 0.8),) * 2, (0, 0)), "edge")
     scene = replace(scene, varied=rng.random() < (0.33 if drawn else 0.7))
     record(cameras[-1 if rng.random() < 0.18 else 0], motion * METRES, scene, video, drawn=drawn)
+    return video
+
+
+def tracked_clip(video: Path, work: Path) -> Tracked | None:
+    """By the networks in ``work``. None if they lost the finger for much of a drawing, since that teaches nothing."""
+    if not (track := video.with_suffix(".track")).exists():
+        with networks_in(work):
+            write_whole(track, json.dumps(_track_of(video).to_json()).encode())
+    return _beside(Track.from_json(read_json_file(track)).samples, read_json_file(video.with_suffix(".json")))
 
 
 def _track_of(video: Path) -> Track:
@@ -78,7 +76,7 @@ class _Recorder(PalmCutter):
         self.samples.append(sample)
 
 
-def _beside(samples: Sequence[Sample], truth: dict[str, Any]) -> Tracked | None:
+def _beside(samples: Sequence[Sample], truth: Any) -> Tracked | None:
     """The true path is put in the tracker's frame of the palm, whose leftover slant no path could reveal."""
     frames, fps = truth["frames"], truth["scene"]["fps"]
     palms = {round(sample.t * fps): sample.palm for sample in samples if sample.palm is not None}

@@ -1,5 +1,6 @@
 """Trains a fingertip network from nothing, on pictures that are made as it goes."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -9,27 +10,36 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from ladon.models.fingertip import SIZE, STRIDE, Lens
+from ladon.models.fingertip import OVERVIEW, SIZE, STRIDE
 from ladon.training.loop import Progress, Schedule, optimise
 from ladon.training.tracker.camera_noise import as_filmed
+from ladon.training.tracker.clip_stills import clip_stills
 from ladon.training.tracker.fingertip_network import FingertipNetwork, loss
 from ladon.training.tracker.montage import Example, Montage
 from ladon.training.tracker.onnx_files import export
 from ladon.training.tracker.stills import Studio
+from ladon.vision.hands.hand import INDEX_TIP
 
 BATCH = 48
 # Making a picture costs about as much as learning from it, so each is used a few times, in a new light each time. They
 # are made in lots, each from a seed of its own, and a step draws on the latest lots.
-_STILLS, _PICTURES, _STEPS_A_LOT, _LOTS = 240, 2400, 150, 10
+_STILLS, _PICTURES, _CLIPS, _FRAMES, _STEPS_A_LOT, _LOTS = 240, 2400, 60, 45, 300, 10
 
 
-def train_fingertip(lens: Lens, studio: Studio, montage: Montage, steps: int, work: Path, progress: Progress) -> None:
-    """Write its ONNX file into ``work``."""
+def train_fingertip(
+    montage: Montage, studio: Studio, kinds: Sequence[Sequence[Path]], steps: int, work: Path, progress: Progress
+) -> None:
+    """Write its ONNX file into ``work``. Each of the ``kinds`` of labelled clips shows it fingers as video does."""
+    lens = montage.lens
 
     @lru_cache(2 * _LOTS)
     def lot(number: int) -> list[Example]:
         rng = np.random.default_rng([lens.pixels_a_palm, number])
-        return montage.examples(list(islice(studio.stills(rng), min(_STILLS, steps))), min(_PICTURES, 9 * steps), rng)
+        made = montage.examples(list(islice(studio.stills(rng), min(_STILLS, steps))), min(_PICTURES, 9 * steps), rng)
+        for clip in [clips[at] for clips in kinds for at in rng.permutation(len(clips))[:_CLIPS]]:
+            near = [at for at in clip_stills(clip) if lens == OVERVIEW or abs(at.hand.joints[INDEX_TIP]) < 1]
+            made += [montage.of_a_frame(near[frame], rng) for frame in rng.permutation(len(near))[:_FRAMES]]
+        return made
 
     def loss_of(rng: Generator, step: int) -> Tensor:
         latest = step // _STEPS_A_LOT

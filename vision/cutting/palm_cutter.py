@@ -33,6 +33,7 @@ _MOVE = 0.12  # palm lengths that count as more than a tremor
 _LIVE_WINDOW, _LIVE_EVERY = 1.5, 0.24  # seconds
 _LIVE_THRESHOLD = 0.2  # low, because with no hindsight a stroke that has just begun looks like aiming
 _HOLE = 0.4  # seconds between two frames, in which a whole stroke may have been missed
+_COARSE = 0.11  # seconds between new pictures, on average, from which corners are rounded off
 _NOISY = 0.04  # palm lengths by which the tip is likely to be off, on average
 
 
@@ -142,13 +143,14 @@ def _drawing(samples: list[Sample]) -> Drawing | None:
     start, end = times[touching][[0, -1]].tolist()
     during = [sample for sample in samples if start - 1 / RATE <= sample.t <= end + 1 / RATE] or samples
     spreads = [sample.candidates[0, 3] for sample in during if sample.candidates is not None]
+    gaps = np.diff([sample.t for sample in during if not sample.repeated])
     others = readings.other_touches(touch.chances, path)
     return Drawing(
         strokes=readings.strokes_of(times, path, touching),
         start=start,
         end=end,
         alternatives=[(odds, readings.strokes_of(times, path, mask)) for odds, mask in others],
-        trouble="too_slow" if np.diff([at.t for at in during]).max(initial=0) > _HOLE else usual_trouble(during),
+        trouble="too_slow" if gaps.max(initial=0) > _HOLE else usual_trouble(during),
         landmarks=Track(samples).to_json(),
-        noisy=bool(sum(spreads) > _NOISY * len(during)),
+        noisy=bool(sum(spreads) > _NOISY * len(during) or gaps.sum() > _COARSE * len(gaps)),
     )

@@ -17,7 +17,6 @@ _MOST_ALTERNATIVES, _MOST_DOUBTS = 8, 6
 _SHORTEST_LINE = 0.06  # palm lengths
 _LEAST_LIKELIHOOD = 0.02
 _SHORTEST_RUN = 3  # points
-_LONGER, _SHORTER = 0.15, 0.85  # the chances from which the ink counts, if all its strokes are read so
 _HALT = 0.6  # of the usual pace
 _A_DOT = 0.004  # palm lengths that a point weighs even if it does not move
 
@@ -38,9 +37,9 @@ def strokes_of(times: Array, path: Array, touching: Mask) -> Strokes:
     return [points[run].tolist() for run in runs(touching) if touching[run.start]]
 
 
-def likeliest_touch(chances: Array, threshold: float = 0.5) -> Mask:
+def likeliest_touch(chances: Array) -> Mask:
     """Where the finger touched, with no stroke or lift too short for a hand to make."""
-    touching = chances > threshold
+    touching = chances > 0.5
     for state in (False, True):
         for run in runs(touching):
             inside = run.start > 0 and run.stop < len(touching)
@@ -50,7 +49,7 @@ def likeliest_touch(chances: Array, threshold: float = 0.5) -> Mask:
 
 
 def other_touches(chances: Array, path: Array) -> list[tuple[float, Mask]]:
-    """Readings that differ from the likeliest in a move or two, or in where all strokes end; with their odds."""
+    """Readings that differ from the likeliest in a move or two, with their odds."""
     best = likeliest_touch(chances)
     steps = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1))
     doubts = np.clip(np.where(best, 1 - chances, chances), 1e-4, 0.5)
@@ -63,15 +62,13 @@ def other_touches(chances: Array, path: Array) -> list[tuple[float, Mask]]:
 
     stretches = sorted({*_moves(best, steps), *((run.start, run.stop) for run in runs(best))})
     doubtful = sorted((slice(*ends) for ends in stretches), key=odds, reverse=True)[:_MOST_DOUBTS]
-    others = [likeliest_touch(chances, threshold) for threshold in (_LONGER, _SHORTER)]
+    weighed = []
     for flips in (*combinations(doubtful, 1), *combinations(doubtful, 2)):
-        others.append(best.copy())
+        other = best.copy()
         for stretch in flips:
-            others[-1][stretch] = ~best[stretch]
-    changes = [other.astype(int) - best for other in others]
-    weighed = [
-        (math.prod(odds(run) for run in runs(change) if change[run.start]), best ^ (change != 0)) for change in changes
-    ]
+            other[stretch] = ~best[stretch]
+        change = other.astype(int) - best
+        weighed.append((math.prod(odds(run) for run in runs(change) if change[run.start]), other))
     kept = [(1.0, best)]
     for likelihood, other in sorted(weighed, key=lambda reading: -reading[0]):
         if likelihood < _LEAST_LIKELIHOOD or len(kept) > _MOST_ALTERNATIVES:

@@ -14,7 +14,8 @@ SLOWEST = 4.5
 """Pictures a second, under which a drawing's corners are lost."""
 
 _FROZEN_AFTER = 2.0  # seconds; a live sensor's noise never repeats
-_SHRINK, _ALIKE = 4, 6  # pixels that are averaged, and the grey levels by which compression may alter them
+_SHRINK, _ALIKE, _AT_MOST = 4, 6, 16  # pixels that are averaged, and the grey levels by which compression alters them
+_ECHO = 0.25  # of a new picture's change, that a codec may still be mending in its repeats
 _BLACK = 20
 
 
@@ -23,6 +24,7 @@ class Health:
         self.repeated = False
         """The picture is the last new one sent again, as in a dim room, and so is no new evidence."""
         self._new: Any = None
+        self._alike: float = _ALIKE
         self._last: Any = None
         self._t = self._new_at = self._changed_at = -math.inf
         self._gaps: deque[float] = deque(maxlen=5)
@@ -36,9 +38,10 @@ class Health:
             self._gaps.append(t - self._t)
             self._changed_at = t if (small != self._last).any() else self._changed_at
         # A scene in which nothing moves is still looked at, at the slowest rate.
-        self.repeated = t - self._new_at < 1 / SLOWEST and cv2.norm(small, self._new, cv2.NORM_INF) < _ALIKE
+        change = cv2.norm(small, self._new, cv2.NORM_INF) if self._new_at > -math.inf else _AT_MOST
+        self.repeated = t - self._new_at < 1 / SLOWEST and change < self._alike
         if not self.repeated:
-            self._new, self._new_at = small, t
+            self._new, self._new_at, self._alike = small, t, min(max(_ECHO * change, _ALIKE), _AT_MOST)
         self._last, self._t = small, t
         if t - self._changed_at > _FROZEN_AFTER:
             return "muted" if small.max() < _BLACK else "frozen"

@@ -44,7 +44,7 @@ class Seating:
 
     def seat_at(self, bearing: float) -> int | None:
         """The nearest seat, or ``None`` for an arm that comes from between two."""
-        gaps = sorted((_apart(bearing, own), seat) for seat, own in enumerate(self.bearings))
+        gaps = sorted((abs(math.remainder(bearing - own, 360)), seat) for seat, own in enumerate(self.bearings))
         if len(gaps) > 1 and gaps[1][0] - gaps[0][0] <= DOUBT * (gaps[1][0] + gaps[0][0]):
             return None
         return gaps[0][1]
@@ -53,7 +53,3 @@ class Seating:
         """A seat for each hand's joints. Where two hands claim one seat, neither gets it: the table is asked."""
         seats = [self.seat_at(arm_bearing(joints, size)) for joints in hands]
         return [seat if seats.count(seat) == 1 else None for seat in seats]
-
-
-def _apart(a: float, b: float) -> float:
-    return abs((a - b + 180) % 360 - 180)

@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from ladon.vision.frames.affine import pairs
-from ladon.vision.frames.crops import Crop, Points, distance
+from ladon.vision.frames.crops import Crop, distance
 from ladon.vision.frames.frame import Image
 from ladon.vision.hands.finding import confirm, find_hands
 from ladon.vision.hands.hand import INDEX_TIP, KNUCKLES, MIDDLE_KNUCKLE, WRIST, Hand, crop_round, silhouette
@@ -24,6 +24,7 @@ from ladon.vision.tracking.hand_search import HandSearch
 from ladon.vision.tracking.palm_track import PalmTrack
 
 _TO_SEPIA = np.outer([0.75, 0.9, 1.25], [0.11, 0.59, 0.3])
+_WAYS_TO_POINT, _WAYS_UP = (pairs(np.exp(2j * np.pi * np.arange(count) / count)) for count in (12, 8))
 _NEAR = 1.6  # palm lengths from a palm's centre within which a tip may be at work on it
 _CLEAR = 0.8  # the confidence from which our networks need nobody to agree with them
 _AGREEMENT = 0.45  # palm lengths within which MediaPipe's tip and ours are of one hand
@@ -98,16 +99,12 @@ def _hiding_places(image: Image, hand: Hand) -> Iterator[Crop]:
     The detector does not fire on the back of a pointing fist, but the landmark network reads one well.
     """
     centre = (hand.flat[WRIST] + hand.flat[KNUCKLES].mean(axis=0)) / 2
-    pointings = [(centre, way) for way in _all_round(12)]
+    pointings = [(centre, way) for way in _WAYS_TO_POINT]
     if (drawer := PalmTrack(image, 0, hand.flat).sample.drawer) is not None:
         way = drawer[INDEX_TIP] - drawer[WRIST]
         pointings.append((drawer[INDEX_TIP], way / np.hypot(*way)))
     yield from (Crop(tip - 1.15 * hand.length * way, 2.9 * hand.length, way) for tip, way in pointings)
-    yield from (Crop(hand.tip + 0.3 * hand.length * up, 2.8 * hand.length, up) for up in _all_round(8))
-
-
-def _all_round(count: int) -> Points:
-    return pairs(np.exp(2j * np.pi * np.arange(count) / count))
+    yield from (Crop(hand.tip + 0.3 * hand.length * up, 2.8 * hand.length, up) for up in _WAYS_UP)
 
 
 def _own_share(hand: Hand, first: Hand, image: Image) -> float:

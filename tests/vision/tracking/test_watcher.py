@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 
 from ladon.datasets.demo_round import CLIPS
+from ladon.datasets.stage.clip_files import encode
 from ladon.datasets.stage.exposure import spoiled
 from ladon.datasets.stage.scene import Scene
 from ladon.models import fingertip
 from ladon.vision.frames.frame import Frame
+from ladon.vision.frames.health import Health
 from ladon.vision.frames.sources import open_frames
 from ladon.vision.track import Track
 from ladon.vision.tracking.palm_track import PalmTrack
@@ -230,6 +232,17 @@ def test_too_few_pictures_are_named_and_no_drawing_is_trusted(images, fps):
     observations, drawings = watch([images[round(n)] for n in np.arange(0, len(images) - 1, 30 / fps)], fps=fps)
     assert {observation.trouble for observation in observations[2:]} == {"too_slow"}
     assert {drawing.trouble for drawing in drawings} <= {"too_slow"}
+
+
+def test_repeats_are_told_from_new_pictures_though_a_codec_alters_them(images, tmp_path):
+    numbers = range(FIRST, LAST)
+    encode((images[number - number % 5] for number in numbers), images[0].shape[1::-1], 30, tmp_path / "dim.mp4")
+    health, told = Health(), []
+    with open_frames(tmp_path / "dim.mp4") as frames:
+        for frame in frames:
+            health.check(frame.image, frame.t)
+            told.append(health.repeated)
+    assert np.mean(np.equal(told, [number % 5 > 0 for number in numbers])) > 0.93
 
 
 def test_a_hole_in_the_middle_of_a_drawing_is_named(images):
