@@ -150,7 +150,7 @@ def _drawing(samples: list[Sample]) -> Drawing | None:
         start=start,
         end=end,
         alternatives=[(odds, readings.strokes_of(times, path, mask)) for odds, mask in others],
-        trouble="too_slow" if gaps.max(initial=0) > _HOLE else usual_trouble(during),
+        trouble="too_slow" if np.diff([at.t for at in during]).max(initial=0) > _HOLE else usual_trouble(during),
         landmarks=Track(samples).to_json(),
         noisy=bool(sum(spreads) > _NOISY * len(during) or gaps.sum() > _COARSE * len(gaps)),
     )
