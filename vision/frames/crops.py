@@ -1,6 +1,5 @@
 """Turned squares of a picture, which is what every network here looks at."""
 
-import cmath
 import math
 from dataclasses import dataclass
 
@@ -23,7 +22,7 @@ class Crop:
 
     def affine(self, size: int) -> Affine:
         """From the pixels of a ``size`` x ``size`` cut to those of the picture."""
-        turn = cmath.rect(self.side / size, cmath.phase(complex(*self.up))) * 1j
+        turn = complex(*self.up / max(float(np.hypot(*self.up)), 1e-9)) * 1j * self.side / size
         return Affine(turn, complex(*self.centre) - turn * (size - 1) / 2 * (1 + 1j))
 
     def cut(self, image: Image, size: int) -> Image:

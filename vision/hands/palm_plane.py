@@ -54,4 +54,5 @@ def palm_crop(joints: Points, span: float) -> Crop:
 
 def framing(joints: Any) -> Affine:
     """From complex places to those of ``palm_crop``, in palm lengths. It leaves the slant as it is."""
-    return palm_crop(pairs(joints), 1).affine(1).inverse
+    crop = palm_crop(pairs(joints), 1)
+    return Affine(cmath.rect(crop.side, cmath.phase(complex(*crop.up))) * 1j, complex(*crop.centre)).inverse
