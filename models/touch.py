@@ -71,18 +71,13 @@ def _run(rows: NDArray[np.float32]) -> list[Any]:
     return [output[0] for output in tracker_session("touch").run(None, {"path": rows[None]})]
 
 
-def even_times(times: Array) -> Array:
-    """``RATE`` a second, from the first of these to the last."""
-    return np.asarray(times[0] + np.arange(round((times[-1] - times[0]) * RATE) + 1) / RATE)
-
-
 def describe(seen: TipPath, live: bool = False) -> tuple[Array, complex, NDArray[np.float32]]:
     """Even times; the turn that was taken off, so that the hand points along x; and the network's rows.
 
     The rows are the place, the hand's step and the finger's, as x and y; the squash; then plain numbers.
     """
-    found = np.isfinite(seen.places)
-    times = even_times(seen.times[found])
+    shots = seen.times[np.isfinite(seen.places)]  # the pictures that show the tip
+    times = shots[0] + np.arange(round((shots[-1] - shots[0]) * RATE) + 1) / RATE
     turn = cmath.rect(1, cmath.phase(seen.heading))
 
     def even(values: Any, otherwise: float = 0) -> Any:
@@ -96,6 +91,7 @@ def describe(seen: TipPath, live: bool = False) -> tuple[Array, complex, NDArray
     places, lift, squash = even(seen.places), even(seen.lift), np.full(len(times), 3 * seen.squash / turn**2)
     vectors = places / turn, stepped(seen.steps) / turn, stepped(seen.finger_steps) / turn, squash
     gaps = np.diff(seen.times, prepend=seen.times[0])
+    nearest = shots[np.searchsorted((shots[1:] + shots[:-1]) / 2, times)]
     rows = [
         *(part for vector in vectors for part in (vector.real, vector.imag)),
         *(stepped(gaps * np.isfinite(cue)) * RATE for cue in (seen.steps, seen.finger_steps, seen.growth)),
@@ -109,7 +105,7 @@ def describe(seen: TipPath, live: bool = False) -> tuple[Array, complex, NDArray
         2 * np.abs(places),
         np.full(len(times), seen.heading != 0),
         np.full(len(times), live),
-        np.sqrt(RATE * np.abs(times[:, None] - seen.times[found]).min(axis=1)),  # from the nearest picture of the tip
+        np.sqrt(RATE * np.abs(times - nearest)),
         np.ones(len(times)),  # tells the path from its padding
     ]
     return times, turn, np.clip(rows, -8, 8).astype(np.float32)

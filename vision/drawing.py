@@ -95,6 +95,8 @@ class Observation:
 
     def moved(self, factor: tuple[float, float], offset: tuple[float, float]) -> "Observation":
         """With each position multiplied, and then shifted."""
+        if (factor, offset) == ((1, 1), (0, 0)):
+            return self
         times, plus = np.array(factor, np.float32), np.array(offset, np.float32)
         return replace(
             self,

@@ -30,7 +30,7 @@ def hand(
 
 @stage.command()
 def cutouts(
-    photos: Annotated[Path, typer.Argument(help="A folder with palms/, pointing/, fingers/ and rooms/.")],
+    photos: Annotated[Path, typer.Argument(help="A folder with palms/, pointing/, fingers/, rooms/ and faces/.")],
     out: Annotated[Path, typer.Argument(help="The folder for the hands.")],
 ) -> None:
     """Cut real hands out of photographs, for collages."""

@@ -65,7 +65,7 @@ def train_tracker(
     out: Annotated[Path, typer.Option(metavar="DIR", help="For the ONNX files, the stills and checkpoints.")],
     photos: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Photographs of real hands and rooms. Without, it sees only renders."),
+        typer.Option(metavar="DIR", help="Photographs of hands, faces and rooms. Without, it sees only renders."),
     ] = None,
     clips: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Clips with corrected frames, such as a data folder's sittings.")

@@ -25,10 +25,11 @@ class Grip(NamedTuple):
 def open_palm(rng: Generator) -> Pose:
     """Flat or cupped, with the fingers spread or together, and the thumb in or out."""
     bends = FLAT + rng.normal(0, 4, (5, 3)) + max(rng.uniform(-1.2, 1.1), 0) * CUPPED
-    bends[0] += rng.uniform(0, 1) ** 4 * 30
+    tucked = rng.uniform(0, 1) ** 6
+    bends[0] += rng.uniform(0, 1) ** 4 * 30 + tucked * FIST[0]
     spread = rng.choice([0, rng.uniform(-0.6, 1.1)], p=[0.4, 0.6]) * _TOGETHER + rng.normal(0, 1.5, 5)
     spread[0] = rng.choice([spread[0], rng.uniform(-20, 28)])
-    return Pose(bends, rng.uniform(-40, 0), rng.uniform(-15, 30), tuple(spread), rng.normal(0, 9))
+    return Pose(bends, rng.uniform(-40, 0) + 55 * tucked, rng.uniform(-15, 30), tuple(spread), rng.normal(0, 9))
 
 
 def any_grip(rig: Rig, rng: Generator) -> Grip:

@@ -6,6 +6,7 @@ import shutil
 from itertools import islice
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -21,6 +22,7 @@ from ladon.training.tracker.cutouts import cut_out_hands
 from ladon.training.tracker.montage import Montage
 from ladon.training.tracker.stills import Studio
 from ladon.training.tracker.tracker_noise import Tracked, as_tracked
+from ladon.vision.frames.affine import Affine
 from tests.beads import bead_hand, painted_cutouts
 
 VISION = Path(__file__).parents[1] / "vision"
@@ -92,6 +94,24 @@ def test_a_photographed_hand_is_cut_out_with_its_joints_and_a_fist_is_no_palm(tm
     centre = palm.place.inverse(0j)
     assert palm.picture[round(centre.imag), round(centre.real), 3] == 255
     assert 0.05 < np.mean(palm.picture[..., 3] > 127) < 0.25
+
+
+def test_a_photographed_face_lies_behind_some_palms_and_is_no_hand(stills, tmp_path):
+    (tmp_path / "faces").mkdir()
+    cv2.imwrite(str(tmp_path / "faces/head.png"), np.full((90, 70, 3), 128, np.uint8))
+    cut_out_hands(tmp_path, tmp_path / "out", lambda *_: None)
+    (face,) = sprites.faces(tmp_path / "out/faces")
+    assert face.seen(Affine(1, 0), 1).ravel().tolist() == [128, 128, 128, 255]
+    assert not face.picture[0, 0].any()
+
+    def examples():
+        return Montage(fingertip.OVERVIEW, tmp_path / "out").examples(stills, 30, np.random.default_rng(0))
+
+    plain = examples()
+    cv2.imwrite(str(tmp_path / "out/faces/faces-head.jpg"), np.eye(90, dtype=np.uint8)[..., None].repeat(3, 2) * 255)
+    pairs = list(zip(plain, examples(), strict=True))
+    assert 0 < sum(not np.array_equal(one.pictures, other.pictures) for one, other in pairs) < 15
+    assert all(np.array_equal(one.cover, other.cover) for one, other in pairs)
 
 
 def test_a_filmed_paths_variations_keep_its_flow_and_its_truth_with_it():

@@ -29,7 +29,7 @@ def corrected_clips(folder: Path) -> list[Path]:
         raise NotFound(f"{folder}: no such folder")
     files = (file for file in sorted(folder.rglob("*")) if all(at[0] != "." for at in file.relative_to(folder).parts))
     videos = (file for file in files if file.suffix.lower() in _VIDEOS and file.with_suffix(".json").is_file())
-    if not (clips := [video for video in videos if list(clip_stills(video))]):
+    if not (clips := [video for video in videos if any(clip_stills(video))]):
         raise NotFound(f"{folder}: no clip here has corrected frames with a palm in them")
     return clips
 

@@ -1,7 +1,7 @@
 """Cutting real hands out of photographs, to train on and to film collages with. Joints and masks are model-labelled.
 
-The photographs lie in ``palms/``, ``pointing/``, ``fingers/`` and ``rooms/``. ``fingers/tips.csv`` has people's own
-labels of each hand's box and index fingertip, as fractions of the picture.
+The photographs lie in ``palms/``, ``pointing/``, ``fingers/``, ``rooms/`` and ``faces/``. ``fingers/tips.csv`` has
+people's own labels of each hand's box and index fingertip, as fractions of the picture.
 """
 
 import csv
@@ -19,29 +19,28 @@ from ladon.vision.frames.pictures import decode_picture
 from ladon.vision.hands.finding import hands_in, whole
 from ladon.vision.hands.hand import BONES, INDEX_TIP, KNUCKLES, MIDDLE_KNUCKLE, WRIST, palm_length
 
+_HANDS = "palms", "pointing", "fingers"
 _PALM = 56  # pixels from the wrist to the middle knuckle
 _SIZE = 4 * _PALM
 _NARROWEST_GROUND = 90  # pixels
 
 
 def cut_out_hands(photos: Path, out: Path, progress: Callable[[int, int], None]) -> None:
-    """Write ``palms/``, ``pointers/`` and ``grounds/``. A hand that is not found, or is badly cut, is left out."""
-    files = [
-        path for folder in ("palms", "pointing", "fingers", "rooms") for path in sorted(photos.glob(f"{folder}/*"))
-    ]
+    """Write ``palms/``, ``pointers/``, ``grounds/`` and ``faces/``. A hand that is missed or badly cut is left out."""
+    files = [path for folder in (*_HANDS, "rooms", "faces") for path in sorted(photos.glob(f"{folder}/*"))]
     files = [path for path in files if path.suffix.lower() in (".jpg", ".jpeg", ".png")]
     if not files:
-        raise NotFound(f"{photos}: no pictures in palms/, pointing/, fingers/ or rooms/")
+        raise NotFound(f"{photos}: no pictures in palms/, pointing/, fingers/, rooms/ or faces/")
     labels = _labels(photos / "fingers" / "tips.csv")
-    for folder in ("palms", "pointers", "grounds"):
+    for folder in ("palms", "pointers", "grounds", "faces"):
         (out / folder).mkdir(parents=True, exist_ok=True)
     for done, path in enumerate(files, 1):
         image, kind = decode_picture(path.read_bytes(), name=str(path)), path.parent.name
         name, label = f"{kind}-{path.stem}", labels.get(path.name)
-        ground = image if kind == "rooms" else _beside_the_hand(image, label) if label else None
+        ground = image if kind not in _HANDS else _beside_the_hand(image, label) if label else None
         if ground is not None:
-            _write(out / "grounds" / f"{name}.jpg", ground)
-        if kind != "rooms" and (cut := _cut_out(image, label, is_palm=kind == "palms")):
+            _write(out / ("faces" if kind == "faces" else "grounds") / f"{name}.jpg", ground)
+        if kind in _HANDS and (cut := _cut_out(image, label, is_palm=kind == "palms")):
             target = out / ("palms" if kind == "palms" else "pointers") / f"{name}.png"
             _write(target, cut[0])
             target.with_suffix(".json").write_text(json.dumps(cut[1].astype(float).round(1).tolist()))

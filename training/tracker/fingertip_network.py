@@ -92,8 +92,7 @@ def loss(lens: Lens, outputs: tuple[Tensor, ...], joints: Tensor, height: Tensor
     pointing = functional.normalize((tip - joints[:, 1, :, WRIST]).nan_to_num())
     direction = (answers[:, fingertip.DIRECTION] - pointing[..., None]).abs().sum(1)
     lift = _surprise(answers[:, fingertip.LIFT], (height[:, None] / fingertip.LIFT_SCALE).tanh().expand_as(near))
-    precise = miss * (-spread.detach().clamp(-3, 0) / 2).exp() / 2  # a tip that can be placed well counts for more
-    of_the_tip = (1 if is_overview else 5) * (precise + lift / 3) + 0.2 * (spread + miss.detach() * (-spread).exp())
+    of_the_tip = (1 if is_overview else 5) * (miss + lift / 3) + 0.2 * (spread + miss.detach() * (-spread).exp())
     covering = _surprise(answers[:, fingertip.HAND :], cover.nan_to_num()) * cover.isfinite()
     total = where + ((near + looked) / 2 * (of_the_tip + direction / 2)).sum(1).mean() + 5 * covering.mean()
 

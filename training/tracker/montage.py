@@ -37,9 +37,9 @@ class Montage:
         rng, self.lens = np.random.default_rng(0), lens
         real = (sprites.cut_outs(cutouts / kind) for kind in ("palms", "pointers"))
         grounds = sprites.grounds(cutouts / "grounds", rng)
-        self._palms, self._pointers, self._grounds, self._wrinkles, self._trinkets = (
-            list(map(self._sized, pieces))
-            for pieces in (*real, grounds, sprites.wrinkles(rng), sprites.trinkets(grounds, rng))
+        others = sprites.faces(cutouts / "faces"), grounds, sprites.wrinkles(rng), sprites.trinkets(grounds, rng)
+        self._palms, self._pointers, self._faces, self._grounds, self._wrinkles, self._trinkets = (
+            list(map(self._sized, pieces)) for pieces in (*real, *others)
         )
 
     def examples(self, stills: Sequence[Still], count: int, rng: Generator) -> list[Example]:
@@ -71,9 +71,9 @@ class Montage:
             if rng.random() < 0.4:  # a slow shutter leaves some of the frame before in this one
                 before = paint(bare, view.of(Affine(1, _noise(_either(rng, 0.6, 0.025, 0.08), rng))))[0]
                 picture = _mixed(picture, before, rng.uniform(0.1, 0.44))
-        if rng.random() < 0.25:  # the hand has left its trace in the memory
-            trace = paint(memory, view.of(Affine(1, _noise(_either(rng, 0.6, 0.05, 0.3), rng))))[0]
-            memory = _mixed(memory, trace, min(rng.uniform(0.1, 2), 1))
+        if rng.random() < 0.4:  # the hand has left its trace in the memory, or lay anywhere in the first picture
+            trace = paint(memory, view.of(Affine(1, _noise(_either(rng, 0.35, 0.05, rng.uniform(0.2, 0.9)), rng))))[0]
+            memory = _mixed(memory, trace, min(rng.uniform(0.1, 3), 1))
         if rng.random() < 0.22:  # a still picture, a first frame, or a palm that has jumped
             memory = picture
         return _labelled(_blurred(picture, memory, self.lens, rng), still, view, cover)
@@ -123,8 +123,12 @@ class Montage:
         # Other hands, arms and faces lie behind it.
         behind = _any(self._palms if self._palms and rng.random() < 0.4 else [_any(rendered, rng).palm], rng)
         size = 0.7 * 4 ** rng.random()
-        behind = behind.moved(Affine(size * any_way(rng), (0.9 + size * rng.uniform(0.3, 1)) * any_way(rng)))
-        crowded, wrinkled = rng.random() < 0.3, rng.random() < 0.65
+        place, tint = Affine(size * any_way(rng), (0.9 + size * rng.uniform(0.3, 1)) * any_way(rng)), None
+        if self._faces and rng.random() < 0.5:
+            behind, turned = _any(self._faces, rng), size**0.6 * cmath.rect(0.9, rng.normal(0, 0.8))
+            place = Affine(turned, rng.uniform(0.6, 1.7) * any_way(rng), turned * _noise(0.1, rng))
+            tint = _gain(behind.picture, _skin(rng) * rng.uniform(0.6, 1))
+        behind, crowded, wrinkled = behind.moved(place), rng.random() < 0.45, rng.random() < 0.65
         trinket = _any(self._trinkets, rng) if rng.random() < 0.3 else None
         gloom = (*[rng.uniform(0, 0.25)] * 3, 1) if rng.random() < 0.15 else None  # dark clothes
         slip = _either(rng, 0.45, 0.006, _either(rng, 0.6, 0.018, 0.09))
@@ -135,9 +139,10 @@ class Montage:
             skin, back = _times(palm.seen(palm_view, SIZE), gain), _times(ground.seen(ground_view, SIZE), gloom)
             skin = _times(skin, wrinkles.seen(palm_view, SIZE), 1 / 128) if wrinkled else skin
             skin = _worn(skin, trinket.seen(palm_view, SIZE)) if trinket else skin
-            return _over(_over(back, behind.seen(ground_view, SIZE)) if crowded else back, skin)
+            return _over(_over(back, _times(behind.seen(ground_view, SIZE), tint)) if crowded else back, skin)
 
-        return seen(view, view), seen(then, then.of(Affine(1, _noise(_either(rng, 0.5, 0.01, 0.15), rng))))
+        moved = _noise(_either(rng, 0.45, 0.01, rng.uniform(0.05, 0.4)), rng)
+        return seen(view, view), seen(then, then.of(Affine(1, moved)))
 
     def _painter(self, still: Still, under: Any, recolour: bool, rng: Generator) -> Any:
         """A function that lays this hand and its shadow on a palm, and says what they cover."""

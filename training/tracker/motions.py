@@ -20,6 +20,7 @@ TICKS = 60
 """A second."""
 METRES = np.array([0.095, 0.095, 0.095, 1])
 """Turns a motion into the stage's units."""
+_FASTEST = 6  # palm lengths a second at which a finger rubs over skin
 
 
 def any_motion(drawings: Sequence[Strokes], scene: Scene, rng: np.random.Generator) -> tuple[Array, bool]:
@@ -119,14 +120,14 @@ def resting_motion(rng: np.random.Generator) -> Array:
     away, place = _away(rng), np.array([*rng.normal(0, 0.25, 2), 0, 0])
     rest = np.tile(place, (round(TICKS * 0.15 * 55 ** rng.random() ** 0.3), 1))
     slowness = rng.uniform(25, 120)
-    rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 450, 0.16))
+    rest[:, :2] += wander(len(rest), slowness, rng) * rng.uniform(0, min(slowness / 330, 0.16))
     for _ in range(rng.poisson(1)):  # it slips, or taps
         shifted = np.clip((np.arange(len(rest)) - rng.integers(len(rest))) / rng.uniform(10, 60), 0, 1)
         rest[:, :2] += shifted[:, None] * rng.normal(0, 0.07, 2)
         rest[:, 2] += np.sin(np.pi * shifted) * rng.choice([0, 0, 0.15])
-    away[2] *= rng.choice([1, 0.3])  # it may all but slide on and off
+    away[2] *= rng.choice([1, 0.3, 0.05])  # it may all but slide on and off
     comes = [_wait(away, 0.2, rng), _travel(away, rest[0], rng.uniform(0.25, 0.9), rng)]
-    goes = [_travel(rest[-1], away, rng.uniform(0.3, 1.3), rng), _wait(away, 0.3, rng)]
+    goes = [_travel(rest[-1], away, rng.uniform(0.3, 1.3), rng, bow=0.35), _wait(away, 0.3, rng)]
     return np.vstack([*comes * (rng.random() < 0.5), rest, *goes * (rng.random() < 0.55)])
 
 
@@ -168,12 +169,13 @@ def _wait(row: Array, seconds: float, rng: np.random.Generator) -> Array:
     return rows
 
 
-def _travel(start: Array, end: Array, seconds: float, rng: np.random.Generator) -> Array:
+def _travel(start: Array, end: Array, seconds: float, rng: np.random.Generator, bow: float = 0.1) -> Array:
     t = np.linspace(0, 1, max(round(seconds * TICKS), 3) + 1)[1:, None]
     eased = t * t * (3 - 2 * t) if rng.random() < 0.65 else t**3 * (10 - 15 * t + 6 * t * t)
+    eased = eased + (t - eased) * max(rng.uniform(-2, 1), 0)  # it need not halt to land or to leave
     rows = start + (end - start) * eased
     rows[:, 2:3] += rng.uniform(0.06, 0.27) * np.sin(np.pi * t)
-    rows[:, :2] += rng.normal(0, rng.choice([0, 0.1]), 2) * np.linalg.norm(end[:2] - start[:2]) * np.sin(np.pi * eased)
+    rows[:, :2] += rng.normal(0, rng.choice([0, bow]), 2) * np.linalg.norm(end[:2] - start[:2]) * np.sin(np.pi * eased)
     rows[:, 3] = 0
     return np.asarray(rows)
 
@@ -185,8 +187,10 @@ def _stroke(line: Array, speed: float, brakes: float, rng: np.random.Generator) 
     heading = np.unwrap(np.arctan2(*np.diff(points, axis=0).T))
     turning = np.convolve(np.abs(np.diff(heading, prepend=heading[0])), np.hanning(7) / 3, "same")
     clock = np.append(0, np.cumsum(1 + brakes * turning * 15 / max(marks[-1], 0.3)))
-    t = np.linspace(0, 1, max(6, round(TICKS * (rng.uniform(0.1, 0.3) + marks[-1] / speed))))
-    eased = (t - rng.uniform(0, 0.158) * np.sin(2 * np.pi * t)) * clock[-1]
+    ease = rng.random()
+    seconds = max(rng.uniform(0.1, 0.3) + marks[-1] / speed, marks[-1] * (1 + ease) / _FASTEST)
+    t = np.linspace(0, 1, round(TICKS * seconds))
+    eased = (t - ease * np.sin(2 * np.pi * t) / (2 * np.pi)) * clock[-1]
     return np.column_stack([along(points, clock, eased), 0 * t, 0 * t + 1])
 
 

@@ -21,7 +21,7 @@ SPRITE, PIXELS_A_PALM = 176, 48
 OF_PIXELS = Affine(1 / PIXELS_A_PALM, -SPRITE / 2 / PIXELS_A_PALM * (1 + 1j))
 """To places, from a sprite of that size with the palm in its middle."""
 NO_JOINTS = np.full(21, complex(np.nan, np.nan))
-_GROUNDS = 2000
+_GROUNDS, _HEAD = 2000, 120
 
 
 @dataclass(frozen=True)
@@ -77,6 +77,15 @@ def cut_outs(folder: Path) -> list[Sprite]:
             joints[RIGID] = flat_palm(joints)
         hands.append(Sprite(picture, Affine(), joints).moved(framing(joints)))
     return hands
+
+
+def faces(folder: Path) -> list[Sprite]:
+    """Heads cut out as ovals, about two palms long. A camera at the table nearly always has one behind the hands."""
+    photos = (read_image(path)[..., :3] for path in sorted(folder.glob("*.jpg")))
+    heads = (cv2.resize(photo, (_HEAD, _HEAD), interpolation=cv2.INTER_AREA) for photo in photos)
+    oval = np.abs(np.add.outer(*np.outer([1j, 1.2], np.linspace(-1, 1, _HEAD)))) < 0.95
+    place = OF_PIXELS.of(Affine(1, (SPRITE - _HEAD) / 2 * (1 + 1j)))
+    return [Sprite(np.asarray(cv2.cvtColor(head, cv2.COLOR_BGR2BGRA)) * oval[..., None], place) for head in heads]
 
 
 def trinkets(grounds: list[Sprite], rng: Generator) -> list[Sprite]:

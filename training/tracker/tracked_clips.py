@@ -99,6 +99,7 @@ def any_scene(seed: int, rng: Generator) -> Scene:
     for name, changes in CAMERAS.items():
         if rng.random() < (0.06 if name in ("flicker", "refocus") else 0.17):
             scene = replace(scene, **changes(rng.uniform, scene))
+    scene = replace(scene, flex=rng.uniform(0.6, 0.9)) if rng.random() < 0.1 else scene  # the hardest habit
     fps = int(rng.choice([min(scene.fps, 15), 10, 30], p=[0.75, 0.05, 0.2]))
     small = replace(scene, fps=fps, table_shadow=False, width=_SIZE[0], height=_SIZE[1])
     return replace(small, zoom=min(640 / _SIZE[0], 3.4 * scene.distance))

@@ -52,10 +52,12 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     jolts = (rng.random(count) < rng.choice([0, 0.6]) * (view == 2) / fps) * rng.uniform(0.1, 0.45, count)
     sway = sway + jolts  # the palm's flow fails, and its joints are found a little elsewhere
 
-    # A finger that bends hides its tip, which then seems to move less along the finger than it does.
+    # A finger that hooks hides its tip, which then seems to stay behind at the knuckle.
     heading = -true[0] * np.exp(0.3j * rng.normal()) if height[0] else any_way(rng)
     rigid, along = not view or rng.random() < 0.6, heading / abs(heading)
-    shown = true - (not rigid) * max(rng.uniform(-0.3, 0.4), 0) * (true / along).real * along
+    hook = np.logaddexp(0, 12 * (rng.uniform(-0.3, 0.2) - ((true - np.median(true)) / along).real)) / 12
+    hook = hook.clip(0, 0.4) * (not rigid) * max(rng.uniform(-0.4, 0.9), 0)
+    shown = true + hook * along * np.exp(0.4j * rng.normal())
 
     level = _between(*[(0.003, 0.012), (0.005, 0.03), (0.012, 0.07)][view], rng)
     swell = np.exp(0.4 * noise(0.5).real)
@@ -71,6 +73,7 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         spell = spells((0.25 if drawn else 0.6) * rng.random(), _between(0.05, 1.5 if drawn else 3, rng))
         places, astray = places + spell * _between(0.05, (0, 0.3, 0.8)[view], rng) * any_way(rng), astray | spell
     spread = (0.011 + 0.5 * level * swell) * np.exp(rng.normal(0, 0.2) + 0.1 * noise().real + 0.3 * astray)
+    spread = spread + hook * rng.uniform(0.03, 0.2)
     confidence = rng.uniform(0.75 if view == 2 else 0.95, 1) - (
         level * rng.uniform(2, 10) * swell + 0.2 * astray
     ) * np.exp(0.5 * noise(0.1).real)
@@ -86,11 +89,12 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
         blurred = np.abs(moves) > _between(0.07 if view == 2 else 0.15, 0.6, rng)
         return np.where(spells(rng.choice([0, 0.02, 0.25]) * view, 0.2) | (jolts > 0) | blurred, np.nan, steps)
 
-    follows = rng.normal(1.04, 0.08) if rigid else rng.uniform(0.15, 0.8) + 0.15 * noise(0.7)
+    follows = rng.normal(1.04, 0.08) if rigid else rng.uniform(0.15, 0.75) * (1 + 0.2 * noise(0.7))
+    bends = rng.normal(0.97, 0.06) if rigid else follows + (1 - follows) * rng.uniform(0, 0.9) * (1 + 0.2 * noise(0.5))
+    if view == 2 and rng.random() < 0.15:  # a face behind the hand holds its flow back
+        follows = follows * rng.uniform(0, 0.3)
     steps = flow(follows, _between(0.02, 0.08 + 0.1 * view, rng))
-    finger_steps = flow(
-        rng.normal(0.97, 0.06) if rigid else rng.uniform(0.5, 0.95), _between(0.02, 0.06 + 0.08 * view, rng)
-    )
+    finger_steps = flow(bends, _between(0.02, 0.06 + 0.08 * view, rng))
 
     seen_height = height * _between(0.1, 0.28, rng) * (1 if rng.random() < 0.88 else rng.uniform(0, 0.5))
     sliding = (true * any_way(rng)).real * rng.normal(0, 0.11 if view else 0.015) * (1 + 0.4 * noise(1).real)
@@ -116,6 +120,11 @@ def as_tracked(motion: Array, fps: float, drawn: bool, rng: Generator) -> Tracke
     hidden = spells(rng.choice([0, 0, 0.03, 0.15]) * max(view, 0.5), rng.uniform(0.03, 0.4)) | (np.abs(true) > reach)
     hidden |= spells(0.4 * (not drawn and rng.random() < 0.3), rng.uniform(0.3, 2))
     hidden[np.abs(true).argmin()] = False
+    if rng.random() < 0.2 * view:  # while the finger is away, the palm's own thumb or a face passes for it
+        ghost = spells(rng.uniform(0.3, 1.5), 0.25) & (np.abs(true) > rng.uniform(0.8, 1.2))
+        places[ghost] = (rng.uniform(0.4, 1.3) * any_way(rng) + 0.03 * noise())[ghost]
+        confidence[ghost], hidden[ghost] = rng.uniform(0.3, 0.8), False
+        steps[ghost], finger_steps[ghost] = 0.03 * steps[ghost], 0.03 * finger_steps[ghost]
     for column in (places, spread, lift, *[steps, finger_steps] * (rng.random() < 0.5)):
         column[hidden] = np.nan
     squash = np.tan(tilt / 2) ** 2 * axis**2 + complex(*rng.normal(0, 0.03, 2))

@@ -22,8 +22,8 @@ from ladon.training.tracker.tracked_clips import filmed_clip, tracked_clip
 from ladon.training.tracker.train_fingertip import train_fingertip
 from ladon.training.tracker.train_touch import train_touch
 
-STEPS = {OVERVIEW: 24_000, CLOSE_UP: 40_000}
-CLIPS, TOUCH_STEPS = 2000, 40_000
+STEPS = {OVERVIEW: 40_000, CLOSE_UP: 40_000}
+CLIPS, TOUCH_STEPS = 2500, 60_000
 
 
 def train(

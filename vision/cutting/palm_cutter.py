@@ -137,7 +137,7 @@ def _read(samples: Sequence[Sample], live: bool = False) -> Touch | None:
 def _drawing(samples: list[Sample]) -> Drawing | None:
     """The drawing in a finished path, unless the finger only passed, rested or did not point."""
     touch = _read(samples)
-    if touch is None or touch.drawn < 0.5 or not (touching := readings.likeliest_touch(touch.chances)).any():
+    if touch is None or touch.drawn < 0.5 or not (touching := touch.chances > 0.5).any():
         return None
     times, path = touch.times, touch.path
     start, end = times[touching][[0, -1]].tolist()

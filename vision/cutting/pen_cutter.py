@@ -8,8 +8,8 @@ from ladon.datasets.strokes import Stroke
 from ladon.vision.cutting.movements import RATE
 from ladon.vision.cutting.readings import Array, smoothed
 from ladon.vision.drawing import PAUSE, Drawing, Surface
+from ladon.vision.frames.affine import pairs
 from ladon.vision.hands.hand import palm_length
-from ladon.vision.hands.palm_plane import PalmPlane
 from ladon.vision.track import Sample, Track, usual_trouble
 
 LONGEST = 45.0
@@ -81,5 +81,4 @@ def ink(times: Array, path: Array, length: float) -> Stroke:
 
 
 def _place(sample: Sample) -> Array:
-    tip = np.asarray(sample.tip)
-    return np.asarray(tip if sample.palm is None else PalmPlane.of(sample.palm).to_palm.of_points(tip), float)
+    return np.asarray(sample.tip if sample.palm is None else pairs(sample.place), float)

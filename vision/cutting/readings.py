@@ -16,7 +16,6 @@ Mask = NDArray[np.bool_]
 _MOST_ALTERNATIVES, _MOST_DOUBTS = 8, 6
 _SHORTEST_LINE = 0.06  # palm lengths
 _LEAST_LIKELIHOOD = 0.02
-_SHORTEST_RUN = 3  # points
 _HALT = 0.6  # of the usual pace
 _A_DOT = 0.004  # palm lengths that a point weighs even if it does not move
 
@@ -37,20 +36,9 @@ def strokes_of(times: Array, path: Array, touching: Mask) -> Strokes:
     return [points[run].tolist() for run in runs(touching) if touching[run.start]]
 
 
-def likeliest_touch(chances: Array) -> Mask:
-    """Where the finger touched, with no stroke or lift too short for a hand to make."""
-    touching = chances > 0.5
-    for state in (False, True):
-        for run in runs(touching):
-            inside = run.start > 0 and run.stop < len(touching)
-            if touching[run.start] == state and run.stop - run.start < _SHORTEST_RUN and (state or inside):
-                touching[run] = not state
-    return touching
-
-
 def other_touches(chances: Array, path: Array) -> list[tuple[float, Mask]]:
     """Readings that differ from the likeliest in a move or two, with their odds."""
-    best = likeliest_touch(chances)
+    best = chances > 0.5
     steps = np.append(0, np.linalg.norm(np.diff(path, axis=0), axis=1))
     doubts = np.clip(np.where(best, 1 - chances, chances), 1e-4, 0.5)
 
@@ -84,7 +72,7 @@ def _moves(touching: Mask, steps: Array) -> list[tuple[int, int]]:
     inner = pace[1:-1]
     halts = (inner < pace[:-2]) & (inner <= pace[2:]) & (inner < _HALT * np.average(pace, weights=touching + 1e-9))
     edges = {0, *(np.flatnonzero(halts) + 1).tolist(), *(run.stop for run in runs(touching))}
-    return [(start, end) for start, end in pairwise(sorted(edges)) if end - start >= _SHORTEST_RUN]
+    return list(pairwise(sorted(edges)))
 
 
 def _differ(a: Mask, b: Mask, steps: Array) -> bool:

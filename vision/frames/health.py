@@ -14,7 +14,7 @@ SLOWEST = 4.5
 """Pictures a second, under which a drawing's corners are lost."""
 
 _FROZEN_AFTER = 2.0  # seconds; a live sensor's noise never repeats
-_SHRINK, _ALIKE, _AT_MOST = 4, 6, 16  # pixels that are averaged, and the grey levels by which compression alters them
+_ALIKE, _AT_MOST = 6, 16  # grey levels by which compression alters the mean of 4 x 4 pixels
 _ECHO = 0.25  # of a new picture's change, that a codec may still be mending in its repeats
 _BLACK = 20
 
@@ -30,8 +30,9 @@ class Health:
         self._gaps: deque[float] = deque(maxlen=5)
 
     def check(self, image: Image, t: float) -> Trouble | None:
-        size = [math.ceil(side / _SHRINK) for side in image.shape[1::-1]]
-        small = cv2.resize(cv2.extractChannel(image, 1), size, interpolation=cv2.INTER_AREA)
+        small: Any = cv2.extractChannel(image, 1)
+        for _ in range(2):  # far quicker than one step of four
+            small = cv2.resize(small, [math.ceil(side / 2) for side in small.shape[::-1]])
         if self._last is None or self._last.shape != small.shape or t < self._t:
             self._changed_at, self._new_at = t, -math.inf
         else:

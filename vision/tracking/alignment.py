@@ -5,7 +5,7 @@ lifted towards the camera. Skin has few corners, so the fit is to all of its str
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import cv2
 import numpy as np
@@ -14,6 +14,9 @@ from ladon.vision.frames.affine import Affine
 from ladon.vision.frames.frame import Image
 
 SIZE, PIXELS_A_PALM = 96, 32
+FREE, LOOSE, FIRM, RIGID = 1e-3, 0.1, 1, 1e3
+Stiffness = tuple[float, float]
+"""How a fit resists turning and growing, and squashing, where the edges do not show them."""
 
 _GRAIN, _LIGHT = 0.6, 5  # pixels: finer changes are noise, and broader ones are the lamp's
 _NEIGHBOURS = 3, 3
@@ -24,14 +27,6 @@ _LIKENESS = 0.4  # the correlation that a fit must reach, which unrelated skin d
 _NEW = 0.8  # of an edge's energy, that another picture must lack
 _PIXELS = (np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).ravel().astype(np.complex64)
 _LOGARITHMS = np.log(np.arange(256, dtype=np.float32) + _BLACK)
-
-
-class Stiffness(NamedTuple):
-    """How firmly a fit resists what the edges do not show."""
-
-    turn: float
-    """Against turning and growing."""
-    squash: float = 1e3
 
 
 class Texture:
@@ -64,9 +59,9 @@ class Texture:
             _PIXELS[inside[strongest]],
         )
         arms, strength = (edges - np.complex64(pivot)) / PIXELS_A_PALM, np.abs(slope)
-        strength += _median(strength) + 1e-4
+        strength += float(np.sort(strength)[len(strength) // 2]) + 1e-4  # np.median is far slower
         jacobian = np.column_stack([slope, slope * arms.conj(), slope * arms]).view(np.float32).T / strength
-        firmness = np.diag(np.repeat([1e-3, *stiffness], 2)).astype(np.float32)
+        firmness = np.diag(np.repeat([FREE, *stiffness], 2)).astype(np.float32)
 
         def misfit(maps: Sequence[Affine]) -> Any:
             """For each map, how far each edge is from its place, roughly in pixels."""
@@ -86,8 +81,3 @@ class Texture:
 
 def _energy(shade: Any) -> Any:
     return cv2.blur(shade * shade, _NEIGHBOURS)
-
-
-def _median(values: Any) -> float:
-    """The upper one, without the overhead of NumPy's."""
-    return float(np.partition(values, len(values) // 2)[len(values) // 2])

@@ -27,10 +27,10 @@ THICKNESS = 0.25
 """Of a finger, with its edges, in palm lengths."""
 
 _SIZE = 2 * OVERVIEW.pixels_a_palm * SPAN
-_FORGETS_IN = 0.3  # seconds
+_FORGETS_IN, _A_HAND = (0.3, 1), 0.3  # seconds, and the share of a pixel from which the memory is left alone
 _WORTH_A_LOOK = 0.1  # the overview's confidence
 _SAME_TIP, _SAME_HAND = 0.12, 0.6  # palm lengths
-_OF_A_PALM = Stiffness(turn=0.1, squash=1)
+_OF_A_PALM = alignment.LOOSE, alignment.FIRM
 _HALVED, _MIRROR = Affine(2, 0.5 + 0.5j), Affine(0, 0, -1)
 
 
@@ -116,10 +116,16 @@ class Canvas:
         self._keep(cut(self.memory, _OF_PIXELS.inverse.of(by.inverse).of(_OF_PIXELS), _SIZE).astype(np.float32))
 
     def remember(self, seconds: float) -> None:
-        """Let what is bare of the picture, which has lasted so long, into the memory."""
+        """Let the picture, which has lasted so long, into the memory: what is bare soon, and what is in doubt slowly.
+
+        Where the memory holds a hand, the bare palm seems to be shaded. Left alone for that, it would hold it for good.
+        """
         bare = self.overview.covered(shadow=True) < COVERED / 2
-        where = cv2.resize(bare.view(np.uint8), (_SIZE, _SIZE), interpolation=cv2.INTER_NEAREST)
-        self._keep(cv2.accumulateWeighted(self.picture, self._exact, 1 - math.exp(-seconds / _FORGETS_IN), where))
+        doubtful = (self.overview.covered() < _A_HAND) & ~bare
+        for part, lasts in zip((bare, doubtful), _FORGETS_IN, strict=True):
+            where = cv2.resize(part.view(np.uint8), (_SIZE, _SIZE), interpolation=cv2.INTER_NEAREST)
+            cv2.accumulateWeighted(self.picture, self._exact, 1 - math.exp(-seconds / lasts), where)
+        self._keep(self._exact)
 
     def _keep(self, memory: Any) -> None:
         self._exact, self.memory = memory, np.asarray(cv2.convertScaleAbs(memory), np.uint8)

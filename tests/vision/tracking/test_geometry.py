@@ -76,11 +76,6 @@ def test_a_crop_turns_its_up_to_the_top_and_maps_back():
     assert crop.to_picture(spot, 64) == pytest.approx([360, 240], abs=1)
 
 
-def test_a_flicker_is_neither_a_stroke_nor_a_lift():
-    chances = np.array([0, 0.9, 0, 0, 0, 0.9, 0.9, 0.9, 0.2, 0.9, 0.9, 0, 0])
-    assert np.flatnonzero(readings.likeliest_touch(chances)).tolist() == [5, 6, 7, 8, 9, 10]
-
-
 def test_a_doubtful_lift_is_offered_as_ink_too_and_a_clear_one_is_not():
     def with_lift(chance):
         return readings.other_touches(np.repeat([0, 1, chance, 1, 0], 10), np.linspace([0, 0], [1, 0], 50))
