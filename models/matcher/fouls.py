@@ -15,7 +15,7 @@ from ladon.models.matcher.written_digits import written_digits
 
 CODE_FROM = 0.54
 """The likeness to a digit from which a drawing may be a code."""
-CODE_LEAD = 0.12
+CODE_LEAD = 0.2
 """How much better than anything on the card a digit must match."""
 
 GIVEN_UP = (0.1, 0.65)

@@ -28,9 +28,10 @@ def tip_path(samples: Sequence[Sample]) -> TipPath | None:
     palms = _steady_palms(times, samples)
     maps = [PalmPlane.of(pairs(palm)).to_palm for palm in palms]
     to_palm = Affine(*np.array(maps).T)
+    pointings = [None if at.drawer is None else at.drawer[INDEX_TIP] - at.drawer[WRIST] for at in samples]
     steps, finger_steps, drawer = (
         to_palm.linear(np.array([_UNKNOWN if vector is None else complex(*vector) for vector in vectors]))
-        for vectors in zip(*((at.step, at.finger_step, _pointing(at)) for at in samples), strict=True)
+        for vectors in ([at.step for at in samples], [at.finger_step for at in samples], pointings)
     )
     candidates = [_candidates(sample, each) for sample, each in zip(samples, maps, strict=True)]
     chosen = _likeliest(times, candidates, np.where(np.isfinite(finger_steps), finger_steps, steps))
@@ -43,10 +44,6 @@ def tip_path(samples: Sequence[Sample]) -> TipPath | None:
     squash, heading = complex(np.mean(to_palm.odd / to_palm.even.conjugate())), complex(np.nansum(drawer))
     confidence, spread, lift = chosen[:, 1:].real.T
     return TipPath(times, chosen[:, 0], confidence, spread, lift, steps, finger_steps, growth, sway, squash, heading)
-
-
-def _pointing(sample: Sample) -> Any:
-    return None if sample.drawer is None else sample.drawer[INDEX_TIP] - sample.drawer[WRIST]
 
 
 def _steady_palms(times: Any, samples: Sequence[Sample]) -> Any:

@@ -15,7 +15,7 @@ from ladon.models.touch import RATE, Touch, read_touch
 from ladon.vision.cutting import readings
 from ladon.vision.cutting.best_path import tip_path
 from ladon.vision.drawing import Drawing
-from ladon.vision.frames.affine import Affine
+from ladon.vision.frames.affine import Affine, places
 from ladon.vision.hands.hand import same_hand
 from ladon.vision.hands.palm_plane import remoteness
 from ladon.vision.track import Sample, Track, usual_trouble
@@ -137,14 +137,17 @@ def _read(samples: Sequence[Sample], live: bool = False) -> Touch | None:
 def _drawing(samples: list[Sample]) -> Drawing | None:
     """The drawing in a finished path, unless the finger only passed, rested or did not point."""
     touch = _read(samples)
-    if touch is None or touch.drawn < 0.5 or not (touching := touch.chances > 0.5).any():
+    if touch is None or touch.drawn < 0.5:
         return None
     times, path = touch.times, touch.path
+    chances = touch.chances * (remoteness(places(path)) < _WELL_AWAY)  # a tip that has left leaves no ink
+    if not (touching := chances > 0.5).any():
+        return None
     start, end = times[touching][[0, -1]].tolist()
     during = [sample for sample in samples if start - 1 / RATE <= sample.t <= end + 1 / RATE] or samples
     spreads = [sample.candidates[0, 3] for sample in during if sample.candidates is not None]
     gaps = np.diff([sample.t for sample in during if not sample.repeated])
-    others = readings.other_touches(touch.chances, path)
+    others = readings.other_touches(chances, path)
     return Drawing(
         strokes=readings.strokes_of(times, path, touching),
         start=start,

@@ -14,6 +14,7 @@ from ladon.datasets.stage.clip_files import encode
 from ladon.datasets.stage.exposure import spoiled
 from ladon.datasets.stage.scene import Scene
 from ladon.models import fingertip
+from ladon.vision.cutting import palm_cutter
 from ladon.vision.frames.frame import Frame
 from ladon.vision.frames.health import Health
 from ladon.vision.frames.sources import open_frames
@@ -174,6 +175,17 @@ def test_a_palm_that_the_network_cannot_tell_from_its_mirror_image_keeps_its_sha
 
     monkeypatch.setattr(fingertip, "overview", blended)
     assert_one_triangle(watch(images[::2], fps=15)[1], within=0.08)
+
+
+def test_no_ink_is_left_far_off_the_hand_whatever_the_network_says(plain, monkeypatch):
+    def inked_from_afar(seen, live, read=palm_cutter.read_touch):
+        touch = read(seen, live)
+        touch.path[:5] = 1.5
+        return touch._replace(chances=np.ones_like(touch.chances))
+
+    monkeypatch.setattr(palm_cutter, "read_touch", inked_from_afar)
+    (drawing,) = replay(Track.from_json(plain[1][0].landmarks))
+    assert np.abs(np.vstack(drawing.strokes)[:, :2]).max() < 1.1
 
 
 def test_a_resting_finger_makes_no_drawing(images):
