@@ -14,7 +14,7 @@ from ladon.vision.frames.affine import Affine
 from ladon.vision.frames.frame import Image
 
 SIZE, PIXELS_A_PALM = 96, 32
-FREE, LOOSE, FIRM, RIGID = 1e-3, 0.1, 1, 1e3
+FREE, LOOSE, FIRM, FIXED = 1e-3, 0.1, 1, 1e3
 Stiffness = tuple[float, float]
 """How a fit resists turning and growing, and squashing, where the edges do not show them."""
 

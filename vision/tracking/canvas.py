@@ -118,7 +118,7 @@ class Canvas:
     def remember(self, seconds: float) -> None:
         """Let the picture, which has lasted so long, into the memory: what is bare soon, and what is in doubt slowly.
 
-        Where the memory holds a hand, the bare palm seems to be shaded. Left alone for that, it would hold it for good.
+        Beside a memory with a hand in it, a bare palm seems shaded. If shade never entered, that hand would stay.
         """
         bare = self.overview.covered(shadow=True) < COVERED / 2
         doubtful = (self.overview.covered() < _A_HAND) & ~bare

@@ -9,13 +9,13 @@ from ladon.models.fingertip import Fingertip
 from ladon.vision.frames.affine import Affine, pairs
 from ladon.vision.hands.hand import INDEX_TIP
 from ladon.vision.hands.palm_plane import remoteness
-from ladon.vision.tracking.alignment import LOOSE, RIGID, SIZE, Texture
+from ladon.vision.tracking.alignment import FIXED, LOOSE, SIZE, Texture
 from ladon.vision.tracking.canvas import COVERED, LIKELY, THICKNESS, Canvas, grid
 
 _CLEAR, _QUICK = 0.7, 0.15  # a tip's confidence, and its step in palm lengths
 _FINGER = 0.4  # palm lengths from the tip that move with it, even if it bends
 _ABOUT = 0.06 * np.exp(2j * np.pi * np.arange(6) / 6)  # a long step is seen too roughly for a fit to start from
-_OF_A_HAND, _OF_A_FINGER = (LOOSE, RIGID), (RIGID, RIGID)
+_OF_A_HAND, _OF_A_FINGER = (LOOSE, FIXED), (FIXED, FIXED)
 _PLACES = grid(SIZE)(np.arange(SIZE) + 1j * np.arange(SIZE)[:, None]).astype(np.complex64)
 
 
