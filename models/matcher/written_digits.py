@@ -13,7 +13,7 @@ from ladon.models.matcher.sketch import Line, Sketch, centred
 @cache
 def written_digits(ways: Literal["common", "further"] = "common") -> dict[int, list[Sketch]]:
     written = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))[ways]
-    return {int(digit): [centred([*map(_line, way.split("|"))]) for way in own] for digit, own in written.items()}
+    return {int(digit): [*map(_sketch, texts)] for digit, texts in written.items()}
 
 
 def curve_through(knots: Line) -> Line:
@@ -27,6 +27,10 @@ def curve_through(knots: Line) -> Line:
         finer[1::2] = (9 * (padded[1:-2] + padded[2:-1]) - padded[:-3] - padded[3:]) / 16
         knots = finer
     return knots
+
+
+def _sketch(text: str) -> Sketch:
+    return centred([_line(stroke) for stroke in text.split("|")])
 
 
 def _line(text: str) -> Line:

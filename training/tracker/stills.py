@@ -33,11 +33,13 @@ class Studio:
             waving = Grip(open_palm(rng), rng.uniform(-20, 30), rng.uniform(0, 360))
             grip = any_grip(self._rig, rng) if draws else waving
             poses = [open_palm(rng), grip.pose] + [Pose(CRADLE + rng.normal(0, 6, (5, 3)))] * (rng.random() < 0.2)
-            builds = (self._rig if rng.random() < 0.35 else self._rig.varied(rng) for _ in poses)
-            shapes = [shaped(build, pose, rng.random() < 0.5) for build, pose in zip(builds, poses, strict=True)]
+            shapes = [shaped(self._build(rng), pose, rng.random() < 0.5) for pose in poses]
             meshes = [self._mesh(shape, rng) for shape in shapes]
             for _ in range(_VIEWS_OF_A_PAIR):
                 yield self._still(shapes[0], shapes[1], grip, draws, meshes, rng)
+
+    def _build(self, rng: Generator) -> Rig:
+        return self._rig if rng.random() < 0.35 else self._rig.varied(rng)
 
     def _mesh(self, shape: Shape, rng: Generator) -> Mesh:
         skin = self._skins[rng.integers(len(self._skins))]
